@@ -1,0 +1,1 @@
+"""Turns statements into obligations, tries the methods, and alone gives verdicts."""

@@ -1,0 +1,1 @@
+"""From text to typed statements: parsing, names, types and scopes."""

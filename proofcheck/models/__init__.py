@@ -1,0 +1,1 @@
+"""Finite models: exact evaluation, search, shrinking and symbolic instantiation."""

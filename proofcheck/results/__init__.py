@@ -1,0 +1,1 @@
+"""What checking returns: verdicts, counterexamples and reports, as plain data."""

@@ -1,0 +1,1 @@
+"""The only importers of z3 and sympy, which run in a worker that can be killed."""

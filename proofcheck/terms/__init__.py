@@ -1,0 +1,1 @@
+"""Immutable terms: their shapes, substitution, definitions, definedness and printing."""
