@@ -12,7 +12,8 @@ def number(value: int | fmpq) -> Term:
     return Term(Op.NUMBER, (), fmpq(value))
 
 
-ZERO, ONE, TWO, MINUS_ONE, HALF = map(number, (0, 1, 2, -1, fmpq(1, 2)))
+ZERO, ONE, TWO, MINUS_ONE = map(number, (0, 1, 2, -1))
+HALF = number(fmpq(1, 2))
 TRUE, FALSE, PI = Term(Op.TRUE), Term(Op.FALSE), Term(Op.PI)
 INFINITY = Term(Op.INFINITY)
 MINUS_INFINITY = Term(Op.NEG, (INFINITY,))
