@@ -118,7 +118,7 @@ ABOUT_LAWS = frozenset(
 # Their last argument is a GIVEN, and they are random only through the values in it.
 MOMENTS = frozenset({Op.EXPECT, Op.PROBABILITY, Op.VARIANCE, Op.COVARIANCE, Op.CORRELATION})
 # These speak of the whole law, so they are never random.
-OF_WHOLE_LAW = ABOUT_LAWS | {Op.SURELY, Op.CONVERGES, Op.ENTROPY, Op.INFORMATION}
+OF_WHOLE_LAW = ABOUT_LAWS | {Op.SURELY, Op.ENTROPY, Op.INFORMATION}
 CONDITIONS = (
     frozenset(op for op in Op if Op.EQ <= op <= Op.CONVERGES)
     | ABOUT_LAWS
