@@ -1,1 +1,12 @@
-"""Finite models: exact evaluation, search, shrinking and symbolic instantiation."""
+"""Finite models: what terms mean in them, and the search for one in which a claim fails.
+
+The entry points, each taking an `Obligation` of unfolded terms:
+
+    evaluate.evaluate(term, model, outcome=None) -> value; raises values.Undefined or CannotTell
+    replay.replay(obligation, model) -> Failure | None, the sole judge of a counterexample
+    search.search(obligation, Effort.QUICK | THOROUGH) -> Search(model, passed)
+    instantiate.hunt(obligation) -> Model | None, by the solver on small shapes
+    instantiate.verify(obligation) -> Verification(bound, complete, model, reason)
+    shrink.shrink(obligation, model) -> Model
+    display.describe(obligation, model) -> Counterexample; display.summary(counterexample) -> str
+"""

@@ -1,0 +1,195 @@
+"""What symbols, applications and arithmetic mean."""
+
+
+from flint import arb
+
+from proofcheck.models import sets
+from proofcheck.models.arithmetic import OPERATIONS, equal, logarithm, sign
+from proofcheck.models.model import Model, Unlisted, is_function
+from proofcheck.models.run import Code, Run, compiled, compiles, exact, unsupported
+from proofcheck.models.sets import Region
+from proofcheck.models.values import (
+    OPEN,
+    Bindings,
+    CannotTell,
+    Undefined,
+    Value,
+    as_value,
+    tidy,
+)
+from proofcheck.terms.build import ANYTHING, REAL
+from proofcheck.terms.ops import Op
+from proofcheck.terms.term import Term
+
+# Leaves and symbols.
+
+
+@compiles(Op.NUMBER, Op.LABEL, Op.TRUE, Op.FALSE, Op.ANYTHING)
+def _constant(term: Term) -> Code:
+    value = sets.EVERYTHING if term is ANYTHING else as_value(term)
+    return lambda run, outcome, bound: value
+
+
+@compiles(Op.BOUND)
+def _bound(term: Term) -> Code:
+    place = term.data
+    return lambda run, outcome, bound: bound[place]
+
+
+@compiles(Op.SYMBOL)
+def _symbol(term: Term) -> Code:
+    cell = (term, ())
+    if is_function(term):
+        return unsupported(term)
+    if term.random:
+        return lambda run, outcome, bound: run.model.columns[cell][outcome]
+    return lambda run, outcome, bound: run.model.values[term]
+
+
+@compiles(Op.APPLY)
+def _application(term: Term) -> Code:
+    function = term.args[0]
+    codomain = compiled(function.args[0])
+    parts = [
+        (compiled(arg), None if domain in (ANYTHING, REAL) else compiled(domain))
+        for arg, domain in zip(term.args[1:], function.args[1:], strict=True)
+    ]
+
+    def apply(run: Run, outcome: int, bound: Bindings) -> Value:
+        arguments = []
+        for code, domain in parts:
+            argument = tidy(code(run, outcome, bound))
+            if domain is not None and not domain(run, outcome, ()).contains(argument):
+                raise Undefined(term, bound)
+            if type(argument) is arb or argument is OPEN:
+                if len(parts) > 1 or function.random:
+                    raise CannotTell("an argument is not known exactly")
+                return _off_the_table(run.model, function, argument)
+            arguments.append(argument)
+        cell = (function, tuple(arguments))
+        if function.random:
+            column = run.model.columns.get(cell)
+            if column is None:
+                raise Unlisted(cell)
+            return column[outcome]
+        value = run.model.entries.get(cell)
+        if value is not None:
+            return value
+        if run.improviser is None:
+            return run.model.values[function]
+        value = run.improviser.entry(run.model, function, codomain(run, outcome, ()))
+        return run.model.entries.setdefault(cell, value)
+
+    return apply
+
+
+def _off_the_table(model: Model, function: Term, argument: Value) -> Value:
+    points = [arguments[0] for owner, arguments in model.entries if owner is function]
+    near = argument is OPEN or any(equal(point, argument) is not False for point in points)
+    return OPEN if near else model.values[function]
+
+
+@compiles(Op.CHOICE)
+def _choice(term: Term) -> Code:
+    options = compiled(term.args[0])
+    arguments = [arg if is_function(arg) else compiled(arg) for arg in term.args[1:]]
+
+    def argument(code: Term | Code, run: Run, outcome: int, bound: Bindings) -> Value:
+        value = code if isinstance(code, Term) else exact(code(run, outcome, bound))
+        return frozenset(value.listed()) if isinstance(value, Region) else value
+
+    def choose(run: Run, outcome: int, bound: Bindings) -> Value:
+        region = options(run, outcome, bound)
+        if not region.listed():
+            raise Undefined(term, bound)
+        key = (term.data, tuple([argument(code, run, outcome, bound) for code in arguments]))
+        choices = run.model.choices
+        if run.improviser and len(region.members) > 1 and key not in choices:
+            choices[key] = run.improviser.choice(region)
+        # A recorded tie-break lapses when a change to the model has undone the tie.
+        recorded = key in choices and region.contains(choices[key])
+        picked = run.cache.setdefault(key, choices[key] if recorded else region.members[0])
+        if not region.contains(picked):
+            raise CannotTell("one choice is made from two sets")
+        return picked
+
+    return choose
+
+
+# Numbers.
+
+
+@compiles(*OPERATIONS)
+def _operation(term: Term) -> Code:
+    operation, codes = OPERATIONS[term.op], list(map(compiled, term.args))
+    if term.op is Op.NEG:
+        operand = codes[0]
+        return lambda run, outcome, bound: -operand(run, outcome, bound)
+
+    def apply(run: Run, outcome: int, bound: Bindings) -> Value:
+        value = operation(*[code(run, outcome, bound) for code in codes])
+        if value is None:
+            raise Undefined(term, bound)
+        return value
+
+    return apply
+
+
+@compiles(Op.ADD)
+def _addition(term: Term) -> Code:
+    codes = list(map(compiled, term.args))
+
+    def add(run: Run, outcome: int, bound: Bindings) -> Value:
+        total = 0
+        for code in codes:
+            total = code(run, outcome, bound) + total
+        return total
+
+    return add
+
+
+@compiles(Op.MUL)
+def _multiplication(term: Term) -> Code:
+    codes = list(map(compiled, term.args))
+
+    def multiply(run: Run, outcome: int, bound: Bindings) -> Value:
+        total: Value = 1
+        for code in codes:
+            total = code(run, outcome, bound) * total
+            if type(total) is arb and total.is_zero():
+                total = 0
+        return total
+
+    return multiply
+
+
+@compiles(Op.XLOG)
+def _weighted_logarithm(term: Term) -> Code:
+    weight, inside = map(compiled, term.args)
+
+    def multiply(run: Run, outcome: int, bound: Bindings) -> Value:
+        factor = weight(run, outcome, bound)
+        if sign(factor) == 0:
+            return 0
+        try:
+            value = logarithm(inside(run, outcome, bound))
+            if value is None:
+                raise Undefined(term, bound)
+        except Undefined:
+            if sign(factor) is OPEN:
+                raise CannotTell("a term may or may not be defined") from None
+            raise
+        return 0 if sign(value) == 0 else factor * value
+
+    return multiply
+
+
+@compiles(Op.INDICATOR)
+def _indicator(term: Term) -> Code:
+    condition = compiled(term.args[0])
+
+    def indicate(run: Run, outcome: int, bound: Bindings) -> Value:
+        truth = condition(run, outcome, bound)
+        return OPEN if truth is OPEN else 1 if truth else 0
+
+    return indicate
