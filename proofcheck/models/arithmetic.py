@@ -152,6 +152,11 @@ def ceiling(value: Value) -> Value:
     return -floor(-value)
 
 
+def rounded(value: Value, scale: int) -> fmpq:
+    """The nearest multiple of 1/scale to a rational."""
+    return fmpq(floor(value * scale + fmpq(1, 2)), scale)
+
+
 def _factorial(value: Value) -> Value:
     count = whole(value)
     if count is None or count < 0:

@@ -10,7 +10,7 @@ from typing import TypeVar
 from flint import ctx, fmpq
 
 from proofcheck.models import meaning_of_binders, meaning_of_logic, meaning_of_values  # noqa: F401
-from proofcheck.models.meaning_of_probability import indices, law_at
+from proofcheck.models.meaning_of_probability import indices, law_at, meeting
 from proofcheck.models.model import Model
 from proofcheck.models.run import Meter, Run
 from proofcheck.models.values import (
@@ -20,7 +20,16 @@ from proofcheck.models.values import (
 )
 from proofcheck.terms.term import Term
 
-__all__ = ["PRECISIONS", "Meter", "Run", "evaluate", "indices", "law_at", "with_rising_precision"]
+__all__ = [
+    "PRECISIONS",
+    "Meter",
+    "Run",
+    "evaluate",
+    "indices",
+    "law_at",
+    "meeting",
+    "with_rising_precision",
+]
 
 PRECISIONS = (128, 1024, 8192)  # bits
 _Result = TypeVar("_Result")

@@ -31,10 +31,11 @@ from proofcheck.terms.build import (
     symbol,
 )
 from proofcheck.terms.ops import Op
-from proofcheck.terms.sets import enclosing, is_integer
+from proofcheck.terms.sets import enclosing, holds_integers, is_inhabited, is_integer
 from proofcheck.terms.term import Kind, Sort, Term
 
 _LONGEST_RANGE = 200
+MOST_OPTIONS = 12  # a value from a larger set is an unknown number, not a choice among constants
 
 
 class Place(NamedTuple):
@@ -146,12 +147,12 @@ class Grounder:
             if one.op is Op.IF and (folding.is_tree(one) or folding.is_labelled(one)):
                 self.meter.spend(2)
                 return branch(one.args[0], *(self.equal(arm, other) for arm in one.args[1:]))
-        owners, ranks = self.space.owners, self.space.ranks
+        owners, distinct = self.space.owners, self.space.distinct
         if owners.get(left) is not owners.get(right):
             raise CannotTell("a point of an unspecified set is compared with something outside it")
         if is_constant(left) and is_constant(right):
             return FALSE
-        if left in ranks and right in ranks and ranks[left][0] == ranks[right][0]:
+        if left in distinct and right in distinct and distinct[left] == distinct[right]:
             return FALSE
         return folding.decided(Term(Op.EQ, (left, right)))
 
@@ -185,15 +186,19 @@ class Grounder:
             domain is not None and all(is_constant(value) for value, _ in domain)
             for domain in domains
         )
+        pairs = zip(arguments, function.args[1:], strict=True)
+        inside = all_of(*(self.contains(argument, domain, Place()) for argument, domain in pairs))
+        if inside is FALSE:
+            return ZERO
         if is_table and all(map(is_constant, arguments)):
-            value = self.some_member((function, arguments), function.args[0])
+            value = self.some_member((function, arguments), function.args[0], (), inside)
         elif is_table and len(arguments) == 1 and domains[0]:
             table = [((x,), self._applied(function, (x,), at)) for x, _ in domains[0]]
             return self._looked_up(table[:-1], arguments, table[-1][1])
         elif is_table:
             raise CannotTell("a table is read at an unknown place")
         else:
-            value = self.some_member(function, function.args[0], arguments)
+            value = self.some_member(function, function.args[0], arguments, inside)
         if not self._are_quantified(arguments):
             space.entries[function, arguments] = value
         return value
@@ -235,17 +240,24 @@ class Grounder:
     def _are_quantified(self, terms: Sequence[Term]) -> bool:
         return any(variable in term.symbols for variable in self._quantified for term in terms)
 
-    def some_member(self, key: object, domain: Term, arguments: Sequence[Term] = ()) -> Term:
-        """An unknown member of the domain."""
+    def some_member(
+        self, key: object, domain: Term, arguments: Sequence[Term] = (), exists: Term = TRUE
+    ) -> Term:
+        """An unknown member of the domain, which may be empty unless `exists` holds."""
         members = self.members(domain, Place())
-        if members is not None and len(members) <= 12:
-            self.space.facts.append(any_of(*(guard for _, guard in members)))
-            return self._pick(key, members, arguments)
-        if domain.op in (Op.INTERVAL, Op.RANGE, Op.ANYTHING):
-            return self.space.unknown(key, self._between(domain, Place()), arguments)
-        value = self.space.unknown(key, ANYTHING, arguments)
+        if members is not None and len(members) <= MOST_OPTIONS:
+            value = self._pick(key, members, arguments)
+            fact = any_of(*(guard for _, guard in members))
+        elif domain.op in (Op.INTERVAL, Op.RANGE, Op.ANYTHING) and not domain.symbols:
+            is_empty = self.ground(is_inhabited(domain), Place()) is not TRUE
+            value = self.space.unknown(key, ANYTHING if is_empty else domain, arguments)
+            fact = self.contains(value, domain, Place()) if is_empty else TRUE
+        else:
+            universe = INT if holds_integers(domain) else ANYTHING
+            value = self.space.unknown(key, universe, arguments)
+            fact = self.contains(value, domain, Place())
         if not self._are_quantified(arguments):
-            self.space.facts.append(self.contains(value, domain, Place()))
+            self.space.facts.append(implies(exists, fact))
         return value
 
     def _pick(self, key: object, members: list[Member], arguments: Sequence[Term]) -> Term:

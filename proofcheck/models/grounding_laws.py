@@ -179,7 +179,9 @@ class LawGrounder(Grounder):
         return all_of(*equations)
 
     def _independent_family(self, family: Term, identical: bool) -> Term:
-        groups = [[(value,) for value in column] for column in self._family(family)]
+        groups: list[list[_Row]] = [
+            [(value,) for value in column] for column in self._family(family)
+        ]
         parts = [self._independent(groups, [TRUE] * self.space.count)]
         for group in groups[1:] if identical else ():
             for row in dict.fromkeys(groups[0]):

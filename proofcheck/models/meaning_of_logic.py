@@ -1,7 +1,5 @@
 """What conditions mean, with guards that run from left to right."""
 
-
-
 from proofcheck.models.arithmetic import ORDERS, equal, sign
 from proofcheck.models.closing import is_total, landmarks_in
 from proofcheck.models.run import Code, Run, compiled, compiles, exact

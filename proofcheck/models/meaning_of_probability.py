@@ -113,7 +113,7 @@ def _joint_classes(run: Run, parts: Sequence[Term], bound: Bindings) -> Classes:
     return columns[0] if len(columns) == 1 else joint.jointly(columns, len(run.outcomes))
 
 
-def _meeting(run: Run, conditions: Term, outcome: int, bound: Bindings) -> tuple[int, ...]:
+def meeting(run: Run, conditions: Term, outcome: int, bound: Bindings) -> tuple[int, ...]:
     """The outcomes that meet the conditions, as read at one outcome."""
     kept: Sequence[int] = run.outcomes
     for given in conditions.args:
@@ -151,7 +151,7 @@ def _expectation(term: Term) -> Code:
         return tidy(result)
 
     def conditional(run: Run, outcome: int, bound: Bindings) -> Value:
-        among = _meeting(run, conditions, outcome, bound)
+        among = meeting(run, conditions, outcome, bound)
         if not among:
             if not run.hopeful and not is_total(term, bound):
                 raise CannotTell("some version of a conditional expectation may be undefined")
@@ -183,9 +183,9 @@ def _under_each_condition(
     varying = [given for given in conditions.args if given.op is Op.VALUE and given.args[1].random]
     classes = _joint_classes(run, [given.args[1] for given in varying], bound)
     places = dict(zip(classes, run.outcomes, strict=True)).values()
-    cells = dict.fromkeys(_meeting(run, conditions, place, bound) for place in places)
+    cells = dict.fromkeys(meeting(run, conditions, place, bound) for place in places)
     events = [given for given in conditions.args if given.op is not Op.VALUE]
-    if events and not _meeting(run, conditions.with_args(events), 0, bound):
+    if events and not meeting(run, conditions.with_args(events), 0, bound):
         raise Undefined(term, bound)
     # A value of probability zero leaves the conditional law open; an empty cell of `| Z` is none.
     by_variables = all(

@@ -1,6 +1,5 @@
 """What symbols, applications and arithmetic mean."""
 
-
 from flint import arb
 
 from proofcheck.models import sets
@@ -41,9 +40,14 @@ def _symbol(term: Term) -> Code:
     cell = (term, ())
     if is_function(term):
         return unsupported(term)
-    if term.random:
-        return lambda run, outcome, bound: run.model.columns[cell][outcome]
-    return lambda run, outcome, bound: run.model.values[term]
+
+    def read(run: Run, outcome: int, bound: Bindings) -> Value:
+        try:
+            return run.model.columns[cell][outcome] if term.random else run.model.values[term]
+        except KeyError:
+            raise CannotTell(f"the model gives {term.data.text} no value") from None
+
+    return read
 
 
 @compiles(Op.APPLY)

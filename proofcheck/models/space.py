@@ -47,7 +47,7 @@ class Space:
     defaults: dict[Term, Term] = field(default_factory=dict)  # of the functions that are known
     choices: dict[tuple[Name, tuple[Term, ...]], Term] = field(default_factory=dict)
     owners: dict[Term, Term] = field(default_factory=dict)  # the set of each abstract point
-    ranks: dict[Term, tuple[Cell, int]] = field(default_factory=dict)  # of distinct unknown values
+    distinct: dict[Term, Cell] = field(default_factory=dict)  # unknowns of one cell are distinct
     facts: list[Term] = field(default_factory=list)
     unknowns: dict[object, Term] = field(default_factory=dict)
 

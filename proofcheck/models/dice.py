@@ -1,0 +1,142 @@
+"""Seeded draws of values and weights, biased to where claims tend to break."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import TypeVar
+
+from flint import fmpq
+
+from proofcheck.models.model import Model
+from proofcheck.models.sets import Integers, Interval, Region
+from proofcheck.models.values import CannotTell, Rational, Value, is_rational, tidy
+from proofcheck.terms.term import Term
+
+_Item = TypeVar("_Item")
+
+
+def _fractions(text: str) -> tuple[Rational, ...]:
+    return tuple(tidy(fmpq(part)) for part in text.split())
+
+
+# Each holds a pool for each degree of wildness.
+_SIZES = (
+    _fractions("0 1 1 2 2 3 1/2"),
+    _fractions("0 1 1 2 3 4 5 1/2 1/2 1/3 1/4 3/4 3/2 5/2 1/10 10"),
+    _fractions("0 1 2 7 1/2 9/10 11/10 20 100 1000 1000000 1/20 1/100 1/1000 1/1000000"),
+)
+_SHARES = (
+    _fractions("0 1 1/2 1/2 1/4 3/4 1/3"),
+    _fractions("0 1 1/2 1/2 1/4 3/4 1/3 2/3 1/5 2/5 3/5 4/5 1/10 9/10"),
+    _fractions("0 1 1/2 49/100 51/100 1/20 19/20 1/100 99/100 1/1000 999/1000 1/1000000000000000"),
+)
+_COUNTS = ((0, 1, 1, 2, 2, 2, 3), (0, 1, 2, 2, 3, 3, 4, 5), (*range(3, 13), 16, 20, 50, 100, 1000))
+_ODDS = ((1, 1, 1, 2, 3), (1, 1, 1, 2, 3, 4, 9), (1, 1, 2, 4, 9, 19, 99, 999))
+
+
+@dataclass(frozen=True)
+class Style:
+    points: int  # in a set or a support
+    wildness: int  # 0 for the plainest numbers, to 2 for extreme ones
+
+
+class Dice:
+    """Also the `Improviser` of a draft's functions and tie-breaks."""
+
+    def __init__(self, seed: int, constants: Sequence[Value]) -> None:
+        self._random = Random(seed)
+        self._constants = [*constants, *(-constant for constant in constants)]
+        self.begin(Style(2, 0))
+
+    def begin(self, style: Style) -> None:
+        """Start on another model."""
+        self.style = style
+        self._drawn: list[Value] = []
+        self._uniform = self.chance(0.6 if style.points > 4 else 0.25)
+
+    def chance(self, probability: float) -> bool:
+        return self._random.random() < probability
+
+    def pick(self, items: Sequence[_Item]) -> _Item:
+        return items[int(self._random.random() * len(items))]
+
+    def shuffled(self, items: Sequence[_Item]) -> list[_Item]:
+        return sorted(items, key=lambda _: self._random.random())
+
+    def size(self) -> int:
+        most = self.style.points
+        return most if self.chance(0.7) else self.pick(range(1, most + 1))
+
+    def weights(self, count: int) -> list[Rational]:
+        if count == 1:
+            return [1]
+        odds = [1 if self._uniform else self._from(_ODDS) for _ in range(count)]
+        total = sum(odds)
+        return [fmpq(odd, total) for odd in odds]
+
+    def share(self) -> Rational:
+        return self._from(_SHARES)
+
+    def member(self, region: Region, insistent: bool = False) -> Value:
+        """An `insistent` draw follows a rejected one, so it leans on the constants in sight."""
+        members = region.members
+        if members is not None and not members:
+            raise CannotTell("a domain is empty")
+        if members is not None and (len(members) <= 8 or not isinstance(region, Interval)):
+            return self.pick(members)
+        for _ in range(12):
+            value = tidy(self._guess(region, insistent))
+            if region.contains(value) is True:
+                self._drawn.append(value)
+                return value
+        likely = region.likely_members(self._constants)
+        if not likely:
+            raise CannotTell("no member of a domain was found")
+        return self.pick(likely)
+
+    def palette(self, region: Region, count: int) -> list[Value]:
+        """Up to `count` distinct members."""
+        if region.members and len(region.members) <= 4 * count:
+            return self.shuffled(region.members)[:count]
+        found: list[Value] = []
+        for _ in range(3 * count):
+            value = self.member(region)
+            if value in found and count > 4 and is_rational(value):
+                value = len(found) if isinstance(region, Integers) else fmpq(len(found), count)
+            if value not in found and region.contains(value) is True:
+                found.append(value)
+            if len(found) == count:
+                break
+        return found
+
+    def _from(self, pools: Sequence[Sequence[_Item]]) -> _Item:
+        wildness = self.style.wildness
+        return self.pick(pools[wildness - 1 if wildness == 2 and self.chance(0.4) else wildness])
+
+    def _guess(self, region: Region, insistent: bool) -> Value:
+        whole, roll = isinstance(region, Integers), self._random.random()
+        if roll < 0.12 and self._drawn:
+            return self.pick(self._drawn)
+        if roll < (0.6 if insistent else 0.12 + 0.1 * self.style.wildness) and self._constants:
+            step: Value = 1 if whole else self.pick((1, fmpq(1, 10), fmpq(1, 1000)))
+            return self.pick(self._constants) + self.pick((0, 0, 1, -1)) * step
+        size: Value = self._from(_COUNTS) if whole else self._from(_SIZES)
+        if not isinstance(region, Interval):
+            return self.pick([0, *filter(is_rational, region.landmarks)]) + self._signed(size)
+        low, high = (end if is_rational(end) else None for end in (region.low, region.high))
+        if low is not None and high is not None:
+            if not whole:
+                return low + (high - low) * self.share()
+            return self.pick((low + size, low + size, high - size, (low + high) // 2))
+        if low is not None:
+            return size if whole and low <= size else low + size
+        return self._signed(size) if high is None else high - size
+
+    def _signed(self, size: Rational) -> Rational:
+        return -size if self.chance(0.4) else size
+
+    def entry(self, model: Model, function: Term, codomain: Region) -> Value:
+        return model.values[function] if self.chance(0.15) else self.member(codomain)
+
+    def choice(self, options: Region) -> Value:
+        return self.pick(options.listed())

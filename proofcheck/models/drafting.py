@@ -1,0 +1,265 @@
+"""Drawing a model that has the shape its hypotheses ask for.
+
+Variables are added one at a time, each depending only on the earlier ones that it may, so that
+independence and given laws hold by construction. `repair` sees to the equations that remain.
+"""
+
+from collections.abc import Sequence
+from typing import TypeAlias
+
+from flint import fmpq
+
+from proofcheck.models import joint
+from proofcheck.models.dice import Dice
+from proofcheck.models.evaluate import Meter, Run, indices, law_at
+from proofcheck.models.model import Cell, Model, Unlisted, is_function, is_set
+from proofcheck.models.sets import Finite, Integers, Region
+from proofcheck.models.structure import Structure
+from proofcheck.models.values import CannotTell, NoValue, Rational, Value, is_rational
+from proofcheck.terms.build import ANYTHING
+from proofcheck.terms.term import Kind, Term
+
+_Law: TypeAlias = list[tuple[Value, Rational]]
+_MOST_OUTCOMES = 1300
+_MOST_MEMBERS = 120
+_TRUTHS = Finite((True, False))
+
+
+def draw_constant(run: Run, symbol: Term, checks: Sequence[Term], dice: Dice) -> None:
+    """Give a set, constant or function a value, trying a few times to pass the checks."""
+    model = run.model
+    for attempt in range(8):
+        if is_set(symbol):
+            size = dice.member(Integers(1, 200), True) if attempt else dice.size()
+            model.values[symbol] = Finite(range(1, size + 1))
+        else:
+            model.values[symbol] = dice.member(run.value(symbol.args[0]), attempt > 1)
+        try:
+            trial = Run(model, run.meter, hopeful=True)
+            if all(trial.value(check) is True for check in checks):
+                return
+        except NoValue:
+            continue
+
+
+def values_of_variable(run: Run, symbol: Term) -> Region:
+    if symbol.data.kind is Kind.EVENT:
+        return _TRUTHS
+    if symbol.data.kind is Kind.FIELD:
+        return Integers(1, None)
+    region: Region = run.value(ANYTHING if symbol.args[0].random else symbol.args[0])
+    return region
+
+
+def cells_needed(run: Run, symbols: Sequence[Term], terms: Sequence[Term]) -> list[Cell]:
+    """Each variable and member of a finite family, and the members of others that are read."""
+    cells: list[Cell] = []
+    endless = []
+    for symbol in symbols:
+        members = indices(run, symbol) if is_function(symbol) else [(symbol, ())]
+        if members is None:
+            endless.append(symbol)
+        cells += members or ()
+    if endless:
+        cells = _with_members_read(run, cells, terms)
+    for family in endless:
+        if not any(cell[0] is family for cell in cells):
+            domains = (run.value(domain).likely_members() for domain in family.args[1:])
+            cells += [(family, index) for index in zip(*domains, strict=False)][:1]
+    if len(cells) > _MOST_MEMBERS:
+        raise CannotTell("there are too many random variables")
+    return cells
+
+
+def _with_members_read(run: Run, cells: list[Cell], terms: Sequence[Term]) -> list[Cell]:
+    probe = run.model.copy()
+
+    def add(cell: Cell) -> None:
+        region = values_of_variable(run, cell[0])
+        probe.columns[cell] = tuple(region.members or region.likely_members())[:1]
+        if not probe.columns[cell] or len(probe.columns) > _MOST_MEMBERS:
+            raise CannotTell("a family cannot be listed")
+
+    for cell in cells:
+        add(cell)
+    for term in terms:
+        while True:
+            try:
+                Run(probe, run.meter, hopeful=True).value(term)
+            except Unlisted as missing:
+                add(missing.cell)
+                continue
+            except NoValue:
+                pass
+            break
+    return list(probe.columns)
+
+
+class LawDraft:
+    """Adds a joint law to a model. A `dense` one has every combination of values."""
+
+    def __init__(
+        self, model: Model, structure: Structure, dice: Dice, meter: Meter, dense: bool
+    ) -> None:
+        self.model, self.structure, self.dice, self.meter = model, structure, dice, meter
+        self.dense = dense
+        self._ancestors: dict[Cell, set[Cell]] = {}
+        self._shared: dict[Term, _Law] = {}
+        self._apart = dice.chance(0.15)  # independent even where it need not be
+        self._alike = dice.chance(0.25)  # with equal laws, likewise
+
+    def draw(self) -> Model:
+        for cell in self._order():
+            self._add(cell)
+        return self.model
+
+    def _order(self) -> list[Cell]:
+        structure = self.structure
+        given = [cell for separation in structure.separations for cell in separation.given]
+        apart = {c for each in structure.separations for group in each.groups for c in group}
+        needs = {cell: list(known) for cell, known in structure.determined.items()}
+        for cell, (law, known) in structure.laws.items():
+            needs.setdefault(cell, []).extend(known)
+            needs[cell] += [other for other in structure.cells if other[0] in law.symbols]
+
+        def rank(cell: Cell) -> int:
+            return (
+                0 if cell in given else 1 if cell in apart else 2 if cell in structure.laws else 3
+            )
+
+        cells = self.dice.shuffled(structure.cells) if self.dice.chance(0.5) else structure.cells
+        ordered: dict[Cell, None] = {}
+        seen: set[Cell] = set()
+
+        def place(cell: Cell) -> None:
+            if cell not in seen:
+                seen.add(cell)
+                for earlier in needs.get(cell, ()):
+                    place(earlier)
+                ordered[cell] = None
+
+        for cell in sorted(cells, key=rank):
+            place(cell)
+        return list(ordered)
+
+    def _parents(self, cell: Cell) -> list[Cell]:
+        parents = list(self.model.columns)
+        if cell in self.structure.determined:
+            return [other for other in parents if other in self.structure.determined[cell]]
+        if cell[0] in self.structure.identical:
+            parents = [other for other in parents if other[1] == cell[1] and self.dice.chance(0.7)]
+        for separation in self.structure.separations:
+            others = separation.others(cell)
+            if others:
+                given = set(separation.given)
+                barred = {a for other in others for a in self._ancestors.get(other, ())} - given
+                for other in given:
+                    barred -= self._ancestors.get(other, set()) - set(others)
+                parents = [p for p in parents if p in given or not barred & self._ancestors[p]]
+        return [] if self._apart else parents
+
+    def _add(self, cell: Cell) -> None:
+        model, dice = self.model, self.dice
+        run = Run(model, self.meter)
+        law = self.structure.law_of(cell)
+        parents = (
+            [c for c in law[1] if c in model.columns] if law and law[1] else self._parents(cell)
+        )
+        groups: dict[object, list[int]] = {}
+        if len(parents) == len(model.columns):
+            groups = {outcome: [outcome] for outcome in run.outcomes}
+        else:
+            rows = joint.jointly([model.columns[other] for other in parents], len(run.outcomes))
+            for outcome, row in enumerate(rows):
+                groups.setdefault(row, []).append(outcome)
+        blocks = list(groups.values())
+        if law and law[1]:
+            laws = [list(law_at(run, law[0], block[0]).items()) for block in blocks]
+        else:
+            margin = list(law_at(run, law[0], 0).items()) if law else self._margin(run, cell)
+            if margin is None:
+                laws = self._conditional_laws(run, cell, len(blocks))
+            elif len(blocks) == 1 or self.dense or dice.chance(0.3):
+                laws = [margin] * len(blocks)
+            else:
+                laws = self._coupled(margin, blocks, parents)
+        self._ancestors[cell] = {cell}.union(*(self._ancestors[other] for other in parents))
+        self._extend(cell, blocks, laws)
+
+    def _palette(self, run: Run, cell: Cell) -> list[Value]:
+        region, count = values_of_variable(run, cell[0]), self.dice.size()
+        if region.members and len(region.members) <= 12 and (self.dense or self.dice.chance(0.4)):
+            return list(region.members)
+        crowded = len(self.structure.cells) > 4 and (self.dense or self.structure.separations)
+        return self.dice.palette(region, min(2, count) if crowded else max(count, 1 + self.dense))
+
+    def _margin(self, run: Run, cell: Cell) -> _Law | None:
+        """The law that the variable is to share with others, if any."""
+        if cell[0] in self.structure.identical:
+            key = cell[0].args[0] if self._alike else cell[0]
+        elif (
+            self._alike
+            and cell not in self.structure.determined
+            and cell[0].data.kind is Kind.RANDOM
+        ):
+            key = cell[0].args[0]
+        else:
+            return None
+        if key not in self._shared:
+            values = self._palette(run, cell)
+            self._shared[key] = list(zip(values, self.dice.weights(len(values)), strict=True))
+        return self._shared[key]
+
+    def _conditional_laws(self, run: Run, cell: Cell, count: int) -> list[_Law]:
+        dice, palette = self.dice, self._palette(run, cell)
+        is_function_of_parents = cell in self.structure.determined or (
+            count > 1 and not self.dense and (len(run.outcomes) > 16 or dice.chance(0.3))
+        )
+        laws = []
+        for _ in range(count):
+            if is_function_of_parents:
+                values = [dice.pick(palette)]
+            elif count == 1 or self.dense:
+                values = palette
+            else:
+                values = dice.shuffled(palette)[: dice.pick((1, 2, 2, 3))]
+            laws.append(list(zip(values, dice.weights(len(values)), strict=True)))
+        return laws
+
+    def _coupled(self, margin: _Law, blocks: list[list[int]], parents: list[Cell]) -> list[_Law]:
+        """Conditional laws that average to the margin, and rise or fall with one parent."""
+        weights, leader = self.model.weights, self.model.columns[self.dice.pick(parents)]
+        order = self.dice.shuffled(range(len(blocks)))
+        if all(map(is_rational, (*leader, *(value for value, _ in margin)))):
+            margin = sorted(margin, reverse=self.dice.chance(0.5))
+            if self.dice.chance(0.8):
+                order.sort(key=lambda block: leader[blocks[block][0]])
+        laws: list[_Law] = [[] for _ in blocks]
+        left = list(margin)
+        for block in order:
+            mass = need = fmpq(sum([weights[outcome] for outcome in blocks[block]]))
+            while need and left:
+                value, supply = left.pop()
+                taken = min(need, fmpq(supply))
+                laws[block].append((value, taken / mass))
+                need -= taken
+                if supply != taken:
+                    left.append((value, supply - taken))
+        return laws
+
+    def _extend(self, cell: Cell, blocks: list[list[int]], laws: list[_Law]) -> None:
+        model = self.model
+        count = sum(len(block) * len(law) for block, law in zip(blocks, laws, strict=True))
+        if count > min(_MOST_OUTCOMES, self.meter.left // 8) or not all(laws):
+            raise CannotTell("the joint law has too many outcomes")
+        self.meter.spend(25 + count * (3 + len(model.columns) // 4))
+        splits = [
+            (outcome, value, chance)
+            for block, law in zip(blocks, laws, strict=True)
+            for outcome in block
+            for value, chance in law
+        ]
+        for other, column in model.columns.items():
+            model.columns[other] = tuple([column[outcome] for outcome, _, _ in splits])
+        model.columns[cell] = tuple([value for _, value, _ in splits])
+        model.weights = tuple([model.weights[outcome] * chance for outcome, _, chance in splits])
