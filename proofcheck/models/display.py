@@ -15,14 +15,17 @@ from proofcheck.models.sets import Interval, Region
 from proofcheck.models.structure import cells_read
 from proofcheck.models.values import OPEN, CannotTell, NoValue, Value, is_rational
 from proofcheck.results.counterexample import Counterexample, Table
+from proofcheck.terms import build
+from proofcheck.terms.binding import instance
 from proofcheck.terms.obligation import Obligation
 from proofcheck.terms.ops import COMPARISONS, Op
 from proofcheck.terms.printing import show
-from proofcheck.terms.term import Sort, Term
+from proofcheck.terms.term import Kind, Sort, Term
 
 _LONGEST_FRACTION = 160  # bits; a longer one is shown as a decimal
 _MOST_SHOWN = 8  # members of a set
 _MOST_NOTES = 3
+_ARGUMENT = build.symbol("x", Kind.FIXED)
 _ORDERS = (Op.LT, Op.LE, Op.GT, Op.GE)
 
 
@@ -128,6 +131,9 @@ def _joint_law(model: Model, symbols: Sequence[Term]) -> Table:
 
 def _function(run: Run, function: Term) -> Table:
     model, arity = run.model, len(function.args) - 1
+    if function in model.formulas:
+        body = instance(Term(Op.FORALL, (build.ANYTHING, model.formulas[function])), _ARGUMENT)
+        return Table(("x", f"{show(function)}(x)"), (("any", show(body)),))
     default, cells = model.values[function], indices(run, function)
     is_whole = cells is not None and len(cells) <= _MOST_SHOWN
     if cells is None or not is_whole:

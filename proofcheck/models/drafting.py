@@ -16,12 +16,44 @@ from proofcheck.models.model import Cell, Model, Unlisted, is_function, is_set
 from proofcheck.models.sets import Finite, Integers, Region
 from proofcheck.models.structure import Structure
 from proofcheck.models.values import CannotTell, NoValue, Rational, Value, is_rational
-from proofcheck.terms.build import ANYTHING
+from proofcheck.terms.build import (
+    ANYTHING,
+    ONE,
+    TWO,
+    ZERO,
+    add,
+    div,
+    ge,
+    indicator,
+    mul,
+    neg,
+    power,
+)
+from proofcheck.terms.ops import Op
 from proofcheck.terms.term import Kind, Term
 
 _Law: TypeAlias = list[tuple[Value, Rational]]
 _MOST_OUTCOMES = 1300
 _MOST_MEMBERS = 120
+_X = Term(Op.BOUND, (), 0)
+_SIZE = Term(Op.ABS, (_X,))
+# Between them: increasing, decreasing, convex, concave, bounded, odd, even, Lipschitz.
+FORMULAS = (
+    _X,
+    neg(_X),
+    power(_X, 2),
+    power(_X, 3),
+    neg(power(_X, 2)),
+    _SIZE,
+    add(_X, ONE),
+    mul(TWO, _X),
+    div(_X, TWO),
+    Term(Op.MAX, (_X, ZERO)),
+    indicator(ge(_X, ONE)),
+    div(ONE, add(ONE, _SIZE)),
+    div(_SIZE, add(ONE, _SIZE)),
+    Term(Op.MIN, (Term(Op.MAX, (_X, ZERO)), ONE)),
+)
 _TRUTHS = Finite((True, False))
 
 

@@ -117,6 +117,13 @@ def operation(op: Op, args: tuple[Term, ...]) -> Term:
     _numbers(args)
     if op is Op.NEG:
         return minus(args[0])
+    if (
+        op is Op.LOG
+        and args[0].op is Op.NUMBER
+        and args[0].data > 0
+        and args[0].data.height_bits() < 64
+    ):
+        return _logarithm(args[0].data)
     if all(arg.op is Op.NUMBER for arg in args):
         value = OPERATIONS[op](*map(as_value, args))
         return ZERO if value is None else number(value) if is_rational(value) else Term(op, args)
@@ -129,6 +136,12 @@ def operation(op: Op, args: tuple[Term, ...]) -> Term:
     if op is Op.POW and args[1] in (ZERO, ONE):
         return args[0] if args[1] is ONE else ONE
     return Term(op, args)
+
+
+def _logarithm(value: fmpq) -> Term:
+    """In logarithms of primes, so that equal entropies are equal by linear arithmetic."""
+    powers = [*value.p.factor(), *((prime, -count) for prime, count in value.q.factor())]
+    return total(times((number(k), Term(Op.LOG, (number(int(p)),)))) for p, k in powers)
 
 
 def ordered(op: Op, left: Term, right: Term) -> Term:

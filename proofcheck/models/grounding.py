@@ -172,6 +172,8 @@ class Grounder:
         space = self.space
         if function.random:
             return self._family_member(function, arguments, at)
+        if function in space.formulas:
+            return self.ground(space.formulas[function], Place(0, arguments))
         known = space.entries.get((function, arguments))
         if known is not None:
             return known

@@ -52,6 +52,8 @@ def _equality(term: Term) -> Code:
             truth = _inclusions(run, term, pairs)
         else:
             truth = equal(one, other)
+            if truth is OPEN and run.hopeful and one is not OPEN and other is not OPEN:
+                return wanted
         return OPEN if truth is OPEN else truth is wanted
 
     return compare
@@ -88,8 +90,11 @@ def _order(term: Term) -> Code:
     signs, same = ORDERS[term.op], term.args[0] is term.args[1]
 
     def compare(run: Run, outcome: int, bound: Bindings) -> Value:
-        order = sign(left(run, outcome, bound) - right(run, outcome, bound))
-        return 0 in signs if same else OPEN if order is OPEN else order in signs
+        gap = left(run, outcome, bound) - right(run, outcome, bound)
+        order = 0 if same else sign(gap)
+        if order is OPEN:
+            return 0 in signs if run.hopeful and gap is not OPEN else OPEN
+        return order in signs
 
     return compare
 

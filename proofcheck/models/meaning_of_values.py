@@ -65,6 +65,8 @@ def _application(term: Term) -> Code:
             argument = tidy(code(run, outcome, bound))
             if domain is not None and not domain(run, outcome, ()).contains(argument):
                 raise Undefined(term, bound)
+            if function in run.model.formulas:
+                return compiled(run.model.formulas[function])(run, outcome, (argument,))
             if type(argument) is arb or argument is OPEN:
                 if len(parts) > 1 or function.random:
                     raise CannotTell("an argument is not known exactly")

@@ -36,8 +36,9 @@ class Unlisted(CannotTell):
 class Model:
     """All values are exact.
 
-    A function is its `entries`, and elsewhere its value in `values`. An infinite family lists some
-    members; the rest are copies of the first listed, independent of each other and of all else.
+    A function is its formula if it has one. Otherwise it is its `entries`, and elsewhere its value
+    in `values`. An infinite family lists some members; the rest are copies of the first listed,
+    independent of each other and of all else.
     """
 
     values: dict[Term, Value] = field(default_factory=dict)  # of constants, sets and functions
@@ -45,6 +46,7 @@ class Model:
     weights: tuple[Rational, ...] = (1,)  # of each outcome
     columns: dict[Cell, Column] = field(default_factory=dict)  # the value at each outcome
     choices: dict[tuple[Name, Arguments], Value] = field(default_factory=dict)  # tie-breaks
+    formulas: dict[Term, Term] = field(default_factory=dict)  # total, in the one variable BOUND 0
     improviser: Improviser | None = None
 
     def copy(self) -> "Model":
@@ -54,6 +56,7 @@ class Model:
             self.weights,
             dict(self.columns),
             dict(self.choices),
+            dict(self.formulas),
             self.improviser,
         )
 

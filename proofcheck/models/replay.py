@@ -21,7 +21,7 @@ from proofcheck.models.values import (
 )
 from proofcheck.solvers.smt import Status, solve
 from proofcheck.terms.binding import opened
-from proofcheck.terms.build import FALSE, negate
+from proofcheck.terms.build import FALSE, REAL, TRUE, member, negate
 from proofcheck.terms.obligation import Obligation
 from proofcheck.terms.ops import Op
 from proofcheck.terms.term import Sort, Term
@@ -51,7 +51,8 @@ def replay(obligation: Obligation, model: Model) -> Failure | None:
         if not with_rising_precision(lambda run: is_well_formed(run, obligation), model):
             return None
         failure = _failure(obligation.claim, model)
-        if failure and all(_holds(hypothesis, model) for hypothesis in obligation.hypotheses):
+        conditions = (*obligation.hypotheses, *map(stays_in_codomain, model.formulas))
+        if failure and all(_holds(condition, model) for condition in conditions):
             return failure
     except NoValue:
         pass
@@ -98,6 +99,13 @@ def lies_in_domain(run: Run, symbol: Term) -> bool:
     return symbol.random and all(
         run.value(domain, place % count).contains(value) for place, value in enumerate(values)
     )
+
+
+def stays_in_codomain(function: Term) -> Term:
+    """What must be asked of a function of one argument that is given by a formula."""
+    codomain, domain = function.args
+    value = Term(Op.APPLY, (function, Term(Op.BOUND, (), 0)))
+    return TRUE if codomain is REAL else Term(Op.FORALL, (domain, member(value, codomain)))
 
 
 def _is_exact(value: Value) -> bool:

@@ -41,8 +41,8 @@ class Meter:
 class Run:
     """Evaluation in one model, whose weights are all positive and which must not then change.
 
-    A `hopeful` run takes a quantifier over an infinite set to range over some likely members, so
-    its answers are only guesses.
+    A `hopeful` run takes a quantifier over an infinite set to range over some likely members, and
+    overlapping balls to be equal, so its answers are only guesses.
     """
 
     def __init__(self, model: Model, meter: Meter, hopeful: bool = False) -> None:

@@ -10,16 +10,17 @@ from flint import ctx
 
 from proofcheck.models.closing import constants_in
 from proofcheck.models.dice import Dice, Style
-from proofcheck.models.drafting import LawDraft, cells_needed, draw_constant
+from proofcheck.models.drafting import FORMULAS, LawDraft, cells_needed, draw_constant
 from proofcheck.models.evaluate import PRECISIONS, Meter, Run
-from proofcheck.models.goals import instances, ways_to_fail, with_witnesses
+from proofcheck.models.goals import instances, premises, ways_to_fail, with_witnesses
 from proofcheck.models.model import Model, is_function
 from proofcheck.models.repair import Repair
-from proofcheck.models.replay import replay
+from proofcheck.models.replay import replay, stays_in_codomain
+from proofcheck.models.sets import every
 from proofcheck.models.structure import structure_of
-from proofcheck.models.values import OPEN, NoValue, Undefined
+from proofcheck.models.values import NoValue, Undefined
 from proofcheck.terms import laws
-from proofcheck.terms.build import FALSE, conjuncts
+from proofcheck.terms.build import conjuncts
 from proofcheck.terms.obligation import Obligation
 from proofcheck.terms.ops import ABOUT_LAWS, Op
 from proofcheck.terms.sets import is_finite
@@ -36,7 +37,7 @@ class Effort(Enum):
 @dataclass(frozen=True)
 class Search:
     model: Model | None = None  # a counterexample, already replayed
-    passed: int = 0  # models that met the hypotheses, and in which the claim was not seen to fail
+    passed: int = 0  # models that met the hypotheses, and in which the claim seemed to hold
 
     @property
     def met_hypotheses(self) -> bool:
@@ -82,6 +83,16 @@ class _Searcher:
         self.variables = [symbol for symbol in self.symbols if symbol.random]
         self.early = [s for s in self.symbols if not _speaks_of_chance(s)]
         self.late = [s for s in self.symbols if not s.random and s not in self.early]
+        # A table with a default seldom meets a hypothesis about every argument.
+        assumed = [h for h in (*self.hypotheses, *premises(self.claim)) if h.op is Op.FORALL]
+        self.curves = [
+            symbol
+            for symbol in self.early
+            if len(symbol.args) == 2
+            and all(domain.op in (Op.INTERVAL, Op.RANGE) for domain in symbol.args)
+            and not is_finite(symbol.args[1])
+            and any(symbol in hypothesis.symbols for hypothesis in assumed)
+        ]
 
     def run(self) -> Search:
         work, each, replays = self.effort.value
@@ -94,7 +105,7 @@ class _Searcher:
             with suppress(NoValue):
                 run = self._model(way, meter)
                 stuck += run is not None
-                if run and self._seems_to_fail(run):
+                if run and not self._seems_to_hold(run):
                     model = run.model.finished()
                     if replay(self.obligation, model):
                         return Search(model, passed)
@@ -115,7 +126,12 @@ class _Searcher:
         model = Model(improviser=dice)
         wanted = [*self.hypotheses, *way]
         self._draw_constants(model, self.early, wanted, meter)
+        for function in self.curves:
+            if dice.chance(0.6):
+                model.formulas[function] = dice.pick(FORMULAS)
         repair = Repair(model, self.early, dice, meter)
+        if any(repair.run.value(stays_in_codomain(each)) is not True for each in model.formulas):
+            return None
         needed = [part for each in self.hypotheses for part in instances(repair.run, each)]
         extra = [part for each in way for part in instances(repair.run, each)]
         if self.variables:
@@ -158,18 +174,11 @@ class _Searcher:
         repair.restart(model)
         repair.symbols, repair.identical = self.symbols, structure.identical
 
-    def _seems_to_fail(self, run: Run) -> bool:
-        if self.claim is FALSE:
-            return True
+    def _seems_to_hold(self, run: Run) -> bool:
         try:
-            truths = [run.value(self.claim, outcome) for outcome in run.outcomes_of(self.claim)]
+            return bool(every(run.value(self.claim, o) for o in run.outcomes_of(self.claim)))
         except Undefined:
-            return True
-        if any(truth is False for truth in truths):
-            return True
-        # Balls that overlap are most likely equal, and replay may be able to show it.
-        is_strict = self.claim.op in (Op.LT, Op.GT, Op.NE)
-        return is_strict and any(truth is OPEN for truth in truths) and self.dice.chance(0.3)
+            return False
 
 
 def _speaks_of_chance(term: Term) -> bool:

@@ -45,6 +45,7 @@ class Space:
     columns: dict[Cell, list[Term]] = field(default_factory=dict)
     entries: dict[tuple[Term, tuple[Term, ...]], Term] = field(default_factory=dict)
     defaults: dict[Term, Term] = field(default_factory=dict)  # of the functions that are known
+    formulas: dict[Term, Term] = field(default_factory=dict)
     choices: dict[tuple[Name, tuple[Term, ...]], Term] = field(default_factory=dict)
     owners: dict[Term, Term] = field(default_factory=dict)  # the set of each abstract point
     distinct: dict[Term, Cell] = field(default_factory=dict)  # unknowns of one cell are distinct
@@ -63,6 +64,7 @@ class Space:
         for (function, arguments), value in model.entries.items():
             space.entries[function, tuple(map(as_term, arguments))] = as_term(value)
         space.columns = {cell: [*map(as_term, column)] for cell, column in model.columns.items()}
+        space.formulas = model.formulas
         return space
 
     @property
