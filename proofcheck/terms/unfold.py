@@ -33,7 +33,9 @@ def unfold(term: Term) -> Term:
     if term.op is Op.CALL:
         return unfold(term.args[0])
     if term.op in BINDERS:
-        return Term(term.op, map_children(term, unfold).args)
+        # The domain goes first, or unfolding the body would change its variable into another.
+        outer = Term(term.op, (*map(unfold, term.args[:-1]), term.args[-1]))
+        return Term(term.op, map_children(outer, unfold).args)
     args = tuple(map(unfold, term.args))
     match term.op:
         case Op.EXPECT:
