@@ -1,0 +1,96 @@
+"""A cursor over a run: the flat list of words, numbers, groups, marks and signs in arithmetic."""
+
+from collections.abc import Sequence
+
+from proofcheck.language.scope import Scope
+from proofcheck.language.syntax import Node, ReadError, phrase, quoted
+from proofcheck.terms.span import Span
+
+ROUND_OR_SQUARE = ("()", "[]")
+BRACES = ("{}", r"\{\}")
+ANY_BRACKETS = (*ROUND_OR_SQUARE, *BRACES)
+
+
+def cut(token: Node, length: int) -> tuple[Node, Node]:
+    """A word or number as two tokens."""
+    line, column, end = token.span.line, token.span.column, token.span.end_column
+    middle = min(column + length, end)
+    head = token._replace(text=token.text[:length], span=Span(line, column, line, middle))
+    kind = "NUMBER" if token.text[length:].isdecimal() else token.kind
+    return head, Node(kind, token.text[length:], Span(line, middle, line, end))
+
+
+def is_run_of_letters(token: Node, scope: Scope) -> bool:
+    """Whether the word can only be a product of names."""
+    splits = token.kind == "WORD" and len(token.text) > 1 and not token.whole
+    return splits and scope.find(token.text) is None
+
+
+class Pieces:
+    def __init__(self, parts: Sequence[Node]) -> None:
+        self._rest = list(reversed(parts))
+        self.last = parts[0]  # the piece most recently taken
+        self._end = Node("END", "", parts[-1].span)
+
+    def __bool__(self) -> bool:
+        return bool(self._rest)
+
+    def peek(self, ahead: int = 0) -> Node:
+        return self._rest[-1 - ahead] if ahead < len(self._rest) else self._end
+
+    def at(self, *texts: str) -> bool:
+        return self.peek().text in texts
+
+    def at_operand(self) -> bool:
+        return self.peek().kind in ("WORD", "NUMBER", "group")
+
+    def take(self) -> Node:
+        self.last = self._rest.pop()
+        return self.last
+
+    def take_all(self) -> list[Node]:
+        return [self.take() for _ in range(len(self._rest))]
+
+    def skip(self, text: str) -> bool:
+        found = self.at(text)
+        if found:
+            self.take()
+        return found
+
+    def put_back(self, *parts: Node) -> None:
+        self._rest += reversed(parts)
+
+    def since(self, first: Node) -> Span:
+        return first.span.through(self.last.span)
+
+    def missing(self, what: str) -> ReadError:
+        found = f", but found {quoted(self.peek().text)}" if self else ""
+        return ReadError(self.peek().span, f"expected {what} after `{self.last.text}`{found}")
+
+    def take_group(self, brackets: Sequence[str], example: str) -> Node:
+        if not self.at(*brackets):
+            raise self.missing(f"brackets, as in `{example}`,")
+        return self.take()
+
+    def take_argument(self, scope: Scope, one_digit: bool = False) -> Node:
+        """What TeX would give a command or a script: a group, a number or one name."""
+        if not self.at_operand():
+            raise self.missing("an argument")
+        token = self.take()
+        splits = one_digit and token.text.isdecimal() and len(token.text) > 1
+        if splits or is_run_of_letters(token, scope):
+            self.last, rest = cut(token, 1)
+            self.put_back(rest)
+        return self.last
+
+    def take_scripts(self, scope: Scope) -> tuple[Node | None, Node | None]:
+        """The lower and upper limits of an operator, in either order."""
+        scripts: dict[str, Node] = {}
+        while self.at("_", "^") and self.peek().text not in scripts:
+            mark = self.take().text
+            parts = [self.take()] if self.peek().kind == "SIGN" else []
+            parts.append(self.take_argument(scope))
+            if parts[-1].text == r"\frac":
+                parts += [self.take_argument(scope, one_digit=True) for _ in range(2)]
+            scripts[mark] = phrase("run", parts)
+        return scripts.get("_"), scripts.get("^")

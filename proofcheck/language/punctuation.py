@@ -1,0 +1,217 @@
+"""Tokens whose role depends on their surroundings, settled so that the grammar needs no lookahead.
+
+Each bracket is settled by itself. Until the end, a settled bracket is one `group` among the tokens.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from proofcheck.language import limits
+from proofcheck.language.bars import ENDS_OPERAND, STARTS_OPERAND, pair_bars
+from proofcheck.language.spellings import BRACKET_PAIRS
+from proofcheck.language.syntax import Node, ReadError, phrase
+
+_WITHIN_OPERAND = ENDS_OPERAND | STARTS_OPERAND | {"SIGN", "TIMES", "SET_OPERATOR"}
+_JOINED = {
+    ("not", "in"): ("RELATION", "notin"),
+    ("not", "="): ("RELATION", "!="),
+    (r"\perp", r"\perp"): ("RELATION", r"\perp"),
+    **{
+        (first, prefix + second): ("WORD", rf"\arg{second}")
+        for first in ("arg", r"\arg")
+        for prefix in ("", "\\")
+        for second in ("min", "max")
+    },
+}
+_KEYWORDS = frozenset({"in", "and", "or", "not", "if", "else", "for", "union", "subset"})
+
+
+def settle(tokens: Sequence[Node]) -> list[Node]:
+    """The tokens of one statement, as the grammar's terminals."""
+    if len(tokens) > limits.STATEMENT_TOKENS:
+        message = f"a statement may have at most {limits.STATEMENT_TOKENS} symbols"
+        raise ReadError(tokens[0].span, message)
+    levels: list[list[Node]] = [[]]
+    for token in _joined(tokens):
+        if token.kind == "OPEN":
+            if len(levels) > limits.BRACKET_DEPTH:
+                raise ReadError(
+                    token.span, f"brackets may nest at most {limits.BRACKET_DEPTH} deep"
+                )
+            levels.append([token])
+        elif token.kind == "CLOSE":
+            if len(levels) == 1:
+                raise ReadError(token.span, f"`{token.text}` closes no bracket")
+            opener, *inside = levels.pop()
+            if token.text not in BRACKET_PAIRS[opener.text]:
+                raise ReadError(token.span, f"`{token.text}` does not close the `{opener.text}`")
+            levels[-1].append(phrase("group", [opener, *_bracket(inside, opener.text), token]))
+        else:
+            levels[-1].append(token)
+    if len(levels) > 1:
+        raise ReadError(levels[-1][0].span, f"this `{levels[-1][0].text}` is never closed")
+    return list(_flattened(_outermost(levels[0])))
+
+
+def _flattened(level: Sequence[Node]) -> Iterator[Node]:
+    for token in level:
+        if token.kind == "group":
+            yield from _flattened(token.parts)
+        else:
+            yield token
+
+
+def _joined(tokens: Sequence[Node]) -> list[Node]:
+    joined: list[Node] = []
+    for token in tokens:
+        if token.kind == "ERROR":
+            raise ReadError(token.span, token.text)
+        last = joined[-1] if joined else token
+        if joined and (last.text, token.text) in _JOINED:
+            kind, text = _JOINED[last.text, token.text]
+            joined[-1] = Node(kind, text, last.span.through(token.span), (), last.spaced, True)
+            continue
+        typed_plainly = token.span.column == last.span.end_column == token.span.end_column - 2
+        if token.text == "!=" and typed_plainly and not token.spaced and last.kind in ENDS_OPERAND:
+            advice = "add a space, as in `n! = 1` or `n != 1`"
+            raise ReadError(token.span, f"`!=` could begin with a factorial here: {advice}")
+        joined.append(token)
+    return joined
+
+
+def _outermost(level: list[Node]) -> list[Node]:
+    level = _without_alignment(level)
+    if level and level[-1].kind == "PERIOD":
+        level.pop()
+    # Only `Y | X ~ law` and `X \perp Y | Z` have a lone bar here, and each hypothesis may have one.
+    paired: list[Node] = []
+    start = 0
+    about_laws = any(token.text in ("~", r"\perp") for token in level)
+    for end, token in enumerate([*level, None]):
+        if token is None or token.kind in ("COMMA", "AND", "OR", "IMPLIES", "IFF"):
+            paired += pair_bars(level[start : end + 1], may_condition=about_laws)
+            start = end + 1
+    return _quantifiers_and_laws(paired)
+
+
+def _bracket(level: list[Node], opener: str) -> list[Node]:
+    if len(level) == 1 and level[0].text in _KEYWORDS:
+        return [level[0]._replace(kind="WORD")]  # as in `E_{in}`
+    level = _rows(level) if opener == r"\begin{cases}" else _without_alignment(level)
+    may_condition = opener in ("(", "[", "{", r"\{") and all(t.text != r"\mid" for t in level)
+    return _quantifiers_and_laws(pair_bars(level, may_condition))
+
+
+def _neighbours(level: Sequence[Node]) -> Iterator[tuple[str, Node, str]]:
+    """Each token, between the kinds of those beside it."""
+    kinds = ["", *(token.kind for token in level), ""]
+    return zip(kinds, level, kinds[2:], strict=False)
+
+
+def _without_alignment(level: list[Node]) -> list[Node]:
+    kept = []
+    for before, token, after in _neighbours(level):
+        between_operands = before in ENDS_OPERAND and after in STARTS_OPERAND
+        if token.kind == "ELLIPSIS":
+            kind, text = ("SEPARATOR", "..") if between_operands else ("WORD", "...")
+            kept.append(token._replace(kind=kind, text=text, whole=True))
+        elif token.kind != "ALIGN":
+            kept.append(token)
+        elif between_operands:
+            message = f"`{token.text}` only aligns rows, beside a relation: write `and` or `*`"
+            raise ReadError(token.span, message)
+    return kept
+
+
+def _rows(level: list[Node]) -> list[Node]:
+    r"""The inside of a `cases` environment as `value & condition \\ value & condition`."""
+    kept: list[Node] = []
+    for token in level:
+        after_tab = bool(kept) and kept[-1].text == "&"
+        if after_tab and token.text in ("if", "for", "when"):
+            continue
+        if after_tab and token.text in ("otherwise", "else"):
+            token = token._replace(kind="WORD", text="otherwise")
+        if token.kind == "ALIGN":
+            if kept and kept[-1].text in (",", ".", ";"):
+                kept.pop()
+            token = token._replace(kind="SEPARATOR")
+        kept.append(token)
+    while kept and kept[-1].text in (",", ".", ";", "\\\\"):
+        kept.pop()
+    return kept
+
+
+def _quantifiers_and_laws(level: list[Node]) -> list[Node]:
+    for place in reversed(range(len(level))):
+        if level[place].kind == "QUANTIFIER":
+            _ensure_colon(level, place)
+        elif level[place].text == "~":
+            _join_conditions_of_law(level, place)
+        elif level[place].text == r"\perp":
+            _join_conditions_of_independence(level, place)
+    return level
+
+
+def _ensure_colon(level: list[Node], quantifier: int) -> None:
+    """Accept a comma, a period or the next quantifier where the colon would stand."""
+    stand_in, has_domain = None, False
+    for place in range(quantifier + 1, len(level)):
+        token = level[place]
+        if token.kind == "COLON":
+            return
+        if stand_in is None and has_domain and token.kind in ("COMMA", "PERIOD"):
+            stand_in = place
+        has_domain = has_domain or token.kind == "RELATION"
+        if token.kind == "QUANTIFIER":
+            if stand_in is None:
+                level.insert(place, token._replace(kind="COLON", text=":"))
+            break
+    if stand_in is not None:
+        level[stand_in] = level[stand_in]._replace(kind="COLON", text=":")
+
+
+def _join_conditions_of_law(level: list[Node], tilde: int) -> None:
+    """Make `Y | X, Z ~ law` one relation, whose signs include its bar and commas."""
+    start = tilde - 1
+    while start >= 0 and (level[start].kind in _WITHIN_OPERAND or level[start].text in (",", "=")):
+        start -= 1
+    if start < 0 or level[start].text != r"\mid":
+        return
+    subject = _operand_end(level, start - 1, step=-1)
+    if subject < 0 or level[subject].text != r"\perp":
+        _as_relation_signs(level, start, tilde)
+
+
+def _join_conditions_of_independence(level: list[Node], perp: int) -> None:
+    r"""Likewise `X \perp Y | Z, W`. After a comma, a whole condition is the next hypothesis."""
+    bar = _operand_end(level, perp + 1)
+    if bar == len(level) or level[bar].text != r"\mid":
+        return
+    end = _operand_end(level, bar + 1)
+    while _text_at(level, end) == "," and _text_at(level, end + 1) not in ("independent", "iid"):
+        following = _operand_end(level, end + 1)
+        is_bare = following == len(level) or level[following].kind not in ("RELATION", "SEPARATOR")
+        if following == end + 1 or not is_bare:
+            break
+        end = following
+    has_sign = end < len(level) and level[end].kind == "RELATION"
+    if has_sign and _text_at(level, _operand_end(level, end + 1)) == ",":
+        advice = "write `independent(X, Y | ...)`"
+        raise ReadError(level[bar].span, f"it is unclear where these conditions end: {advice}")
+    _as_relation_signs(level, bar, end)
+
+
+def _operand_end(level: Sequence[Node], place: int, step: int = 1) -> int:
+    while 0 <= place < len(level) and level[place].kind in _WITHIN_OPERAND:
+        place += step
+    return place
+
+
+def _text_at(level: Sequence[Node], place: int) -> str:
+    return level[place].text if place < len(level) else ""
+
+
+def _as_relation_signs(level: list[Node], start: int, end: int) -> None:
+    for place in range(start, end):
+        if level[place].text in (r"\mid", ","):
+            level[place] = level[place]._replace(kind="RELATION")

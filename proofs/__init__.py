@@ -1,0 +1,1 @@
+"""The library of proofs that `use` can name."""
