@@ -159,6 +159,7 @@ def _compared(op: Op, term: Term) -> Term:
     """`term op 0`, for an `op` that any positive term meets."""
     value = rational_value(term)
     evident = term.op in (Op.EXP, Op.PI, Op.FACTORIAL) or (value is not None and value > 0)
+    evident = evident or (term.op is Op.POW and _compared(Op.GT, term.args[0]) is TRUE)
     if evident or (op is Op.NE and value is not None and value != 0):
         return TRUE
     return make(op, term, ZERO)
