@@ -19,11 +19,16 @@ FINITE_SUMS = (Op.EXPECT, Op.ENTROPY)
 
 def closed(term: Term, bindings: Bindings) -> Term:
     """The term with its loose variables replaced by their values."""
-    values = bindings[: term.loose]
+    return filled(term, tuple(map(as_term, bindings[: term.loose]))) if term.loose else term
+
+
+@lru_cache(maxsize=1 << 13)
+def filled(term: Term, values: tuple[Term, ...]) -> Term:
+    """With a term for each loose variable, innermost first."""
     for _ in values:
         term = Term(Op.FORALL, (ANYTHING, term))
     for value in reversed(values):
-        term = body_at(term, value)
+        term = instance(term, value)
     return term
 
 

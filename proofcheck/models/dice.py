@@ -22,7 +22,7 @@ def _fractions(text: str) -> tuple[Rational, ...]:
 # Each holds a pool for each degree of wildness.
 _SIZES = (
     _fractions("0 1 1 2 2 3 1/2"),
-    _fractions("0 1 1 2 3 4 5 1/2 1/2 1/3 1/4 3/4 3/2 5/2 1/10 10"),
+    _fractions("0 1 1 2 3 4 5 1/2 1/2 1/3 1/4 3/4 3/2 5/2 3/5 4/5 1/10 10"),
     _fractions("0 1 2 7 1/2 9/10 11/10 20 100 1000 1000000 1/20 1/100 1/1000 1/1000000"),
 )
 _SHARES = (

@@ -7,16 +7,16 @@ from dataclasses import replace
 from flint import arb, ctx, fmpq
 
 from proofcheck.models.arithmetic import equal
-from proofcheck.models.closing import body_at
+from proofcheck.models.closing import filled
 from proofcheck.models.evaluate import PRECISIONS, Meter, Run, indices
 from proofcheck.models.model import Cell, Model, is_function
-from proofcheck.models.replay import Failure, as_instantiated, replay
+from proofcheck.models.replay import Failure, as_instantiated, failure_in, replay
 from proofcheck.models.sets import Interval, Region
 from proofcheck.models.structure import cells_read
 from proofcheck.models.values import OPEN, CannotTell, NoValue, Value, is_rational
 from proofcheck.results.counterexample import Counterexample, Table
 from proofcheck.terms import build
-from proofcheck.terms.binding import instance
+from proofcheck.terms.binding import substitute
 from proofcheck.terms.obligation import Obligation
 from proofcheck.terms.ops import COMPARISONS, Op
 from proofcheck.terms.printing import show
@@ -25,8 +25,7 @@ from proofcheck.terms.term import Kind, Sort, Term
 _LONGEST_FRACTION = 160  # bits; a longer one is shown as a decimal
 _MOST_SHOWN = 8  # members of a set
 _MOST_NOTES = 3
-_ARGUMENT = build.symbol("x", Kind.FIXED)
-_ORDERS = (Op.LT, Op.LE, Op.GT, Op.GE)
+_OTHER_WAY = {Op.LT: Op.LE, Op.LE: Op.LT, Op.GT: Op.GE, Op.GE: Op.GT}
 
 
 def describe(obligation: Obligation, model: Model) -> Counterexample:
@@ -44,7 +43,7 @@ def describe(obligation: Obligation, model: Model) -> Counterexample:
             values=tuple(_constants(run.model, symbols)),
             tables=tuple(table for table in tables if table.rows),
             where=_where(run, failure, obligation.claim),
-            undefined=show(failure.undefined) if failure.undefined else None,
+            undefined=_shown(failure.undefined) if failure.undefined else None,
             notes=tuple(dict.fromkeys(_notes(run, failure, symbols)))[:_MOST_NOTES],
         )
     if failure.undefined or failure.claim.op not in (*COMPARISONS, Op.IFF, Op.SUBSET):
@@ -65,7 +64,7 @@ def summary(counterexample: Counterexample) -> str:
 
 
 def written(value: Value, digits: int = 5) -> str:
-    """Exact values as in the language; others as decimals that end in dots."""
+    """Exact values as in the language; others as rounded decimals."""
     if type(value) is bool:
         return "true" if value else "false"
     if isinstance(value, Region):
@@ -73,8 +72,10 @@ def written(value: Value, digits: int = 5) -> str:
     if is_rational(value) and fmpq(value).height_bits() > _LONGEST_FRACTION:
         value = arb(value)
     if type(value) is arb:
+        if value.contains(0):
+            return "about 0"
         mantissa, _, exponent = value.str(digits, radius=False).partition("e")
-        return f"{mantissa}...{f' * 10^({int(exponent)})' if exponent else ''}"
+        return f"about {mantissa}{f' * 10^({int(exponent)})' if exponent else ''}"
     return str(value)
 
 
@@ -117,7 +118,7 @@ def _constants(model: Model, symbols: Sequence[Term]) -> Iterator[tuple[str, str
 def _cells(model: Model, symbols: Sequence[Term]) -> list[Cell]:
     return [
         cell
-        for symbol in symbols
+        for symbol in sorted(symbols, key=show)
         for cell in sorted(model.members(symbol), key=lambda cell: _in_order(cell[1]))
     ]
 
@@ -132,7 +133,7 @@ def _joint_law(model: Model, symbols: Sequence[Term]) -> Table:
 def _function(run: Run, function: Term) -> Table:
     model, arity = run.model, len(function.args) - 1
     if function in model.formulas:
-        body = instance(Term(Op.FORALL, (build.ANYTHING, model.formulas[function])), _ARGUMENT)
+        body = _with_variables_named(model.formulas[function])
         return Table(("x", f"{show(function)}(x)"), (("any", show(body)),))
     default, cells = model.values[function], indices(run, function)
     is_whole = cells is not None and len(cells) <= _MOST_SHOWN
@@ -158,7 +159,7 @@ def _where(run: Run, failure: Failure, claim: Term) -> str:
             else:
                 parts.append(f"{_name(cell)} = {written(value)}")
     if claim.op is Op.FORALL and failure.claim is not claim:
-        parts.append(f"it reads {show(failure.claim)}")
+        parts.append(f"it reads {_shown(failure.claim)}")
     return ", ".join(parts)
 
 
@@ -187,55 +188,46 @@ def _sides(model: Model, failure: Failure) -> tuple[str | None, str | None]:
 
 
 def _notes(run: Run, failure: Failure, symbols: Sequence[Term]) -> Iterator[str]:
-    model = run.model
     with suppress(NoValue):
-        yield from _ties(run, failure.claim, set())
-    for cell in _cells(model, symbols):
-        taken = set(model.columns[cell])
-        for part in failure.claim.subterms():
-            # A zero weight matters where the claim names the value.
-            if part.op in (Op.EQ, Op.VALUE) and part.args[0] is cell[0] and _is_plain(part.args[1]):
-                with suppress(NoValue):
-                    value = run.value(part.args[1])
-                    if is_rational(value) and value not in taken:
-                        yield f"P({_name(cell)} = {written(value)}) is 0"
-    undefined = failure.undefined
-    if undefined and undefined.op is Op.DIV and undefined.args[1].op is Op.EXPECT:
-        yield f"{show(undefined.args[1])} is 0"
+        failure_in(run, failure.claim)
+    for name, (options, picked) in run.ties.items():
+        yield f"a tie: {name} may pick any of {written(options)}, and picks {written(picked)}"
+    yield from _deciding_tie(run, failure.claim)
+    if failure.undefined and failure.undefined.op in (Op.DIV, Op.LOG):
+        culprit = failure.undefined.args[-1]
+        if culprit.op is Op.EXPECT and culprit.args[0].op is Op.INDICATOR:
+            yield f"{_shown(culprit)} is 0"
     for symbol in symbols:
         if symbol.random and is_function(symbol) and indices(run, symbol) is None:
-            first = _name(model.members(symbol)[0])
+            first = _name(run.model.members(symbol)[0])
             yield f"the other members of {show(symbol)} are independent copies of {first}"
 
 
-def _is_plain(term: Term) -> bool:
-    return not term.random and not term.loose
-
-
-def _ties(run: Run, term: Term, seen: set[Term]) -> Iterator[str]:
-    """The comparisons and choices inside the claim that are decided by a tie."""
-    for part in term.args if term.op is not Op.SYMBOL else ():
-        if part.loose or part in seen or len(seen) > 400:
-            continue
-        seen.add(part)
-        places = run.outcomes_of(part)[:_MOST_SHOWN]
+def _deciding_tie(run: Run, claim: Term) -> Iterator[str]:
+    """A comparison inside the claim that would mend it here by taking ties the other way."""
+    inner = [part for part in claim.subterms() if part.op in _OTHER_WAY and part is not claim]
+    for part in inner[:_MOST_SHOWN]:
+        mended = substitute(claim, {part: Term(_OTHER_WAY[part.op], part.args)})
         with suppress(NoValue):
-            for place in places if part.op in (*_ORDERS, Op.CHOICE) else ():
-                yield from _tie(run, part, place)
-            if part.op in (Op.SUM, Op.FILTER) and not part.args[0].random:
-                for member in run.value(part.args[0]).listed()[:_MOST_SHOWN]:
-                    yield from _ties(run, Term(Op.TUPLE, (body_at(part, member),)), seen)
-        yield from _ties(run, part, seen)
+            if failure_in(Run(run.model, Meter()), mended) is None:
+                yield f"it relies on a tie: {_shown(_with_variables_named(build.eq(*part.args)))}"
+                return
 
 
-def _tie(run: Run, term: Term, outcome: int) -> Iterator[str]:
-    if term.op is Op.CHOICE:
-        options = run.value(term.args[0], outcome)
-        if len(options.listed()) > 1:
-            picked = written(run.value(term, outcome))
-            yield f"a tie: {term.data.text} may pick any of {written(options)}, and picks {picked}"
-    elif term.symbols:
-        left, right = (run.value(side, outcome) for side in term.args)
-        if equal(left, right) is True:
-            verb = "can be" if term.random else "are"
-            yield f"a tie: both sides of {show(term)} {verb} {written(left)}"
+def _with_variables_named(term: Term) -> Term:
+    texts = ["x", "y", "z", *(f"x_{place}" for place in range(3, term.loose))]
+    return filled(term, tuple(build.symbol(text, Kind.FIXED) for text in texts))
+
+
+def _shown(term: Term) -> str:
+    """With probabilities written as such again."""
+
+    def refolded(part: Term) -> Term:
+        if part.op is Op.SYMBOL:
+            return part
+        args = tuple(map(refolded, part.args))
+        if part.op is Op.EXPECT and args[0].op is Op.INDICATOR:
+            return Term(Op.PROBABILITY, (args[0].args[0], args[1]))
+        return part.with_args(args)
+
+    return show(refolded(term))

@@ -4,15 +4,15 @@ Variables are added one at a time, each depending only on the earlier ones that 
 independence and given laws hold by construction. `repair` sees to the equations that remain.
 """
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from typing import TypeAlias
-
-from flint import fmpq
 
 from proofcheck.models import joint
 from proofcheck.models.dice import Dice
 from proofcheck.models.evaluate import Meter, Run, indices, law_at
 from proofcheck.models.model import Cell, Model, Unlisted, is_function, is_set
+from proofcheck.models.run import exact
 from proofcheck.models.sets import Finite, Integers, Region
 from proofcheck.models.structure import Structure
 from proofcheck.models.values import CannotTell, NoValue, Rational, Value, is_rational
@@ -39,6 +39,7 @@ _X = Term(Op.BOUND, (), 0)
 _SIZE = Term(Op.ABS, (_X,))
 # Between them: increasing, decreasing, convex, concave, bounded, odd, even, Lipschitz.
 FORMULAS = (
+    ONE,
     _X,
     neg(_X),
     power(_X, 2),
@@ -136,9 +137,23 @@ class LawDraft:
         self.model, self.structure, self.dice, self.meter = model, structure, dice, meter
         self.dense = dense
         self._ancestors: dict[Cell, set[Cell]] = {}
-        self._shared: dict[Term, _Law] = {}
+        self._margins: dict[Hashable, _Law] = {}
         self._apart = dice.chance(0.15)  # independent even where it need not be
-        self._alike = dice.chance(0.25)  # with equal laws, likewise
+        self.alike = dice.chance(
+            0.5 if any(cell[1] for cell in structure.cells) else 0.25
+        )  # in law
+
+    def alone(self, cell: Cell) -> Model:
+        """The model so far, with just this variable."""
+        run = Run(self.model, self.meter)
+        margin = self._margin(run, cell) or self._fresh_margin(run, cell)
+        return self.model.split(cell, [(0, value, weight) for value, weight in margin])
+
+    def keep_margin(self, cell: Cell, model: Model) -> None:
+        """Take the variable's law, and the constants that go with it, from a model of it alone."""
+        margin = list(joint.masses(model.columns[cell], model.weights).items())
+        self._margins[cell] = self._margins[self._sharing(cell)] = margin
+        self.model = replace(model, weights=(1,), columns={})
 
     def draw(self) -> Model:
         for cell in self._order():
@@ -205,13 +220,16 @@ class LawDraft:
             for outcome, row in enumerate(rows):
                 groups.setdefault(row, []).append(outcome)
         blocks = list(groups.values())
-        if law and law[1]:
+        if cell in self.structure.definitions:
+            formula = self.structure.definitions[cell]
+            laws: list[_Law] = [[(exact(run.value(formula, block[0])), 1)] for block in blocks]
+        elif law and law[1]:
             laws = [list(law_at(run, law[0], block[0]).items()) for block in blocks]
         else:
             margin = list(law_at(run, law[0], 0).items()) if law else self._margin(run, cell)
             if margin is None:
                 laws = self._conditional_laws(run, cell, len(blocks))
-            elif len(blocks) == 1 or self.dense or dice.chance(0.3):
+            elif len(blocks) == 1 or dice.chance(0.5 if self.dense else 0.3):
                 laws = [margin] * len(blocks)
             else:
                 laws = self._coupled(margin, blocks, parents)
@@ -225,22 +243,27 @@ class LawDraft:
         crowded = len(self.structure.cells) > 4 and (self.dense or self.structure.separations)
         return self.dice.palette(region, min(2, count) if crowded else max(count, 1 + self.dense))
 
+    def _sharing(self, cell: Cell) -> Hashable:
+        """Variables for which this is the same are to have the same law."""
+        symbol = cell[0]
+        if symbol in self.structure.identical:
+            return symbol
+        if self.alike and cell not in self.structure.determined:
+            return symbol.data.kind, symbol.args[0]
+        return cell
+
     def _margin(self, run: Run, cell: Cell) -> _Law | None:
-        """The law that the variable is to share with others, if any."""
-        if cell[0] in self.structure.identical:
-            key = cell[0].args[0] if self._alike else cell[0]
-        elif (
-            self._alike
-            and cell not in self.structure.determined
-            and cell[0].data.kind is Kind.RANDOM
-        ):
-            key = cell[0].args[0]
-        else:
-            return None
-        if key not in self._shared:
-            values = self._palette(run, cell)
-            self._shared[key] = list(zip(values, self.dice.weights(len(values)), strict=True))
-        return self._shared[key]
+        """The variable's own law, if that is decided before how it depends on the others."""
+        key = self._sharing(cell)
+        if cell in self._margins and cell[0] not in self.structure.identical:
+            return self._margins[cell]
+        if key is not cell and key not in self._margins:
+            self._margins[key] = self._fresh_margin(run, cell)
+        return self._margins.get(key)
+
+    def _fresh_margin(self, run: Run, cell: Cell) -> _Law:
+        values = self._palette(run, cell)
+        return list(zip(values, self.dice.weights(len(values)), strict=True))
 
     def _conditional_laws(self, run: Run, cell: Cell, count: int) -> list[_Law]:
         dice, palette = self.dice, self._palette(run, cell)
@@ -266,18 +289,9 @@ class LawDraft:
             margin = sorted(margin, reverse=self.dice.chance(0.5))
             if self.dice.chance(0.8):
                 order.sort(key=lambda block: leader[blocks[block][0]])
-        laws: list[_Law] = [[] for _ in blocks]
-        left = list(margin)
-        for block in order:
-            mass = need = fmpq(sum([weights[outcome] for outcome in blocks[block]]))
-            while need and left:
-                value, supply = left.pop()
-                taken = min(need, fmpq(supply))
-                laws[block].append((value, taken / mass))
-                need -= taken
-                if supply != taken:
-                    left.append((value, supply - taken))
-        return laws
+        needs = [sum([weights[outcome] for outcome in blocks[block]]) for block in order]
+        laws = dict(zip(order, joint.quantile_coupling(needs, margin), strict=True))
+        return [laws[block] for block in range(len(blocks))]
 
     def _extend(self, cell: Cell, blocks: list[list[int]], laws: list[_Law]) -> None:
         model = self.model
@@ -286,12 +300,9 @@ class LawDraft:
             raise CannotTell("the joint law has too many outcomes")
         self.meter.spend(25 + count * (3 + len(model.columns) // 4))
         splits = [
-            (outcome, value, chance)
+            (outcome, value, model.weights[outcome] * chance)
             for block, law in zip(blocks, laws, strict=True)
             for outcome in block
             for value, chance in law
         ]
-        for other, column in model.columns.items():
-            model.columns[other] = tuple([column[outcome] for outcome, _, _ in splits])
-        model.columns[cell] = tuple([value for _, value, _ in splits])
-        model.weights = tuple([model.weights[outcome] * chance for outcome, _, chance in splits])
+        self.model = model.split(cell, splits)

@@ -10,7 +10,7 @@ from proofcheck.terms.binding import fresh, instance
 from proofcheck.terms.build import TRUE, conjuncts, implies, negate
 from proofcheck.terms.definedness import defined
 from proofcheck.terms.obligation import Obligation
-from proofcheck.terms.ops import Op
+from proofcheck.terms.ops import COMPARISONS, Op
 from proofcheck.terms.sets import is_finite, is_inhabited
 from proofcheck.terms.term import Term
 
@@ -62,6 +62,14 @@ def ways_to_fail(claim: Term) -> list[tuple[Term, ...]]:
         case Op.LT | Op.GT:
             return [(), (Term(Op.EQ, claim.args),)]
     return [()]
+
+
+def ways_to_be_undefined(obligation: Obligation, claim: Term) -> list[tuple[Term, ...]]:
+    """The failures of the claim's own provisos, apart from those that are presupposed."""
+    presupposed = [each.args[0] for each in obligation.hypotheses if each.op is Op.DEFINED]
+    granted = {part for term in presupposed for part in conjuncts(defined(term))}
+    needed = [p for p in conjuncts(defined(claim)) if p.op in COMPARISONS and p not in granted]
+    return [(negate(part),) for part in needed[:4]]
 
 
 def can_read(run: Run, term: Term) -> bool:

@@ -16,7 +16,7 @@ from proofcheck.models.evaluate import PRECISIONS, Meter
 from proofcheck.models.goals import premises, with_witnesses
 from proofcheck.models.grounding import MOST_OPTIONS
 from proofcheck.models.model import Model, is_set
-from proofcheck.models.search import Effort, has_finite_models, search
+from proofcheck.models.search import Effort, obstacle, search
 from proofcheck.models.shapes import Instance, Shape, counts_in
 from proofcheck.models.shrink import shrink
 from proofcheck.models.values import CannotTell, NoValue
@@ -28,7 +28,7 @@ from proofcheck.terms.sets import listed
 from proofcheck.terms.term import Kind, Term
 
 LEAST_BOUND = 3
-_HUNT_WORK, _HUNT_QUESTIONS = 40_000, 8
+_HUNT_WORK, _HUNT_QUESTIONS = 25_000, 8
 _VERIFY_WORK, _VERIFY_QUESTIONS = 120_000, 100
 _MOST_SHAPES = 3000
 
@@ -45,7 +45,7 @@ class Verification:
 
 def hunt(obligation: Obligation) -> Model | None:
     """A counterexample, already replayed. With the claim FALSE, any model of the hypotheses."""
-    if not has_finite_models(obligation):
+    if obstacle(obligation):
         return None
     obligation = with_witnesses(obligation)
     meter, questions, asked = Meter(_HUNT_WORK), _HUNT_QUESTIONS, set()
@@ -89,13 +89,13 @@ def _every_value(count: Term) -> list[int] | None:
 
 
 def verify(obligation: Obligation) -> Verification:
-    if not has_finite_models(obligation):
-        return Verification(reason="a law has infinite support")
+    if reason := obstacle(obligation):
+        return Verification(reason=reason)
     try:
         with ctx.workprec(PRECISIONS[0]):
             return _Verifier(with_witnesses(obligation)).run()
-    except CannotTell as reason:
-        return Verification(reason=str(reason))
+    except CannotTell as refusal:
+        return Verification(reason=str(refusal))
     except NoValue:
         return Verification(reason="a domain is undefined")
 

@@ -4,6 +4,8 @@ from collections.abc import Hashable, Sequence
 from math import prod
 from typing import TypeAlias
 
+from flint import fmpq
+
 from proofcheck.models.arithmetic import logarithm
 from proofcheck.models.values import Rational, Value
 
@@ -28,11 +30,11 @@ def entropy(classes: Classes, weights: Sequence[Rational]) -> Value:
 
 def are_independent(groups: Sequence[Classes], weights: Sequence[Rational]) -> bool:
     """Mutually, under positive weights that need not sum to 1."""
+    if len(groups) < 2:
+        return True
     margins = [masses(group, weights) for group in groups]
     rows = list(zip(*groups, strict=True))
     law = masses(rows, weights)
-    if len(groups) < 2:
-        return True
     if len(law) != prod(map(len, margins)):
         return False
     scale = sum(weights) ** (len(groups) - 1)
@@ -44,3 +46,22 @@ def are_independent(groups: Sequence[Classes], weights: Sequence[Rational]) -> b
 
 def is_determined(first: Classes, second: Classes) -> bool:
     return len(set(zip(first, second, strict=True))) == len(set(second))
+
+
+def quantile_coupling(
+    needs: Sequence[Rational], margin: Sequence[tuple[Value, Rational]]
+) -> list[list[tuple[Value, Rational]]]:
+    """Deal the margin out in order to events of these masses; the law that each then has."""
+    left = list(reversed(margin))
+    laws = []
+    for mass in needs:
+        need, law = fmpq(mass), list[tuple[Value, Rational]]()
+        while need and left:
+            value, supply = left.pop()
+            taken = min(need, fmpq(supply))
+            law.append((value, taken / mass))
+            need -= taken
+            if supply != taken:
+                left.append((value, supply - taken))
+        laws.append(law)
+    return laws

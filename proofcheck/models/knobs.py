@@ -1,18 +1,18 @@
 """Ways to change a model by one number. Most keep independence and equal laws as they were."""
 
 from collections.abc import Callable, Hashable, Sequence
-from itertools import product
-from math import prod
+from math import isqrt
 from typing import NamedTuple
 
 from flint import fmpq
 
 from proofcheck.models import joint
+from proofcheck.models.arithmetic import floor
 from proofcheck.models.model import Cell, Model
-from proofcheck.models.values import CannotTell, Rational, Value, tidy
+from proofcheck.models.values import CannotTell, Value, tidy
 from proofcheck.terms.term import Term
 
-_MOST_OUTCOMES = 300
+_MOST_OUTCOMES = 1100
 
 
 class Knob(NamedTuple):
@@ -86,36 +86,52 @@ def stretched(model: Model, cells: Sequence[Cell], scope: Sequence[int]) -> Knob
     return Knob(lambda factor: mapped(model, cells, scope, lambda x: mean + (x - mean) * factor))
 
 
-def spread(model: Model, cells: Sequence[Cell], scope: Sequence[int], reach: Rational) -> Knob:
-    """Each variable becomes its mean plus independent noise, whose variance is linear in the knob.
+def spread(model: Model, cells: Sequence[Cell], scope: Sequence[int], side: int) -> Knob:
+    """Each variable becomes its mean plus independent noise, of which this sets the variance.
 
-    Stretching reaches a given variance only if that is a square.
+    Stretching reaches a given variance only by a square factor.
     """
     mean, inside = _mean(model, cells[0], scope), set(scope)
     centred = mapped(model, cells, scope, lambda _: mean)
     # Outcomes that differed only in these variables are now one.
-    keys = [
-        (o in inside, *(c[o] for c in centred.columns.values())) for o in range(len(model.weights))
-    ]
-    representative = {key: outcome for outcome, key in enumerate(keys)}
-    masses = joint.masses(keys, model.weights)
+    flags = [outcome in inside for outcome in range(len(model.weights))]
+    keys = joint.jointly([flags, *centred.columns.values()], len(flags))
+    masses, places = joint.masses(keys, model.weights), {key: o for o, key in enumerate(keys)}
+    column = centred.columns[cells[0]]
+    centred = centred.split(cells[0], [(o, column[o], masses[key]) for key, o in places.items()])
+
+    def turn(variance: Value) -> Model:
+        if variance <= 0 or len(places) << len(cells) > _MOST_OUTCOMES:
+            raise CannotTell("the noise cannot be added")
+        step = side * max(1, isqrt(floor(variance)))
+        chance = fmpq(variance) / (variance + step**2)
+        noise = [(tidy(mean + step), chance), (tidy(mean - fmpq(variance) / step), 1 - chance)]
+        changed, noisy = centred, [flags[outcome] for outcome in places.values()]
+        for cell in cells:
+            old = changed.columns[cell]
+            parts = [
+                (outcome, value, weight * share)
+                for outcome, weight in enumerate(changed.weights)
+                for value, share in (noise if noisy[outcome] else [(old[outcome], fmpq(1))])
+            ]
+            changed, noisy = changed.split(cell, parts), [noisy[part[0]] for part in parts]
+        return changed
+
+    return Knob(turn)
+
+
+def recoupled(model: Model, cell: Cell, leader: Cell, rising: bool) -> Knob:
+    """Mixes in a law with the same margins, under which one variable moves with the other."""
+    column, weights = model.columns[cell], model.weights
+    order = sorted(range(len(weights)), key=model.columns[leader].__getitem__)
+    margin = sorted(joint.masses(column, weights).items(), reverse=not rising)
+    laws = joint.quantile_coupling([weights[outcome] for outcome in order], margin)
 
     def turn(share: Value) -> Model:
-        noise = [(-reach, fmpq(share) / 2), (0, 1 - share), (reach, fmpq(share) / 2)]
-        if len(masses) * 3 ** len(cells) > _MOST_OUTCOMES:
-            raise CannotTell("the joint law has too many outcomes")
-        splits = [
-            (outcome, masses[key], steps)
-            for key, outcome in representative.items()
-            for steps in product(noise if outcome in inside else [(0, 1)], repeat=len(cells))
-        ]
-        changed = centred.copy()
-        for cell, column in centred.columns.items():
-            changed.columns[cell] = tuple([column[outcome] for outcome, _, _ in splits])
-        for place, cell in enumerate(cells):
-            pairs = zip(changed.columns[cell], splits, strict=True)
-            changed.columns[cell] = tuple([tidy(x + steps[place][0]) for x, (_, _, steps) in pairs])
-        return changed.reweighted([mass * prod(p for _, p in steps) for _, mass, steps in splits])
+        parts = [(o, column[o], weight * (1 - share)) for o, weight in enumerate(weights)]
+        for outcome, law in zip(order, laws, strict=True):
+            parts += [(outcome, value, weights[outcome] * share * chance) for value, chance in law]
+        return merged(model.split(cell, [part for part in parts if part[2]]))
 
     return Knob(turn, is_share=True)
 

@@ -20,6 +20,8 @@ from proofcheck.terms.build import is_infinite
 from proofcheck.terms.ops import Op
 from proofcheck.terms.term import Term
 
+_NESTED_PROBES = 4  # of each variable, when several range over infinite sets
+
 # Sets.
 
 
@@ -106,6 +108,7 @@ def _accumulate(run: Run, values: Sequence[Value], adding: bool) -> Value:
 def _quantifier(term: Term) -> Code:
     domain, body = map(compiled, term.args)
     combine, decisive = (every, False) if term.op is Op.FORALL else (sets.some, True)
+    is_nested = term.loose > 0 or term.args[1].contains(Op.FORALL, Op.EXISTS)
 
     def quantify(run: Run, outcome: int, bound: Bindings) -> Value:
         region = domain(run, outcome, bound)
@@ -123,7 +126,14 @@ def _quantifier(term: Term) -> Code:
         raise CannotTell("a quantifier ranges over an infinite set")
 
     def probes(run: Run, region: Region, outcome: int, bound: Bindings) -> Iterator[Value]:
-        for point in region.likely_members([*bound, *landmarks_in(term, run.model)]):
+        if run.hopeful and is_nested:
+            if region not in run.cache:
+                run.cache[region] = region.likely_members()[:_NESTED_PROBES]
+            points = run.cache[region]
+        else:
+            run.meter.spend(100)
+            points = region.likely_members([*bound, *landmarks_in(term, run.model)])
+        for point in points:
             run.meter.spend(term.args[1].size)
             try:
                 yield body(run, outcome, (point, *bound))

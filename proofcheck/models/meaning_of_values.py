@@ -117,6 +117,8 @@ def _choice(term: Term) -> Code:
         picked = run.cache.setdefault(key, choices[key] if recorded else region.members[0])
         if not region.contains(picked):
             raise CannotTell("one choice is made from two sets")
+        if len(region.members) > 1:
+            run.ties.setdefault(term.data.text, (region, picked))
         return picked
 
     return choose

@@ -1,5 +1,6 @@
 """A finite model: a value for every symbol, and a law on finitely many outcomes."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Protocol, TypeAlias
 
@@ -65,6 +66,15 @@ class Model:
 
     def members(self, family: Term) -> list[Cell]:
         return [cell for cell in self.columns if cell[0] is family]
+
+    def split(self, cell: Cell, parts: Sequence[tuple[int, Value, Rational]]) -> "Model":
+        """Each new outcome is an old one, with a value for the cell, and a weight."""
+        model = self.copy()
+        for other, column in self.columns.items():
+            model.columns[other] = tuple([column[outcome] for outcome, _, _ in parts])
+        model.columns[cell] = tuple([value for _, value, _ in parts])
+        model.weights = tuple([weight for _, _, weight in parts])
+        return model
 
     def reweighted(self, weights: list[Rational]) -> "Model":
         """With these weights, scaled to sum to 1, and without the outcomes of weight zero."""

@@ -16,7 +16,7 @@ from proofcheck.models.evaluate import Meter, Run, meeting
 from proofcheck.models.knobs import Knob
 from proofcheck.models.model import Cell, Model, is_function, is_set
 from proofcheck.models.replay import lies_in_domain
-from proofcheck.models.structure import cells_read
+from proofcheck.models.structure import cells_mentioned, cells_read
 from proofcheck.models.values import NoValue, Value, is_rational, tidy
 from proofcheck.terms.ops import ABOUT_LAWS, COMPARISONS, Op
 from proofcheck.terms.sets import is_finite
@@ -48,11 +48,14 @@ class Repair:
         self.symbols, self.dice, self.meter = symbols, dice, meter
         self.run = Run(model, meter, hopeful=True)
         self.identical: Sequence[Term] = ()  # families whose members must change together
+        self.frozen: set[Term] = set()  # constants and functions that must not change
         self._met: list[Term] = []
 
-    def restart(self, model: Model) -> None:
-        """Go on with an extension of the model."""
-        self.run = Run(model, self.meter, hopeful=True)
+    def branch(self, model: Model) -> "Repair":
+        """A repair of an extension of the model, which leaves this one as it is."""
+        repair = Repair(model, self.symbols, self.dice, self.meter)
+        repair._met = list(self._met)
+        return repair
 
     def meet(self, condition: Term) -> bool:
         """Whether the model now meets this condition too."""
@@ -145,9 +148,9 @@ class Repair:
     def knobs(self, condition: Term, outcome: int) -> Iterator[Knob]:
         """Those that may bear on the condition, the least disruptive first."""
         model, dice = self.run.model, self.dice
-        fixed = [s for s in condition.symbols if not s.random and not is_set(s)]
+        fixed = [s for s in condition.symbols if not (s.random or is_set(s) or s in self.frozen)]
         constants = [symbol for symbol in dice.shuffled(fixed) if not is_function(symbol)]
-        taken = {symbol for earlier in self._met for symbol in earlier.symbols}
+        taken = self._mentioned()
         yield from (knobs.constant(model, symbol) for symbol in constants if symbol not in taken)
         for function in dice.shuffled([symbol for symbol in fixed if is_function(symbol)]):
             cells = [cell for cell in model.entries if cell[0] is function]
@@ -161,6 +164,9 @@ class Repair:
             yield from self._law_knobs(condition, outcome)
         yield from (knobs.constant(model, symbol) for symbol in constants if symbol in taken)
 
+    def _mentioned(self) -> set[Term]:
+        return {symbol for earlier in self._met for symbol in earlier.symbols}
+
     def _law_knobs(self, condition: Term, outcome: int) -> Iterator[Knob]:
         run, model, dice = self.run, self.run.model, self.dice
         parts = [part for part in condition.subterms() if not part.loose]
@@ -173,14 +179,11 @@ class Repair:
             rows = joint.jointly([*settled, *events[1:]], len(within))
             blocks = [row if place in inside else None for place, row in enumerate(rows)]
             yield knobs.share_of_event(model, events[0], within if condition.random else blocks)
-        mentioned = [
-            p for p in parts if p.op in (Op.SYMBOL, Op.APPLY) and p.random and not is_function(p)
-        ]
-        cells = [c for part in mentioned for c in cells_read(run, part, list(model.columns))]
-        cells = list(dict.fromkeys(cells)) or [
-            c for c in model.columns if c[0] in condition.symbols
-        ]
-        for cell in dice.shuffled(cells):
+        cells = dice.shuffled(cells_mentioned(run, condition, list(model.columns)))
+        is_tied = len(cells) > 1 and any(cell[0] in self._mentioned() for cell in cells)
+        if is_tied and all(isinstance(x, int | fmpq) for c in cells[:2] for x in model.columns[c]):
+            yield from (knobs.recoupled(model, cells[0], cells[1], up) for up in (True, False))
+        for cell in cells:
             yield from self._variable_knobs(cell, scope, within)
 
     def _variable_knobs(
@@ -204,7 +207,7 @@ class Repair:
         if symbol.data.kind is Kind.RANDOM and not symbol.args[0].random:
             yield knobs.moved_value(model, together, scope, value)
         if is_number:
-            yield knobs.spread(model, together, scope, self.dice.pick((1, 2, 3, 10, 100)))
+            yield knobs.spread(model, together, scope, self.dice.pick((1, -1)))
 
     def _scope(self, condition: Term, parts: list[Term], outcome: int) -> Sequence[int]:
         """The outcomes on which the condition's truth at one outcome depends."""

@@ -20,8 +20,8 @@ from proofcheck.models.values import (
     is_rational,
 )
 from proofcheck.solvers.smt import Status, solve
-from proofcheck.terms.binding import opened
-from proofcheck.terms.build import FALSE, REAL, TRUE, member, negate
+from proofcheck.terms.binding import fresh, instance, opened
+from proofcheck.terms.build import FALSE, REAL, TRUE, implies, member, negate
 from proofcheck.terms.obligation import Obligation
 from proofcheck.terms.ops import Op
 from proofcheck.terms.term import Sort, Term
@@ -68,7 +68,10 @@ def as_instantiated(obligation: Obligation, model: Model) -> Obligation:
 
 def is_well_formed(run: Run, obligation: Obligation) -> bool:
     """Whether every symbol has a value, in its own domain."""
-    return all(lies_in_domain(run, symbol) for symbol in obligation.symbols)
+    return all(
+        lies_in_domain(run, symbol) and (not symbol.random or _lists_its_members(run, symbol))
+        for symbol in obligation.symbols
+    )
 
 
 def lies_in_domain(run: Run, symbol: Term) -> bool:
@@ -78,8 +81,6 @@ def lies_in_domain(run: Run, symbol: Term) -> bool:
         return isinstance(points, Finite) and bool(points.members)
     if symbol.random:
         cells = model.members(symbol)
-        if not _lists_its_members(run, symbol):
-            return False
         values = [value for cell in cells for value in model.columns[cell]]
         if symbol.sort is Sort.CONDITION:
             return all(type(value) is bool for value in values)
@@ -199,8 +200,20 @@ def _solver_shows(condition: Term, model: Model, holds: bool) -> bool:
     grounder.generic = _family_read_one_at_a_time(condition)
     with ctx.workprec(PRECISIONS[0]):
         truth = grounder.almost_surely(condition)
-    contrary = negate(truth) if holds else truth
+    contrary = negate(_with_variables_freed(truth, [])) if holds else truth
     return contrary is FALSE or solve([contrary, *grounder.space.facts]).status is Status.UNSAT
+
+
+def _with_variables_freed(condition: Term, freed: list[Term]) -> Term:
+    """Valid just when the condition is, and far easier for the solver without its quantifiers."""
+    if condition.op is Op.FORALL:
+        freed.append(fresh(condition.args[0], (condition, *freed)))
+        return _with_variables_freed(instance(condition, freed[-1]), freed)
+    if condition.op is Op.IMPLIES:
+        return implies(condition.args[0], _with_variables_freed(condition.args[1], freed))
+    if condition.op in (Op.AND, Op.OR):
+        return condition.with_args([_with_variables_freed(arg, freed) for arg in condition.args])
+    return condition
 
 
 def _family_read_one_at_a_time(condition: Term) -> Term | None:

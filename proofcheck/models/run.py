@@ -11,6 +11,7 @@ from typing import TypeAlias
 from flint import arb
 
 from proofcheck.models.model import Model
+from proofcheck.models.sets import Region
 from proofcheck.models.values import (
     OPEN,
     Bindings,
@@ -49,6 +50,7 @@ class Run:
         self.model, self.meter, self.hopeful = model, meter, hopeful
         self.outcomes = range(len(model.weights))
         self.cache: dict[Hashable, Value] = {}
+        self.ties: dict[str, tuple[Region, Value]] = {}  # the options and pick of a tie-break
         self.improviser = model.improviser
 
     def value(self, term: Term, outcome: int = 0) -> Value:

@@ -8,30 +8,39 @@ from itertools import chain, cycle
 
 from flint import ctx
 
+from proofcheck.models.arithmetic import ORDERS
 from proofcheck.models.closing import constants_in
 from proofcheck.models.dice import Dice, Style
 from proofcheck.models.drafting import FORMULAS, LawDraft, cells_needed, draw_constant
 from proofcheck.models.evaluate import PRECISIONS, Meter, Run
-from proofcheck.models.goals import instances, premises, ways_to_fail, with_witnesses
-from proofcheck.models.model import Model, is_function
+from proofcheck.models.goals import (
+    instances,
+    premises,
+    ways_to_be_undefined,
+    ways_to_fail,
+    with_witnesses,
+)
+from proofcheck.models.model import Cell, Model, is_function
 from proofcheck.models.repair import Repair
 from proofcheck.models.replay import replay, stays_in_codomain
 from proofcheck.models.sets import every
-from proofcheck.models.structure import structure_of
-from proofcheck.models.values import NoValue, Undefined
+from proofcheck.models.structure import cells_mentioned, structure_of
+from proofcheck.models.values import OPEN, CannotTell, NoValue, Undefined, Value
 from proofcheck.terms import laws
-from proofcheck.terms.build import conjuncts
+from proofcheck.terms.build import conjuncts, is_infinite, negate
 from proofcheck.terms.obligation import Obligation
 from proofcheck.terms.ops import ABOUT_LAWS, Op
 from proofcheck.terms.sets import is_finite
 from proofcheck.terms.term import Term
 
+_MOST_UNDECIDED = 12  # after so many, and none decided, the claim is taken to be beyond evaluation
+
 
 class Effort(Enum):
-    """The work allowed in all and on any one model, and how many replays may be in vain."""
+    """The work allowed; what is allowed until two models have passed; and replays in vain."""
 
-    QUICK = (3_000, 3_000, 1)
-    THOROUGH = (90_000, 20_000, 4)
+    QUICK = (3_000, 12_000, 1)
+    THOROUGH = (90_000, 300_000, 4)
 
 
 @dataclass(frozen=True)
@@ -53,17 +62,23 @@ def _styles(effort: Effort) -> Iterator[Style]:
     return (Style(*s) for size in cycle(large) for s in (*small, size))
 
 
-def has_finite_models(obligation: Obligation) -> bool:
-    """False if a hypothesis gives some variable a law of infinite support."""
-    parts = (part for hypothesis in obligation.hypotheses for part in conjuncts(hypothesis))
-    return not any(
-        part.op is Op.DISTRIBUTED and not is_finite(laws.support(part.args[1])) for part in parts
-    )
+def obstacle(obligation: Obligation) -> str | None:
+    """Why no finite model can bear on the obligation, if that is plain."""
+    for hypothesis in obligation.hypotheses:
+        for part in conjuncts(hypothesis):
+            if part.op is Op.DISTRIBUTED and not is_finite(laws.support(part.args[1])):
+                return "a law has infinite support"
+    for root in (obligation.claim, *obligation.hypotheses):
+        for term in root.subterms():
+            is_series = term.op is Op.SUM and any(map(is_infinite, term.args[0].args))
+            if is_series or term.op in (Op.INTEGRAL, Op.DERIVATIVE, Op.LIMIT):
+                return "a finite model does not evaluate series, integrals, derivatives or limits"
+    return None
 
 
 def search(obligation: Obligation, effort: Effort) -> Search:
     """With the claim FALSE, a counterexample is any model of the hypotheses."""
-    if not has_finite_models(obligation):
+    if obstacle(obligation):
         return Search()
     if not with_witnesses(obligation).symbols:
         return Search(Model() if replay(obligation, Model()) else None)
@@ -85,40 +100,41 @@ class _Searcher:
         self.late = [s for s in self.symbols if not s.random and s not in self.early]
         # A table with a default seldom meets a hypothesis about every argument.
         assumed = [h for h in (*self.hypotheses, *premises(self.claim)) if h.op is Op.FORALL]
-        self.curves = [
-            symbol
-            for symbol in self.early
-            if len(symbol.args) == 2
+        self.curves = {
+            symbol: hypothesis
+            for hypothesis in assumed
+            for symbol in hypothesis.symbols
+            if symbol in self.early
+            and len(symbol.args) == 2
             and all(domain.op in (Op.INTERVAL, Op.RANGE) for domain in symbol.args)
             and not is_finite(symbol.args[1])
-            and any(symbol in hypothesis.symbols for hypothesis in assumed)
-        ]
+        }
 
     def run(self) -> Search:
-        work, each, replays = self.effort.value
-        passed, stuck = 0, 0
-        for style, way in zip(_styles(self.effort), self._ways(), strict=False):
-            if work <= 0 or not replays or (stuck > 12 and not passed):  # it cannot be evaluated
+        work, most, replays = self.effort.value
+        passed = spent = undecided = 0
+        ways = ways_to_fail(self.claim) + ways_to_be_undefined(self.obligation, self.claim)
+        if self.effort is Effort.THOROUGH and self.claim.op in ORDERS:
+            ways += [(), (negate(self.claim),)]
+        for style in _styles(self.effort):
+            limit = most if passed < 2 and not undecided else work
+            if spent >= limit or not replays or (undecided > _MOST_UNDECIDED and not passed):
                 break
-            meter = Meter(each)
+            # One large model must not use up the budget, unless no small one has been found.
+            allowed = most // 2 if spent and not passed else min(work, 20_000)
+            meter = Meter(allowed)
             self.dice.begin(style)
             with suppress(NoValue):
-                run = self._model(way, meter)
-                stuck += run is not None
-                if run and not self._seems_to_hold(run):
-                    model = run.model.finished()
-                    if replay(self.obligation, model):
-                        return Search(model, passed)
+                run = self._model(self.dice.pick(ways) if self.dice.chance(0.8) else (), meter)
+                holds = run and _seems_to_hold(run, self.claim)
+                undecided += holds is OPEN
+                passed += holds is True
+                if run and holds is False:
+                    if replay(self.obligation, run.model):
+                        return Search(run.model.finished(), passed)
                     replays -= 1
-                elif run:
-                    passed += 1
-            work -= each - max(meter.left, 0) + 40
+            spent += allowed - max(meter.left, 0) + 40
         return Search(None, passed)
-
-    def _ways(self) -> Iterator[tuple[Term, ...]]:
-        ways = ways_to_fail(self.claim)
-        while True:
-            yield self.dice.pick(ways) if self.dice.chance(0.75) else ()
 
     def _model(self, way: tuple[Term, ...], meter: Meter) -> Run | None:
         """A model of the hypotheses, which may meet the further conditions of `way` too."""
@@ -126,8 +142,9 @@ class _Searcher:
         model = Model(improviser=dice)
         wanted = [*self.hypotheses, *way]
         self._draw_constants(model, self.early, wanted, meter)
-        for function in self.curves:
-            if dice.chance(0.6):
+        for function, hypothesis in self.curves.items():
+            # A table is hopeless where the hypothesis relates any two arguments.
+            if hypothesis.args[1].contains(Op.FORALL) or dice.chance(0.5):
                 model.formulas[function] = dice.pick(FORMULAS)
         repair = Repair(model, self.early, dice, meter)
         if any(repair.run.value(stays_in_codomain(each)) is not True for each in model.formulas):
@@ -138,7 +155,7 @@ class _Searcher:
             if not all(repair.meet(part) for part in needed if not _speaks_of_chance(part)):
                 return None
             needed = [part for part in needed if _speaks_of_chance(part)]
-            self._draw_law(repair, [*needed, *extra])
+            repair = self._with_law(repair, needed, extra)
         if dice.chance(0.25):
             needed = dice.shuffled(needed)
         if not all(map(repair.meet, sorted(needed, key=_turn))):
@@ -163,22 +180,49 @@ class _Searcher:
             ]
             draw_constant(Run(model, meter), symbol, checks, self.dice)
 
-    def _draw_law(self, repair: Repair, conditions: list[Term]) -> None:
-        run = repair.run
-        cells = cells_needed(run, self.variables, [self.claim, *conditions])
-        structure = structure_of(run, conditions, cells)
+    def _with_law(self, repair: Repair, needed: list[Term], extra: list[Term]) -> Repair:
+        conditions = [*needed, *extra]
+        cells = cells_needed(repair.run, self.variables, [self.claim, *conditions])
+        structure = structure_of(repair.run, conditions, cells)
         has_equations = any(part.op is Op.EQ for part in conditions)
         dense = self.dice.chance(0.7 if has_equations else 0.15)
-        model = LawDraft(run.model, structure, self.dice, run.meter, dense).draw()
-        self._draw_constants(model, self.late, [], run.meter)
-        repair.restart(model)
-        repair.symbols, repair.identical = self.symbols, structure.identical
+        draft = LawDraft(repair.run.model, structure, self.dice, repair.meter, dense)
+        if len(cells) > 1:
+            self._settle_margins(draft, repair, needed)
+        model = draft.draw()
+        self._draw_constants(model, self.late, [], repair.meter)
+        repair = repair.branch(model)
+        repair.symbols = self.symbols
+        repair.identical = self.variables if draft.alike else structure.identical
+        return repair
 
-    def _seems_to_hold(self, run: Run) -> bool:
-        try:
-            return bool(every(run.value(self.claim, o) for o in run.outcomes_of(self.claim)))
-        except Undefined:
-            return False
+    def _settle_margins(self, draft: LawDraft, repair: Repair, conditions: list[Term]) -> None:
+        """Meet the conditions on one variable alone before the joint law multiplies the work."""
+        own: dict[Cell, list[Term]] = {}
+        for condition in conditions:
+            if condition.op not in ABOUT_LAWS and condition.op is not Op.DEFINED:
+                cells = cells_mentioned(repair.run, condition, draft.structure.cells)
+                is_free = len(cells) == 1 and cells[0] not in draft.structure.determined
+                if is_free and not draft.structure.law_of(cells[0]):
+                    own.setdefault(cells[0], []).append(condition)
+        frozen: set[Term] = set()
+        for cell, about_it in own.items():
+            alone = repair.branch(draft.alone(cell))
+            alone.symbols, alone.frozen = [*self.early, cell[0]], frozen
+            if not all(map(alone.meet, sorted(about_it, key=_turn))):
+                raise CannotTell("a variable was not made to meet its hypotheses")
+            frozen.update(symbol for condition in about_it for symbol in condition.symbols)
+            draft.keep_margin(cell, alone.run.model)
+
+
+def _seems_to_hold(run: Run, claim: Term) -> Value:
+    try:
+        return every(run.value(claim, outcome) for outcome in run.outcomes_of(claim))
+    except Undefined:
+        return False
+    except CannotTell:
+        run.meter.spend(0)
+        return OPEN
 
 
 def _speaks_of_chance(term: Term) -> bool:

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from itertools import pairwise, product
 from math import prod
 
+from proofcheck.models.closing import density_at_bound_point
 from proofcheck.models.evaluate import Meter, Run, indices
 from proofcheck.models.folding import ordered
 from proofcheck.models.goals import instances
-from proofcheck.models.grounding import MOST_OPTIONS, Place
+from proofcheck.models.grounding import MOST_OPTIONS, Member, Place
 from proofcheck.models.grounding_laws import LawGrounder
 from proofcheck.models.model import Cell, Model, Unlisted, is_function, is_set
 from proofcheck.models.sets import Finite
@@ -17,7 +18,7 @@ from proofcheck.models.structure import Structure, cells_read, structure_of
 from proofcheck.models.values import CannotTell, Label, as_term
 from proofcheck.terms import laws
 from proofcheck.terms.binding import instance
-from proofcheck.terms.build import FALSE, TRUE, implies, is_infinite, member, number
+from proofcheck.terms.build import FALSE, TRUE, implies, is_infinite, make, member, number
 from proofcheck.terms.obligation import Obligation
 from proofcheck.terms.ops import Op
 from proofcheck.terms.sets import holds_integers, rational_value
@@ -96,6 +97,7 @@ class Instance:
             if not symbol.random:
                 self._add_constant(symbol)
         self.claim = grounder.almost_surely(self.obligation.claim)
+        self._fill_sequences(early)
         later = [part for each in later if each not in built_in for part in self._at_members(each)]
         return [*formulas, *self._weakened(later), *space.facts]
 
@@ -134,6 +136,16 @@ class Instance:
                 self.meter.spend(0)
         return formulas
 
+    def _fill_sequences(self, conditions: Sequence[Term]) -> None:
+        """A table that is to meet a recurrence needs the entries between those that are read."""
+        governed = {
+            symbol for each in conditions if each.op is Op.FORALL for symbol in each.symbols
+        }
+        for function, (index, *others) in list(self.space.entries):
+            if function in governed and not others and index.op is Op.NUMBER:
+                for earlier in range(min(_MOST_MEMBERS, int(index.data.floor()))):
+                    self._grounder.ground(make(Op.APPLY, function, number(earlier)), Place())
+
     def _at_members(self, condition: Term) -> list[Term]:
         """What a hypothesis about all of an infinite family says of the members that are read."""
         if condition.op is not Op.FORALL or condition.args[0].random:
@@ -162,7 +174,8 @@ class Instance:
             is_copy = cell[0] in structure.identical and not parents
             original = firsts.setdefault(cell[0], cell) if is_copy else cell
             options[cell] = options.get(original) or self._options(cell, structure)
-            self._add_stage(original, len(options[cell]), tuple(map(alone.index, parents)))
+            known = None if parents else self._known_chances(cell, structure)
+            self._add_stage(original, len(options[cell]), tuple(map(alone.index, parents)), known)
         options.update({cell: self._options(cell, structure) for cell in together})
         if together:
             size = prod(len(options[cell]) for cell in together)
@@ -178,17 +191,38 @@ class Instance:
                     x: self._grounder.contains(x, cell[0].args[0], Place()) for x in options[cell]
                 }
                 space.facts.append(space.surely([inside[value] for value in column]))
-        tied = {cell[0] for cell, stage in zip(alone, space.stages, strict=False) if stage.parents}
-        apart = [cell[0] for cell in alone if cell[0] not in tied]
-        return [Term(op, (family,)) for family in apart for op in (Op.IID, Op.INDEPENDENT_FAMILY)]
+        roots = {
+            cell for cell, stage in zip(alone, space.stages, strict=False) if not stage.parents
+        }
+        return [
+            each.hypothesis
+            for each in structure.separations
+            if each.exact and not each.given and all(set(group) <= roots for group in each.groups)
+        ]
 
-    def _add_stage(self, key: object, size: int, parents: tuple[int, ...]) -> None:
+    def _add_stage(
+        self, key: object, size: int, parents: tuple[int, ...], known: list[Term] | None = None
+    ) -> None:
         space = self.space
         if space.count * size > MOST_OUTCOMES:
             raise CannotTell("the joint law has too many outcomes")
         givens = product(*(range(space.stages[parent].size) for parent in parents))
-        chances = {given: space.simplex(("law", key, given), size) for given in givens}
+        chances = {given: known or space.simplex(("law", key, given), size) for given in givens}
         space.stages.append(Stage(size, parents, chances))
+
+    def _support(self, cell: Cell, structure: Structure) -> list[Member] | None:
+        """That of the variable's law, if it has one and that is finite and not random."""
+        law = structure.law_of(cell)
+        if law and laws.is_discrete(law[0]) and not any(used.random for used in law[0].symbols):
+            return self._grounder.members(laws.support(law[0]), Place())
+        return None
+
+    def _known_chances(self, cell: Cell, structure: Structure) -> list[Term] | None:
+        law, support = structure.law_of(cell), self._support(cell, structure)
+        if not law or law[1] or not support or any(guard is not TRUE for _, guard in support):
+            return None
+        density = density_at_bound_point(law[0])
+        return [self._grounder.ground(density, Place(0, (point,))) for point, _ in support]
 
     def _order(self, structure: Structure) -> tuple[list[Cell], list[Cell]]:
         """The variables that get a factor of their own, and those that share the last one."""
@@ -205,7 +239,9 @@ class Instance:
         apart = [cell for separation in exact for group in separation.groups for cell in group]
         given = [cell for separation in exact for cell in separation.given]
         first = [cell for cell in conditioned if cell in apart]
-        alone = list(dict.fromkeys((*given, *first, *apart, *conditioned)))
+        alone = list(
+            dict.fromkeys((*given, *first, *apart, *conditioned, *list(structure.laws)[:1]))
+        )
         return alone, [cell for cell in structure.cells if cell not in alone]
 
     def _options(self, cell: Cell, structure: Structure) -> list[Term]:
@@ -213,13 +249,11 @@ class Instance:
         symbol, grounder = cell[0], self._grounder
         if symbol.data.kind is Kind.EVENT:
             return [TRUE, FALSE]
-        domain, law = symbol.args[0], structure.law_of(cell)
+        domain, support = symbol.args[0], self._support(cell, structure)
         if domain.random:
             raise CannotTell("a variable's domain is random")
-        if law and laws.is_discrete(law[0]) and not any(s.random for s in law[0].symbols):
-            members = grounder.members(laws.support(law[0]), Place())
-            if members is not None:
-                return [value for value, _ in members]
+        if support is not None:
+            return [value for value, _ in support]
         members = grounder.members(domain, Place())
         if members is not None and len(members) <= MOST_OPTIONS:
             return [value for value, _ in members]

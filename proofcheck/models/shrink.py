@@ -61,6 +61,10 @@ def _simpler(value: Value) -> list[Value]:
     return sorted(cheaper, key=_cost)
 
 
+def _rescaled(model: Model, cells: list[Cell], origin: Value, unit: fmpq) -> Model:
+    return knobs.mapped(model, cells, range(len(model.weights)), lambda x: (x - origin) / unit)
+
+
 def shrink(obligation: Obligation, model: Model) -> Model:
     """A counterexample no more complex than the given one."""
     shrinker = _Shrinker(as_instantiated(obligation, model), model)
@@ -90,6 +94,7 @@ class _Shrinker:
             self._fewer_points,
             self._plainer_weights,
             self._fewer_entries,
+            self._plainer_scales,
         ]
         before = None
         while before != self._complexity:
@@ -245,6 +250,16 @@ class _Shrinker:
             changed = model.copy()
             del changed.entries[cell]
             yield changed
+
+    def _plainer_scales(self, model: Model) -> Iterator[Model]:
+        """Each variable moved and stretched, so that two of its values are 0 and 1."""
+        for cells in self._groups(model):
+            values = _distinct(model.columns[cells[0]])
+            numeric = all(is_rational(x) for cell in cells for x in model.columns[cell])
+            if numeric and len(values) > 1 and sum(map(_cost, values)) > 3 * len(values):
+                low, high = sorted(values)[:2]
+                for origin, unit in ((low, high - low), (high, high - low), (0, high or low)):
+                    yield _rescaled(model, cells, origin, fmpq(unit))
 
     def _plainer_values(self) -> None:
         for old in _distinct([v for v in self.best.values.values() if is_rational(v)]):

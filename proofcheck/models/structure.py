@@ -1,6 +1,6 @@
 """What some hypotheses say about how the random variables depend on each other."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from proofcheck.models.evaluate import Run
@@ -17,6 +17,7 @@ from proofcheck.terms.term import Term
 class Separation:
     """The groups are mutually independent, given some variables."""
 
+    hypothesis: Term
     groups: list[list[Cell]]
     given: list[Cell]
     exact: bool  # false if the hypothesis speaks only of functions of these variables
@@ -35,7 +36,8 @@ class Structure:
     separations: list[Separation] = field(default_factory=list)
     identical: list[Term] = field(default_factory=list)  # the iid families
     laws: dict[Cell, tuple[Term, list[Cell]]] = field(default_factory=dict)  # and what is given
-    determined: dict[Cell, list[Cell]] = field(default_factory=dict)
+    determined: dict[Cell, list[Cell]] = field(default_factory=dict)  # a function of these
+    definitions: dict[Cell, Term] = field(default_factory=dict)  # which function, if that is said
 
     def law_of(self, cell: Cell) -> tuple[Term, list[Cell]] | None:
         """One member's law is that of each, in an iid family."""
@@ -53,6 +55,17 @@ def cells_read(run: Run, term: Term, cells: Sequence[Cell]) -> list[Cell]:
             found += [cell for cell in cells if cell[0] is variable]
         else:
             found += _member(run, variable, cells)
+    return list(dict.fromkeys(found))
+
+
+def cells_mentioned(run: Run, term: Term, cells: Sequence[Cell]) -> list[Cell]:
+    """Those among `cells` that it reads anywhere, under expectations too."""
+    found = []
+    for parent in (Term(Op.TUPLE, (term,)), *term.subterms()):
+        for part in parent.args if parent.op is not Op.SYMBOL else ():
+            if part.op is Op.SYMBOL and part.random:
+                is_member = parent.op is Op.APPLY and part is parent.args[0] and not parent.loose
+                found += cells_read(run, parent if is_member else part, cells)
     return list(dict.fromkeys(found))
 
 
@@ -77,7 +90,7 @@ def is_bare(run: Run, term: Term) -> bool:
     return term.op is Op.SYMBOL and term.random
 
 
-def structure_of(run: Run, hypotheses: Iterable[Term], cells: list[Cell]) -> Structure:
+def structure_of(run: Run, hypotheses: Sequence[Term], cells: list[Cell]) -> Structure:
     structure = Structure(cells)
 
     def conditioned(conditions: Term) -> list[Cell]:
@@ -94,10 +107,12 @@ def structure_of(run: Run, hypotheses: Iterable[Term], cells: list[Cell]) -> Str
                 and all(is_bare(run, group) for group in args[1:])
                 and all(_is_plain(given) and is_bare(run, given.args[0]) for given in args[0].args)
             )
-            structure.separations.append(Separation(groups, conditioned(args[0]), exact))
+            structure.separations.append(
+                Separation(hypothesis, groups, conditioned(args[0]), exact)
+            )
         elif hypothesis.op in (Op.IID, Op.INDEPENDENT_FAMILY):
             groups = [[cell] for cell in cells if cell[0] is args[0]]
-            structure.separations.append(Separation(groups, [], True))
+            structure.separations.append(Separation(hypothesis, groups, [], True))
             if hypothesis.op is Op.IID:
                 structure.identical.append(args[0])
         elif hypothesis.op is Op.DISTRIBUTED and is_bare(run, args[0]):
@@ -108,6 +123,17 @@ def structure_of(run: Run, hypotheses: Iterable[Term], cells: list[Cell]) -> Str
         elif hypothesis.op is Op.DETERMINED:
             coarse, fine = (cells_read(run, side, cells) for side in args)
             structure.determined.update({cell: fine for cell in coarse if cell not in fine})
+    apart = {cell for each in structure.separations for group in each.groups for cell in group}
+    for hypothesis in hypotheses:
+        if (
+            hypothesis.op is Op.EQ
+            and hypothesis.args[1].random
+            and is_bare(run, hypothesis.args[0])
+        ):
+            outputs, inputs = (cells_read(run, side, cells) for side in hypothesis.args)
+            if len(outputs) == 1 and outputs[0] not in (*inputs, *apart, *structure.laws):
+                structure.determined[outputs[0]] = inputs
+                structure.definitions[outputs[0]] = hypothesis.args[1]
     return structure
 
 
