@@ -2,7 +2,7 @@
 
 from flint import fmpq, fmpz
 
-from proofcheck.language.calculus import take_evaluation
+from proofcheck.language.calculus import as_fraction_if_derivative, take_evaluation
 from proofcheck.language.calls import apply, take_application, take_undecided
 from proofcheck.language.context import Context, mention
 from proofcheck.language.groups import read_group
@@ -164,6 +164,7 @@ def _primary(context: Context, pieces: Pieces) -> Term:
         if has_limits and token.text in (*ROUND_OR_SQUARE, r"\left.\rvert"):
             return take_evaluation(context, pieces, token)
         return read_group(context, token, alone=False)
+    as_fraction_if_derivative(context, pieces)
     name, meaning = take_name(pieces, context.scope)
     if isinstance(meaning, Builtin):
         return meaning.read(context, pieces, name)

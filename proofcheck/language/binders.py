@@ -1,16 +1,17 @@
-"""Quantifiers, sums, products, extrema and unions: the variables they introduce, and their bodies."""
+"""Quantifiers and big operators, closed over the variables that they introduce."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
+from proofcheck.language import limits
 from proofcheck.language.context import Context, mention
 from proofcheck.language.groups import all_of
 from proofcheck.language.inference import domains_suggested, needs_integer
 from proofcheck.language.names import bare_name
 from proofcheck.language.pieces import ANY_BRACKETS, Pieces
 from proofcheck.language.scope import Builtin
-from proofcheck.language.syntax import Node, ReadError, comma_separated, sole_piece
+from proofcheck.language.syntax import Node, ReadError, comma_separated, phrase, sole_piece
 from proofcheck.language.types import (
     UNDECIDED,
     expansion,
@@ -71,6 +72,8 @@ class _Header:
         for name in names:
             if self.has(name):
                 raise ReadError(name.span, f"`{name.text}` is introduced twice")
+            if len(self.variables) > limits.TERM_DEPTH:
+                raise ReadError(name.span, f"at most {limits.TERM_DEPTH} variables may be bound")
             symbol = self.context.new_variable(name.text, domain or ANYTHING)
             self.variables.append(_Variable(name, symbol, domain, bounds))
             self.context = self.context.binding(symbol)
@@ -82,7 +85,7 @@ class _Header:
 def _read_header(context: Context, items: Sequence[Node], upper: Node | None = None) -> _Header:
     header = _Header(context)
     waiting: list[Node] = []  # the `i` of `i, j in D`
-    for item in items:
+    for item in _sharing_bounds(items):
         if name := bare_name(item):
             waiting.append(name)
             continue
@@ -101,6 +104,22 @@ def _read_header(context: Context, items: Sequence[Node], upper: Node | None = N
     if upper:
         raise ReadError(upper.span, r"an upper limit needs a lower one, as in `\sum_{i=1}^n`")
     return header
+
+
+def _sharing_bounds(items: Sequence[Node]) -> Sequence[Node]:
+    """`1 <= i, j <= n` as `1 <= i <= n, 1 <= j <= n`."""
+    first, last = items[0], items[-1]
+    are_bounds = all(
+        item.kind == "relation" and len(item.parts) == 3 and item.parts[1].text in ("<", "<=")
+        for item in (first, last)
+    )
+    if len(items) < 2 or not are_bounds:
+        return items
+    names = [first.parts[2], *items[1:-1], last.parts[0]]
+    texts = {name.text for name in map(bare_name, names) if name}
+    if len(texts) < len(names) or bare_name(first.parts[0]):
+        return items
+    return [phrase("relation", [*first.parts[:2], name, *last.parts[1:]]) for name in names]
 
 
 def _read_constraint(header: _Header, item: Node, waiting: Sequence[Node]) -> None:

@@ -10,15 +10,17 @@ from proofcheck.language.integrals import differential_variable, read_integral
 from proofcheck.language.names import Undeclared, bare_name, require_name, take_new_name
 from proofcheck.language.pieces import ROUND_OR_SQUARE, Pieces, cut
 from proofcheck.language.scope import Builtin, is_function
-from proofcheck.language.syntax import Node, ReadError, comma_separated, phrase, sole_piece
+from proofcheck.language.spellings import GREEK
+from proofcheck.language.syntax import Node, ReadError, braced, comma_separated, phrase, sole_piece
 from proofcheck.language.types import holds_integers, is_numeric, is_undecided, type_of
-from proofcheck.terms.binding import bind, from_outside
+from proofcheck.terms.binding import bind, instance
 from proofcheck.terms.build import (
     INFINITY,
     INT,
     MINUS_INFINITY,
     NAT,
     REAL,
+    ZERO,
     interval,
     is_infinite,
     make,
@@ -88,7 +90,8 @@ def _differentiate(
 
 
 def _at(term: Term, variable: Term, point: Term) -> Term:
-    return term if point is variable else from_outside(term, variable, point)
+    """Unlike substitution, this leaves alone the domains of other symbols."""
+    return term if point is variable else instance(bind(Op.AT, variable, ZERO, term), point)
 
 
 def _order(node: Node) -> int:
@@ -161,10 +164,19 @@ def _fraction(context: Context, pieces: Pieces, name: Node) -> Term:
     return _differentiate(context, names, read_body)
 
 
+def as_fraction_if_derivative(context: Context, pieces: Pieces) -> None:
+    r"""Respell a `d/dx` at the cursor as `\frac{d}{dx}`."""
+    is_slashed = pieces.at("d") and pieces.peek(1).text == "/" and not context.scope.own("d")
+    if is_slashed and differential_variable(pieces.peek(2), context.scope):
+        top, slash, bottom = pieces.take(), pieces.take(), pieces.take()
+        pieces.put_back(slash._replace(kind="WORD", text=r"\frac"), braced([top]), braced([bottom]))
+
+
 def _limit_term(context: Context, variable: Term, body: Term, point: Term, side: int) -> Term:
     within = REAL
     if is_infinite(point):
-        if holds_integers(variable.args[0]) or needs_integer(variable, body):
+        is_declared_integer = not is_local(variable) and holds_integers(variable.args[0])
+        if is_declared_integer or needs_integer(variable, body):
             within = NAT if point is INFINITY else INT
     elif side:
         low, high = (point, INFINITY) if side > 0 else (MINUS_INFINITY, point)
@@ -233,6 +245,8 @@ def _evaluation_variable(context: Context, operand: Node, span: Span) -> Node:
     try:
         body = context.number(operand)
     except Undeclared as error:
+        if len(error.name) > 1 and error.name not in GREEK:
+            raise
         return Node("WORD", error.name, span, whole=True)
     fixed = [
         term.data.text

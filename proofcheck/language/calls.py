@@ -98,22 +98,18 @@ def _take_subscripts(pieces: Pieces, scope: Scope, arity: int) -> list[Node]:
         return [phrase("run", [subscript])]
     nodes = comma_separated(subscript.parts)
     word = sole_piece(nodes[0]) if len(nodes) == 1 else subscript
-    if (
-        arity == len(word.text) == 2
-        and word.kind in ("WORD", "NUMBER")
-        and not scope.own(word.text)
-    ):
-        if not pieces.at(*ROUND_OR_SQUARE):
-            return [phrase("run", [index]) for index in cut(word, 1)]  # `a_{ij}`
+    is_pair = word.kind in ("WORD", "NUMBER") and len(word.text) == arity == 2 and not word.whole
+    if is_pair and not scope.own(word.text) and not pieces.at(*ROUND_OR_SQUARE):
+        return [phrase("run", [index]) for index in cut(word, 1)]  # `a_{ij}`
     return nodes
 
 
 def _argument(context: Context, node: Node) -> Argument:
     name = bare_name(node)
     meaning = name and context.scope.find(name.text)
-    if name and meaning and is_function(meaning):
-        if not isinstance(meaning, Builtin) or (meaning.by_name and name.text != "gamma"):
-            return meaning, name
+    is_syntax = isinstance(meaning, Builtin) and not meaning.by_name
+    if name and meaning and is_function(meaning) and not is_syntax:
+        return meaning, name
     return context.term(node), node
 
 

@@ -155,7 +155,8 @@ class Introduction:
         if sign.text not in ("=", ":="):
             raise ReadError(sign.span, f"expected `=`, but found `{sign.text}`")
         name, parameters = _split_head(head, self.context.scope)
-        self._add_labels(body, among_values=True)
+        if not parameters:
+            self._add_labels(body, among_values=True)
         declared = assignable(name.text, self.context.scope)
         if declared:
             self.hypotheses.append(self._assigned(declared, name, parameters, sign, body))
@@ -237,9 +238,9 @@ def _split_head(head: Node, scope: Scope) -> tuple[Node, list[str]]:
         raise ReadError(head.span, f"expected a name, or a name with parameters; {advice}")
     texts = [parameter.text for parameter in parameters if parameter]
     stem, _, index = name.text.rpartition("_")
-    if is_function(assignable(stem, scope)) and not scope.own(name.text) and index.isalpha():
-        if len(index) == 1 and not scope.own(index):
-            name, texts = name._replace(text=stem), [index, *texts]
+    is_index = len(index) == 1 and index.isalpha() and not scope.own(index)
+    if is_index and is_function(assignable(stem, scope)) and not scope.own(name.text):
+        name, texts = name._replace(text=stem), [index, *texts]
     if len(set(texts)) < len(texts):
         raise ReadError(head.span, "two parameters have the same name")
     return name, texts

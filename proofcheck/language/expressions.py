@@ -1,5 +1,7 @@
 """Surface trees as typed terms. This is the way in to elaboration, and holds its logic."""
 
+from itertools import pairwise
+
 from proofcheck.language.arithmetic import read_factor, read_product, read_run
 from proofcheck.language.binders import BIG_OPERATORS, read_quantified
 from proofcheck.language.calculus import CALCULUS
@@ -65,7 +67,7 @@ def _implication(context: Context, node: Node) -> Term:
 def _equivalence(context: Context, node: Node) -> Term:
     """`p iff q iff r` is a chain, as it is on paper."""
     sides = [context.condition(operand) for operand in node.operands]
-    return all_of([make(Op.IFF, *pair) for pair in zip(sides, sides[1:], strict=False)])
+    return all_of([make(Op.IFF, *pair) for pair in pairwise(sides)])
 
 
 def regrouped(node: Node) -> Node:

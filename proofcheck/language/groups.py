@@ -1,6 +1,7 @@
 """Brackets that stand by themselves: grouping, absolute values, intervals, sets and cases."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from proofcheck.language.context import EMPTY_SET, Context, mention, ungrouped
 from proofcheck.language.names import require_name
@@ -118,7 +119,7 @@ def _progression(context: Context, items: Sequence[Node], span: Span) -> Term:
     leading = [context.number(item) for item in items[:dots]]
     steps_by_one = all(
         first.op is second.op is Op.NUMBER and second.data - first.data == 1
-        for first, second in zip(leading, leading[1:], strict=False)
+        for first, second in pairwise(leading)
     )
     is_fraction = bool(leading) and leading[0].op is Op.NUMBER and leading[0].data.q != 1
     if not leading or not steps_by_one or is_fraction or len(items) > dots + 2:

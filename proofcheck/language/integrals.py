@@ -8,7 +8,7 @@ from proofcheck.language.names import require_name, take_new_name
 from proofcheck.language.pieces import Pieces, cut
 from proofcheck.language.scope import Scope
 from proofcheck.language.spellings import GREEK
-from proofcheck.language.syntax import Node, ReadError, phrase
+from proofcheck.language.syntax import Node, ReadError, braced, phrase
 from proofcheck.language.types import expansion
 from proofcheck.terms.binding import bind, from_outside
 from proofcheck.terms.build import ONE, REAL, ZERO, expect, is_infinite, make
@@ -66,6 +66,8 @@ def _take_integrand(scope: Scope, pieces: Pieces, name: Node) -> Node | None:
     while pieces:
         is_script = bool(parts) and parts[-1].text in ("^", "_")
         piece = pieces.take()
+        if piece.text == r"\frac":
+            _lower_differential(scope, pieces)
         if piece.kind == "WORD" and not piece.whole and not scope.find(piece.text):
             if differential_variable(piece, scope) and not is_script:
                 piece, rest = cut(piece, 1)
@@ -84,6 +86,25 @@ def _take_integrand(scope: Scope, pieces: Pieces, name: Node) -> Node | None:
         inner_integrals += piece.text == r"\int"
         parts.append(piece)
     raise ReadError(name.span, "this integral needs a `dx` after its integrand")
+
+
+def _lower_differential(scope: Scope, pieces: Pieces) -> None:
+    r"""Respell the arguments of `\frac{x\,dx}{y}` as `{x}{y} dx`."""
+    top = pieces.peek()
+    is_plain = top.text == "{}" and len(top.parts) == 1 and top.parts[0].kind == "run"
+    if not is_plain or pieces.peek(1).text != "{}" or scope.own("d"):
+        return
+    parts = top.parts[0].parts
+    has_d = len(parts) > 1 and parts[-2].text == "d" and parts[-1].kind == "WORD"
+    length = 2 if has_d else 1 if differential_variable(parts[-1], scope) else 0
+    bottom = pieces.peek(1)
+    while bottom.parts:
+        bottom = bottom.parts[0]
+    is_derivative = bottom.text == "d" or differential_variable(bottom, scope)
+    if length and not is_derivative:
+        pieces.take()
+        rest = parts[:-length] or [Node("NUMBER", "1", top.span)]
+        pieces.put_back(braced(rest), pieces.take(), *parts[-length:])
 
 
 def _against_law(

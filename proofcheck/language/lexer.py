@@ -11,6 +11,7 @@ from proofcheck.terms.span import Span
 
 _PUNCTUATION = sorted((sign for sign in SIGNS if not sign[-1].isalpha()), key=len, reverse=True)
 _STAR, _PRIME = r"(?:\*|\\ast|\\star)", r"(?:\\prime\s*)"
+_DIGITS = re.compile(f"[0-9]{{1,{limits.DIGITS}}}")
 _TOKEN = re.compile(
     rf"""
       (?P<space>    \s+ | \\[,;:\ ] | \\$ )
@@ -29,7 +30,8 @@ _TOKEN = re.compile(
     | (?P<text>     \\(?:text(?:rm|it|bf|sf|tt|normal)?|math(?:rm|it|sf|tt)|mbox|operatorname\*?)
                     (?:\s*\{{(?P<words>(?:[\w\s,.]|\\[,;\ ])*)\}} | \s+(?P<letter>[A-Za-z])) )
     | (?P<font>     \\(?P<face>{"|".join(FONTS)})(?![A-Za-z])\s*
-                    (?:\{{\s*(?P<braced>\\?[A-Za-z0-9]+)\s*\}} | (?P<bare>\\[A-Za-z]+|[A-Za-z0-9])) )
+                    (?:\{{\s*(?P<braced>\\?[A-Za-z0-9]+)\s*\}}
+                      | (?P<bare>\\[A-Za-z]+|[A-Za-z0-9])) )
     | (?P<command>  \\[A-Za-z]+ )
     | (?P<sign>     {"|".join(map(re.escape, _PUNCTUATION))} )
     | (?P<other>    \\?. )
@@ -59,6 +61,8 @@ def _meanings(match: re.Match[str]) -> Iterator[tuple[str, str, bool]]:
     """The kind and text of each token in the match, and whether it is a word that never splits."""
     text = match.group()
     match match.lastgroup:
+        case "word" | "command" if len(text) > limits.NAME_LENGTH:
+            yield "ERROR", f"a name may have at most {limits.NAME_LENGTH} letters", False
         case "word":
             # Part of a longer name, as in `E_in`, a keyword is only a word.
             start, end = match.span()
@@ -89,7 +93,10 @@ def _meanings(match: re.Match[str]) -> Iterator[tuple[str, str, bool]]:
             yield (*_sized_bar(text), False)
         case "text":
             for word in re.findall(r"\w+|(?<!\\),", match["words"] or match["letter"] or ""):
-                yield (*SIGNS.get(word, ("NUMBER" if word.isdecimal() else "WORD", word)), True)
+                kind, text = SIGNS.get(
+                    word, ("NUMBER" if _DIGITS.fullmatch(word) else "WORD", word)
+                )
+                yield kind, text, True
         case "font":
             letters = (match["braced"] or match["bare"]).lstrip("\\")
             yield "WORD", rf"\{FONTS[match['face']]}{{{letters}}}", True

@@ -3,6 +3,7 @@
 FILE_SIZE = 2_000_000  # bytes of a file, or characters of a text
 STATEMENT_TOKENS = 30_000
 DIGITS = 1_000  # in one number
+NAME_LENGTH = 200
 BRACKET_DEPTH = 40
 BLOCK_DEPTH = 40
 USE_DEPTH = 16

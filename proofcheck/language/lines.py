@@ -26,9 +26,16 @@ _KEYWORD = re.compile(rf"[\s{JOINER}]*(finite\s+set|{'|'.join(KEYWORDS)})(?![\w'
 _LABEL = re.compile(r"\s*(\w[\w']*)\s*:(?!=)")
 _PATH = re.compile(r"""\s*["“”'‘]([^"“”]*)["“”'’]""")
 _IDENTIFIER = re.compile(r"[\w'′’\u0300-\u036f-]+")
-_OPERATORS = frozenset(
-    "SIGN TIMES SET_OPERATOR RELATION AND OR IMPLIES IFF IF ELSE ARROW DEFINE SEPARATOR".split()
-)
+_CONNECTIVES = frozenset({"AND", "OR", "IMPLIES", "IFF", "IF", "ELSE"})
+_OPERATORS = _CONNECTIVES | {
+    "SIGN",
+    "TIMES",
+    "SET_OPERATOR",
+    "RELATION",
+    "ARROW",
+    "DEFINE",
+    "SEPARATOR",
+}
 _OPEN_ENDED = _OPERATORS | {"COMMA", "COLON", "NOT"}
 _ENDS_CLAIM = ENDS_OPERAND | {"BAR", "ALIGN", "PERIOD"}
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from proofcheck.language.pieces import ANY_BRACKETS, Pieces, cut, is_run_of_letters
-from proofcheck.language.scope import Broken, Builtin, Definition, Meaning, Scope
+from proofcheck.language.scope import Broken, Builtin, Definition, Meaning, Scope, is_function
 from proofcheck.language.spellings import ACCENTS, GREEK
 from proofcheck.language.syntax import Node, ReadError, phrase, quoted, sole_piece, suggestion
 from proofcheck.language.types import is_undecided
@@ -159,6 +159,9 @@ def _take_decorated(pieces: Pieces, scope: Scope) -> tuple[Node, Meaning]:
         text, meaning, rest = found
         span = word.span if text == word.text else pieces.since(word)
         pieces.put_back(*rest)
+        is_letter = isinstance(meaning, Builtin) and meaning.is_function and len(text) == 1
+        if is_letter and not pieces.at(*ANY_BRACKETS, "_", "^"):
+            raise _undeclared(written, (), scope)  # an event B, rather than the beta function
         pieces.last = word._replace(text=text, span=span)
         return pieces.last, meaning
     pieces.put_back(*written.rest(0, 0))
@@ -191,13 +194,17 @@ def _unknown_letters(written: _Written, pieces: Pieces, scope: Scope) -> list[st
     if written.word.whole:
         return []
     *leading, last = list(written.word.text)
-    unknown = [letter for letter in leading if not scope.own(letter)]
+    unknown = [letter for letter in leading if not _is_factor(scope.own(letter))]
     found = _resolve(written._replace(word=written.word._replace(text=last)), scope)
     # A built-in letter ends a run only where it is plainly meant: `xe^x`, `nP(A)`.
     meant = pieces.at("^") if last == "e" else pieces.at(*ANY_BRACKETS)
     if found is None or (isinstance(found[1], Builtin) and not meant):
         unknown.append(last)
     return list(dict.fromkeys(unknown))
+
+
+def _is_factor(meaning: Meaning | None) -> bool:
+    return meaning is not None and not is_function(meaning)
 
 
 def _undeclared(written: _Written, unknown: Sequence[str], scope: Scope) -> Undeclared:
@@ -207,8 +214,14 @@ def _undeclared(written: _Written, unknown: Sequence[str], scope: Scope) -> Unde
     is_command = word.text.startswith("\\") and "{" not in word.text
     message = f"{quoted(name)} is not {'a known command' if is_command else 'declared'}"
     known = [*scope.local, *scope.declared, *(n for n in scope.builtins if len(n) > 1)]
-    is_product = len(unknown) == 1 and len(set(word.text)) > 1 and word.text.isalpha()
-    if near := suggestion(name, known):
+    is_product = (
+        len(unknown) == 1
+        and not scope.own(unknown[0])
+        and len(set(word.text)) > 1
+        and word.text.isalpha()
+    )
+    near = suggestion(name, known if len(name) == 1 else [n for n in known if len(n) > 1])
+    if near:
         message += near
     elif is_product:
         message += f", and is not a product either, since `{unknown[0]}` is not declared"

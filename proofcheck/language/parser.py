@@ -1,8 +1,11 @@
 """Tokens into a surface tree, by the LALR grammars in `proofcheck.grammars`."""
 
+import os
+import sys
 from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib.resources import files
+from pathlib import Path
 from typing import Any, cast
 
 from lark import Lark, Token, Transformer, Tree, UnexpectedToken
@@ -12,9 +15,8 @@ from proofcheck.language.punctuation import settle
 from proofcheck.language.syntax import Node, ReadError, phrase, quoted
 
 # Left-recursive rules, each of which becomes one flat phrase.
-_LISTS = frozenset(
-    "equivalence disjunction conjunction relations relation combination generator formulas".split()
-)
+_LISTS = {"equivalence", "disjunction", "conjunction", "relation", "combination"}
+_LISTS |= {"relations", "generator", "formulas"}
 _ADVICE = {
     "ARROW": "; for an implication write `implies`",
     "DEFINE": "; only `let` defines a name",
@@ -51,6 +53,18 @@ class _Builder(Transformer[Token, Node]):
         return phrase(str(data), parts)
 
 
+def _cache_file() -> str | bool:
+    """Where lark keeps its tables. It unpickles them, so they stay out of shared folders."""
+    folder = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "proofcheck")
+    if not folder.is_absolute():
+        return False
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError:
+        return False
+    return str(folder / f"parser-{sys.implementation.cache_tag}.pickle")
+
+
 @cache
 def build_parser(strict: bool = False) -> Lark:
     """With `strict`, a conflict in the grammars is an error."""
@@ -64,6 +78,7 @@ def build_parser(strict: bool = False) -> Lark:
         transformer=_Builder(),
         maybe_placeholders=False,
         strict=strict,
+        cache=False if strict else _cache_file(),
     )
 
 

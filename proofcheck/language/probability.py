@@ -81,34 +81,44 @@ def _listed_together(context: Context, node: Node) -> list[Node] | None:
 
 def variables(context: Context, nodes: Sequence[Node]) -> Term:
     """Random values, events, fields and whole families, taken jointly."""
-    parts: list[Term] = []
-    for node in nodes:
-        together = _listed_together(context, node)
-        if together is not None:
-            term = variables(context, together)
-        else:
-            term = _whole_family(context, node) or replace(context, in_event=True).term(node)
-        if term.sort is Sort.SET or is_infinite(term):
-            raise mismatch(term, node.span, "a random variable")
-        parts += expansion(term).args if expansion(term).op is Op.TUPLE else [term]
-    return make(Op.TUPLE, *parts)
+    return make(Op.TUPLE, *(part for node in nodes for part in _members(_jointly(context, node))))
+
+
+def _jointly(context: Context, node: Node) -> Term:
+    together = _listed_together(context, node)
+    if together is not None:
+        return variables(context, together)
+    term = _whole_family(context, node) or replace(context, in_event=True).term(node)
+    if term.sort is Sort.SET or is_infinite(term):
+        raise mismatch(term, node.span, "a random variable")
+    return term
+
+
+def _members(term: Term) -> Sequence[Term]:
+    return expansion(term).args if expansion(term).op is Op.TUPLE else [term]
 
 
 def given(context: Context, nodes: Sequence[Node]) -> Term:
-    conditions: list[Term] = []
-    for node in nodes:
-        is_single = _listed_together(context, node) is None
-        for term in variables(context, [node]).args:
-            if is_function(term):
-                raise ReadError(node.span, f"condition on members of the family {mention(term)}")
-            if term.sort is Sort.CONDITION:
-                conditions += _pinned(term) if is_single else [_own_value(make(Op.INDICATOR, term))]
-            elif term.random or is_undecided(term):
-                conditions.append(_own_value(term))
-            else:
-                advice = f"name the variable that has this value, as in `X = {mention(term)[1:]}"
-                raise ReadError(node.span, f"{mention(term)} is not random: {advice}")
-    return make(Op.GIVEN, *conditions)
+    return make(Op.GIVEN, *(part for node in nodes for part in _conditions(context, node)))
+
+
+def _conditions(context: Context, node: Node) -> Sequence[Term]:
+    together = _listed_together(context, node)
+    if together is not None and not is_written_as_field(context, node):
+        return given(context, together).args
+    term = _jointly(context, node)
+    if term.sort is Sort.CONDITION:
+        return _pinned(term)
+    values = []
+    for part in _members(term):
+        if is_function(part):
+            raise ReadError(node.span, f"condition on members of the family {mention(part)}")
+        if not part.random and not is_undecided(part):
+            advice = "name the variable that has this value, as in `X = x`"
+            raise ReadError(node.span, f"{mention(part)} is not random: {advice}")
+        # The field that an event generates tells whether it happened, not that it did.
+        values.append(_own_value(make(Op.INDICATOR, part) if part.sort is Sort.CONDITION else part))
+    return values
 
 
 def _own_value(variable: Term) -> Term:

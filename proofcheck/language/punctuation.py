@@ -4,6 +4,7 @@ Each bracket is settled by itself. Until the end, a settled bracket is one `grou
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from proofcheck.language import limits
 from proofcheck.language.bars import ENDS_OPERAND, STARTS_OPERAND, pair_bars
@@ -79,7 +80,7 @@ def _joined(tokens: Sequence[Node]) -> list[Node]:
 
 
 def _outermost(level: list[Node]) -> list[Node]:
-    level = _without_alignment(level)
+    level = _with_evaluations(_without_alignment(level))
     if level and level[-1].kind == "PERIOD":
         level.pop()
     # Only `Y | X ~ law` and `X \perp Y | Z` have a lone bar here, and each hypothesis may have one.
@@ -97,6 +98,7 @@ def _bracket(level: list[Node], opener: str) -> list[Node]:
     if len(level) == 1 and level[0].text in _KEYWORDS:
         return [level[0]._replace(kind="WORD")]  # as in `E_{in}`
     level = _rows(level) if opener == r"\begin{cases}" else _without_alignment(level)
+    level = _with_evaluations(level)
     may_condition = opener in ("(", "[", "{", r"\{") and all(t.text != r"\mid" for t in level)
     return _quantifiers_and_laws(pair_bars(level, may_condition))
 
@@ -120,6 +122,24 @@ def _without_alignment(level: list[Node]) -> list[Node]:
             message = f"`{token.text}` only aligns rows, beside a relation: write `and` or `*`"
             raise ReadError(token.span, message)
     return kept
+
+
+def _with_evaluations(level: list[Node]) -> list[Node]:
+    r"""`x^2 \Big|_a^b` as `\left. x^2 \right|_a^b`, where one product stands before the bar."""
+    settled: list[Node] = []
+    for place, token in enumerate(level):
+        if token.kind != "BAR" or _text_at(level, place + 1) != "_":
+            settled.append(token)
+            continue
+        start = _operand_end(settled, len(settled) - 1, step=-1) + 1
+        operand = settled[start:]
+        is_sum = any(b.kind == "SIGN" and a.kind != "MARK" for a, b in pairwise(operand))
+        if not operand or is_sum:
+            raise ReadError(token.span, "it is unclear what is evaluated: write `[F(x)]_a^b`")
+        opener = Node("OPEN", r"\left.", operand[0].span)
+        closer = token._replace(kind="CLOSE", text=r"\rvert")
+        settled[start:] = [phrase("group", [opener, *operand, closer])]
+    return settled
 
 
 def _rows(level: list[Node]) -> list[Node]:

@@ -84,7 +84,7 @@ def _require_text(text: str) -> None:
 
 
 class _Reading:
-    """One file and all that it uses. Each is read once, so its symbols are the same by any route."""
+    """A file and all that it uses. Each is read once, so any route gives the same symbols."""
 
     def __init__(self) -> None:
         self.serials = Serials()

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import takewhile
 
+from proofcheck.language import limits
 from proofcheck.language.claims import read_have
 from proofcheck.language.context import Work
 from proofcheck.language.declarations import Introduction, assignable
@@ -133,7 +134,8 @@ class Sentences:
         ):
             return True
         broken = Broken(f"on line {line.span.line} of {self.path}")
-        names.add({name: broken for name in meant if name not in names.own}, ())
+        if len(names.scope.declared) < limits.NAMES:
+            names.add({name: broken for name in meant if name not in names.own}, ())
         return any(token.text == "~" for token in line.tokens)
 
 

@@ -1,13 +1,10 @@
 """The ways to write each sign, and the one token that they all become."""
 
-GREEK = frozenset(
-    name
-    for letter in (
-        "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho "
-        "sigma tau upsilon phi chi psi omega ell"
-    ).split()
-    for name in (letter, letter.capitalize())
+_SMALL_GREEK = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho "
+    "sigma tau upsilon phi chi psi omega ell"
 )
+GREEK = frozenset(_SMALL_GREEK.split() + _SMALL_GREEK.title().split())
 
 # For each terminal: a standard spelling, then the others.
 _SPELLINGS = {
@@ -74,11 +71,11 @@ SYNONYMS = {
 ACCENTS = frozenset({r"\hat", r"\bar", r"\tilde", r"\check", r"\vec", r"\dot", r"\underline"})
 
 # Commands that only arrange the page.
-LAYOUT = frozenset(
-    r"\quad \qquad \displaystyle \textstyle \limits \nolimits \nonumber \notag \thinspace \enspace "
-    r"\allowbreak \left \right \middle \big \Big \bigg \Bigg \bigl \Bigl \biggl \Biggl \bigr \Bigr "
-    r"\biggr \Biggr \bigm \Bigm \biggm \Biggm".split()
-)
+_SPACING = r"\quad \qquad \thinspace \enspace \allowbreak \nonumber \notag"
+_SIZING = r"\displaystyle \textstyle \limits \nolimits \left \right \middle"
+LAYOUT = frozenset(_SPACING.split() + _SIZING.split()) | {
+    size + side for size in (r"\big", r"\Big", r"\bigg", r"\Bigg") for side in ("", "l", "r", "m")
+}
 
 # A font in which a letter is another name than the plain one.
 FONTS = {

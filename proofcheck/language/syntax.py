@@ -39,6 +39,10 @@ def phrase(kind: str, parts: Sequence[Node], text: str = "") -> Node:
     return Node(kind, text, parts[0].span.through(parts[-1].span), tuple(parts), parts[0].spaced)
 
 
+def braced(pieces: Sequence[Node]) -> Node:
+    return phrase("group", [phrase("run", pieces)], "{}")
+
+
 def sole_piece(node: Node) -> Node:
     """The word, number or group that a run consists of; any other node is itself."""
     return node.parts[0] if node.kind == "run" and len(node.parts) == 1 else node

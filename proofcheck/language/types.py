@@ -1,6 +1,7 @@
 """What kind of thing a value is: a number, a label, or a member of a declared set."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from proofcheck.terms.build import REAL, conjuncts, number
@@ -62,6 +63,7 @@ def type_of(value: Term) -> Type:
     return _UNKNOWN if value.op is Op.BOUND else _NUMBER
 
 
+@lru_cache(maxsize=4096)  # domains share their parts, so a plain walk can take exponential time
 def type_of_members(domain: Term) -> Type:
     match domain.op:
         case Op.RANGE | Op.INTERVAL:
@@ -128,6 +130,7 @@ def is_countable(domain: Term, inclusions: Sequence[Inclusion]) -> bool:
     return domain.op is not Op.INTERVAL
 
 
+@lru_cache(maxsize=4096)
 def holds_integers(domain: Term) -> bool:
     domain = expansion(domain)
     if domain.op is Op.FILTER:
