@@ -85,7 +85,7 @@ class _Header:
 def _read_header(context: Context, items: Sequence[Node], upper: Node | None = None) -> _Header:
     header = _Header(context)
     waiting: list[Node] = []  # the `i` of `i, j in D`
-    for item in _sharing_bounds(items):
+    for item in _sharing_bounds(_counting(items)):
         if name := bare_name(item):
             waiting.append(name)
             continue
@@ -104,6 +104,18 @@ def _read_header(context: Context, items: Sequence[Node], upper: Node | None = N
     if upper:
         raise ReadError(upper.span, r"an upper limit needs a lower one, as in `\sum_{i=1}^n`")
     return header
+
+
+def _counting(items: Sequence[Node]) -> Sequence[Node]:
+    """`i = 1, ..., n` as `i in {1, ..., n}`."""
+    first = items[0]
+    is_start = first.kind == "relation" and [sign.text for sign in first.operators] == ["="]
+    if not is_start or all(sole_piece(item).text != "..." for item in items):
+        return items
+    name, sign, low = first.parts
+    comma = sign._replace(kind="COMMA", text=",")
+    listed = phrase("group", [low, *(part for item in items[1:] for part in (comma, item))], "{}")
+    return [phrase("relation", [name, sign._replace(text="in"), phrase("run", [listed])])]
 
 
 def _sharing_bounds(items: Sequence[Node]) -> Sequence[Node]:
@@ -127,7 +139,10 @@ def _read_constraint(header: _Header, item: Node, waiting: Sequence[Node]) -> No
     operands = item.operands if item.kind == "relation" else ()
     names = [bare_name(operand) for operand in operands]
     new = _introduced(header, item, names, is_first=not header.variables and not waiting)
+    new = [name for name in new if all(name.text != other.text for other in waiting)]
     signs = {sign.text for sign in item.operators} if new else set()
+    if "=" in signs:
+        raise ReadError(item.span, r"expected an upper limit too, as in `\sum_{i=1}^n`")
     if not new or not (signs <= {"<", "<="} or signs <= {">", ">="}):
         header.introduce([*waiting, *new], None)
         header.filters.append(item)
@@ -152,32 +167,31 @@ def _introduced(
 ) -> list[Node]:
     """The names that are not yet in scope; failing that, the one that is conventionally meant."""
     scope = header.context.scope
-    simple = [
-        name for name in names if name and (name.whole or len(name.text) == 1 or not is_first)
-    ]
-    inner = simple if len(names) == 2 else [name for name in names[1:-1] if name]
+    simple = [name for name in names if name and not _is_product(name, header)]
+    inner = simple if len(names) == 2 else [name for name in names[1:-1] if name and name in simple]
     plain = [name for name in inner if "_" not in name.text]
-    unknown = [
-        name for name in plain if not scope.find(name.text) and not _is_product(name, header)
-    ]
+    unknown = [name for name in plain if not scope.find(name.text)]
     if unknown or not is_first:
         return unknown
     candidates = [name for name in inner if name.text not in scope.local] or inner
     if not candidates:
         raise ReadError(item.span, "expected a variable and its domain, as in `x in D`")
-    if len(names) == 2 and len(candidates) > 1 and item.parts[1].text != "!=":
+    has_rival = len(candidates) > 1 and item.parts[1].text != "!="
+    if len(names) == 2 and (has_rival or candidates[0] != names[0]):
         raise ReadError(item.span, "it is unclear which name varies here: write `x in D`")
     return candidates[:1] if len(names) == 2 else candidates
 
 
 def _is_product(name: Node, header: _Header) -> bool:
-    return not name.whole and all(header.context.scope.own(letter) for letter in name.text)
+    own = header.context.scope.own
+    return not (name.whole or own(name.text)) and all(map(own, name.text))
 
 
 def _close(header: _Header, op: Op, read_body: Callable[[Context], Term]) -> Term:
     context = header.context
     filters = [context.condition(node) for node in header.filters]
-    body = read_body(context)
+    with context.nested(header.variables[0].name.span):
+        body = read_body(context)
     if op in (Op.ARGMIN, Op.ARGMAX) and len(header.variables) > 1:
         raise ReadError(header.variables[1].name.span, "a maximiser can have only one variable")
     domains = [v.domain or _infer(context, op, v, [body, *filters]) for v in header.variables]
@@ -215,7 +229,8 @@ def _infer(context: Context, op: Op, variable: _Variable, terms: Sequence[Term])
         return _restricted(context, variable, suggested[0])
     if bounds and integers and len(suggested) < 2 and bounds.ends[0] is not MINUS_INFINITY:
         return _integers_within(variable, bounds)
-    if len(suggested) > 1 or integers or (name.text in _USUALLY_INTEGERS and not suggested):
+    is_unclear = name.text in _USUALLY_INTEGERS or variable.symbol not in terms[0].symbols
+    if len(suggested) > 1 or integers or (is_unclear and not suggested):
         options = " or ".join(map(mention, suggested))
         reason = f"could range over {options}" if len(suggested) > 1 else "has no evident domain"
         raise ReadError(name.span, f"`{name.text}` {reason}: write `{name.text} in D`")
@@ -262,10 +277,9 @@ def _generator(context: Context, op: Op, body: Node, clauses: Sequence[Node]) ->
     clause = clauses[0]
     if op in (Op.ARGMIN, Op.ARGMAX) and len(clauses) > 1:
         raise ReadError(clauses[1].span, "a maximiser can have only one variable")
-    with context.nested(clause.span):
-        header = _read_header(context, clause.parts[1].operands)
-        header.filters += clause.parts[3:]
-        return _close(header, op, lambda inner: _generator(inner, op, body, clauses[1:]))
+    header = _read_header(context, clause.parts[1].operands)
+    header.filters += clause.parts[3:]
+    return _close(header, op, lambda inner: _generator(inner, op, body, clauses[1:]))
 
 
 def _subscripted(op: Op, context: Context, pieces: Pieces, name: Node) -> Term:

@@ -55,7 +55,7 @@ def _vary(
     if dependant := hidden_dependant(variable, body, context.scope.hypotheses, pointwise):
         raise ReadError(
             name.span,
-            f"{mention(dependant)} depends on `{name.text}` through its law, its domain or a "
+            f"{mention(dependant)} depends on `{name.text}` through a law, a domain, a choice or a "
             f"hypothesis, so `{name.text}` cannot vary here: write that dependence out first",
         )
     passed = [
@@ -207,7 +207,9 @@ def _limit(context: Context, pieces: Pieces, name: Node) -> Term:
     point = context.end(target)
     if point.random:
         raise ReadError(target.span, "a limit cannot be taken at a random point")
-    return _limit_term(context, *_vary(context, require_name(written), read_body), point, side)
+    with context.nested(name.span):
+        variable, body = _vary(context, require_name(written), read_body)
+    return _limit_term(context, variable, body, point, side)
 
 
 def take_evaluation(context: Context, pieces: Pieces, group: Node) -> Term:

@@ -98,6 +98,8 @@ def _take_subscripts(pieces: Pieces, scope: Scope, arity: int) -> list[Node]:
         return [phrase("run", [subscript])]
     nodes = comma_separated(subscript.parts)
     word = sole_piece(nodes[0]) if len(nodes) == 1 else subscript
+    if word.text == "()":
+        raise ReadError(word.span, "order statistics are not supported; an index needs no brackets")
     is_pair = word.kind in ("WORD", "NUMBER") and len(word.text) == arity == 2 and not word.whole
     if is_pair and not scope.own(word.text) and not pieces.at(*ROUND_OR_SQUARE):
         return [phrase("run", [index]) for index in cut(word, 1)]  # `a_{ij}`
@@ -132,6 +134,8 @@ def _derivative(
 ) -> Term:
     if len(nodes) != 1:
         raise ReadError(span, "a prime needs a function of one argument: use `diff`")
+    if isinstance(function, Term) and function.random:
+        raise ReadError(span, f"`{function.data.text}'` is not declared")
     point, variable = context.number(nodes[0]), context.new_variable("t", REAL)
     body = context.as_number(apply(context, function, [(variable, nodes[0])], span), span)
     for _ in range(order):

@@ -194,5 +194,6 @@ def mismatch(term: Term, span: Span, wanted: str, advice: str = "") -> ReadError
 
 
 def _too_deep(span: Span) -> TooLarge:
-    depth = f"more than {limits.TERM_DEPTH} levels deep"
-    return TooLarge(span, f"with its definitions written out, this is nested {depth}")
+    return TooLarge(
+        span, f"this is more than {limits.TERM_DEPTH} levels deep, definitions included"
+    )

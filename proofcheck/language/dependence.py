@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from proofcheck.language.context import is_local
 from proofcheck.terms.binding import substitute
-from proofcheck.terms.build import ZERO
+from proofcheck.terms.build import ZERO, conjuncts
 from proofcheck.terms.ops import MOMENTS, OF_WHOLE_LAW, Op
 from proofcheck.terms.term import Kind, Term
 
@@ -16,11 +16,17 @@ from proofcheck.terms.term import Kind, Term
 def hidden_dependant(
     variable: Term, body: Term, hypotheses: Sequence[Term], pointwise: bool
 ) -> Term | None:
-    """A symbol of the body that varies with `variable` through a domain, a law or a hypothesis.
+    """A part of the body that varies with `variable` through a domain, a law or a hypothesis.
 
     If `pointwise`, the outcome is held fixed, as in the score `diff(X log(p), p)`.
     """
-    tied = _tied_to(variable, hypotheses)
+    for choice in (term for term in body.subterms() if term.op is Op.CHOICE):
+        # A pick is fixed by its arguments, so it could not follow a set that moves without them.
+        if variable in choice.symbols and not any(
+            variable in arg.symbols for arg in choice.args[1:]
+        ):
+            return choice
+    tied = _tied_to(variable, [part for whole in hypotheses for part in conjuncts(whole)])
     averaged = {
         symbol
         for term in body.subterms()

@@ -111,8 +111,9 @@ def _prefix(function: Callable[[Term], Term], context: Context, pieces: Pieces, 
         base = context.number(phrase("run", [pieces.take_argument(context.scope)]))
     power = take_power_of_function(context, pieces)
     if pieces.at(*ANY_BRACKETS):
-        if name.text.startswith(r"\l") and pieces.peek().spaced and pieces.peek(1).text == "^":
-            advice = r"write `\log((a)^k)` or `(\log(a))^k`"
+        is_call = not pieces.at("{}") and not (pieces.peek().spaced and name.text.startswith("\\"))
+        if not is_call and pieces.peek(1).text == "^":
+            advice = f"write `{name.text}((a)^k)` or `({name.text}(a))^k`"
             raise ReadError(
                 pieces.peek(1).span, f"it is unclear what is raised to this power: {advice}"
             )

@@ -24,7 +24,8 @@ _TOKEN = re.compile(
                   | \\(?:begin|end)\{{(?:align|aligned|equation|gather|split)\*?\}} )
     | (?P<star>     \^\s*(?:{_STAR} | \{{\s*{_STAR}\s*\}}) )
     | (?P<prime>    \^\s*(?:{_PRIME} | \{{\s*{_PRIME}+\}}) )
-    | (?P<side>     \^\{{\s*[-+]\s*\}} | \^[-+](?=\s*(?:[-+=<>)\]}},|\#]|\\[lg]e|$)) )
+    | (?P<side>     \^\{{\s*[-+]\s*\}}
+                  | \^[-+](?=\s+[-+|]\s | \s*(?:[=<>)\]}},\#]|\\(?:[lg]eq?|mid|right)\b|$)) )
     | (?P<cases>    \\(?:begin|end)\s*\{{d?cases\}} )
     | (?P<bar>      \\(?:left|right|middle|[bB]igg?[lrm])\s*(?:\||\\vert\b) | \\left\s*\. )
     | (?P<text>     \\(?:text(?:rm|it|bf|sf|tt|normal)?|math(?:rm|it|sf|tt)|mbox|operatorname\*?)

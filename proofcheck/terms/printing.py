@@ -71,7 +71,7 @@ _NAMES = {
 
 
 def show(term: Term) -> str:
-    return _Printer(()).text(term)
+    return _Printer((), any(symbol.data.text == "e" for symbol in term.symbols)).text(term)
 
 
 def _decimal(value: fmpq, places: int) -> str:
@@ -104,8 +104,9 @@ def _shown_parts(term: Term) -> tuple[Term, ...]:
 class _Printer:
     """Prints terms that lie under the binders named in `bound`, innermost last."""
 
-    def __init__(self, bound: tuple[str, ...]) -> None:
+    def __init__(self, bound: tuple[str, ...], e_is_taken: bool) -> None:
         self.bound = bound
+        self.e_is_taken = e_is_taken
 
     def text(self, term: Term, least: int = _Level.LOOSE) -> str:
         text, level = self._spell(term)
@@ -234,7 +235,7 @@ class _Printer:
                 return f"{term.data.text}({self._list(args[1:])})" if args[1:] else term.data.text
             case Op.POW:
                 return f"sqrt({self.text(args[0])})"
-            case Op.EXP if args[0] is ONE and "e" not in self.bound:
+            case Op.EXP if args[0] is ONE and not self.e_is_taken:
                 return "e"
             case Op.INDICATOR:
                 return f"1{{{self.text(args[0])}}}"
@@ -283,7 +284,7 @@ class _Printer:
     def _binder(self, term: Term) -> _Text:
         op, outer = term.op, term.args[:-1]
         name = self._variable_name(term)
-        inner = _Printer((*self.bound, name))
+        inner = _Printer((*self.bound, name), self.e_is_taken or name == "e")
         body = inner.text(term.args[-1])
         word = _NAMES.get(op) or op.name.lower()
         match op:

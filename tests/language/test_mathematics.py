@@ -97,6 +97,9 @@ not A and C or A implies C implies A  ::  (((not A) and C) or A) implies (C impl
 A iff C iff a > 0  ::  (A iff C) and (C iff a > 0)
 a = 1 if b > 0 else 2  ::  a = (1 if b > 0 else 2)
 \begin{cases} 1 & \text{if } A, \\ 2 & \text{otherwise.} \end{cases}  ::  1 if A else 2
+e^-|a| + e^-\left(a\right) + a^- - a^+  ::  exp(-abs(a)) + exp(-a) + max(-a, 0) - max(a, 0)
+\max_{i = 1, \dots, n} i  ::  max(i for i in {1..n})
+forall epsilon > 0: epsilon > a  ::  forall x in (0, inf): x > a
 a &= b \\  ::  a = b
 \Pr[a < X \le b]  ::  P(a < X and X <= b)
 P(A^c \cap C \cup \overline{C})  ::  P(not A and C or not C)
@@ -132,6 +135,10 @@ max(1,000, 2)  ::  separators
 a > 0 & b > 0  ::  write `and`
 a = 1 if A else b = 2  ::  add brackets
 \prod_i u_i \prod_i v_i  ::  first product ends
+U_{(1)}  ::  order statistics
+\log{a}^2  ::  raised to this power
+\sum_{i=1} u_i  ::  upper limit
+exists x > y: x > 0  ::  `y` has no evident domain
 a + * 2  ::  after `+`
 (a + b  ::  never closed
 a + b)  ::  closes no bracket
@@ -230,6 +237,11 @@ def test_a_hypothesis_can_hide_a_dependence(hypothesis, body):
         "depends on `a`"
         in read_expression(f"diff({body}, a)", f"{SCOPE}assume {hypothesis}").message
     )
+
+
+def test_a_choice_can_hide_a_dependence():
+    scope = SCOPE + "let pick = argmax(a y for y in {-1, 1})"
+    assert "`pick` depends on `a`" in read_expression("limit(pick, a, 0)", scope).message
 
 
 def test_varying_a_name_leaves_other_domains_alone():

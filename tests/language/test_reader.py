@@ -209,6 +209,15 @@ def test_use_brings_top_level_names_once(tmp_path):
     assert "not declared" in hidden.message
 
 
+def test_use_prefers_a_neighbour_to_the_library(tmp_path, monkeypatch):
+    library = tmp_path / "library"
+    library.mkdir()
+    write_files(library, shared="fix a in Real", common="fix b in Real")
+    monkeypatch.setattr("proofcheck.language.reader.files", lambda package: library)
+    uses = write_files(tmp_path, common="", main='use "shared.proof"\nuse "common.proof"')
+    assert [Path(use.script.path).parent for use in uses] == [library, tmp_path]
+
+
 def test_a_cycle_of_uses(tmp_path):
     (error,) = write_files(tmp_path, main='use "other.proof"', other='use "main.proof"')
     assert "cycle" in error.message
