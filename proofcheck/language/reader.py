@@ -105,6 +105,8 @@ class _Reading:
         return Script(path, text, body), scope
 
     def _use(self, name: Node, user: str) -> tuple[Script, Scope]:
+        if not name.text.isprintable():
+            raise ReadError(name.span, "this path has a character that cannot be printed")
         path = Path(user).parent / name.text
         shipped = Path(str(files("proofcheck.proofs"))) / name.text
         if not exists(path) and exists(shipped):

@@ -128,6 +128,7 @@ def test_cases_hold_their_branches():
         ("let a = zz", "not declared", True),
         ("random X ~ Normal(a)", "expected the form", True),
         ('use "nowhere.proof"', "no such file", True),
+        ('use "a\tb"', "cannot be printed", True),
         ("suppose zz\nend", "not declared", True),
         ("supose a > 0\nend", "did you mean `suppose`", True),
         ("hvae a > 0", "did you mean `have`", False),
