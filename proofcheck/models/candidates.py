@@ -5,24 +5,32 @@ from collections.abc import Iterator, Sequence
 from proofcheck.models.arithmetic import rounded
 from proofcheck.models.evaluate import Meter, Run
 from proofcheck.models.folding import is_constant, ordered
+from proofcheck.models.identities import without_identities
 from proofcheck.models.model import Model, is_function
 from proofcheck.models.replay import replay
 from proofcheck.models.sets import Finite
 from proofcheck.models.shapes import Instance
 from proofcheck.models.values import NoValue, Value, as_term, as_value, tidy
 from proofcheck.solvers.smt import Answer, Status, solve
-from proofcheck.terms.build import FALSE, ZERO, eq, negate, number
+from proofcheck.terms.build import FALSE, TRUE, ZERO, eq, negate, number
 from proofcheck.terms.ops import Op
 from proofcheck.terms.term import Sort, Term
 
 _RETRIES = 4
+_MOST_NONLINEAR_UNKNOWNS = 22  # past this the solver nearly always runs out of budget
 
 
 def attack(instance: Instance) -> tuple[Status, Model | None]:
     """Whether the claim can fail on the instance, as the solver sees it, and a replayed model."""
-    formulas = [negate(instance.claim), *instance.formulas]
-    if FALSE in formulas:
+    if FALSE in instance.formulas:
         return Status.UNSAT, None
+    constants = list(instance.space.scalars.values())
+    claim = without_identities(instance.claim, instance.formulas, constants)
+    if claim is TRUE:
+        return Status.UNSAT, None
+    formulas = [negate(claim), *instance.formulas]
+    if _is_beyond_the_solver(formulas):
+        return Status.UNKNOWN, None
     weights = instance.space.weights()
     wanted = _wanted(instance, weights)
     first = answer = solve(formulas, wanted=wanted)
@@ -42,6 +50,15 @@ def attack(instance: Instance) -> tuple[Status, Model | None]:
             break
         answer = solve(formulas, wanted=wanted)
     return first.status, None
+
+
+def _is_beyond_the_solver(formulas: list[Term]) -> bool:
+    whole = Term(Op.AND, tuple(formulas))
+    return sum(not symbol.random for symbol in whole.symbols) > _MOST_NONLINEAR_UNKNOWNS and any(
+        part.op in (Op.POW, Op.DIV)
+        or (part.op is Op.MUL and sum(arg.op is not Op.NUMBER for arg in part.args) > 1)
+        for part in whole.subterms()
+    )
 
 
 def _wanted(instance: Instance, weights: list[Term]) -> list[Term]:

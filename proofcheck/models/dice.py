@@ -38,6 +38,9 @@ _ODDS = ((1, 1, 1, 2, 3), (1, 1, 1, 2, 3, 4, 9), (1, 1, 2, 4, 9, 19, 99, 999))
 class Style:
     points: int  # in a set or a support
     wildness: int  # 0 for the plainest numbers, to 2 for extreme ones
+    # If set, the model is as even as can be: this is every count, and every law is uniform.
+    count: int | None = None
+    independent: bool = False  # of an even model: its variables are independent, functions flat
 
 
 class Dice:
@@ -46,13 +49,17 @@ class Dice:
     def __init__(self, seed: int, constants: Sequence[Value]) -> None:
         self._random = Random(seed)
         self._constants = [*constants, *(-constant for constant in constants)]
+        self.counts_are_dear = False  # if so, only the large styles draw large counts
         self.begin(Style(2, 0))
 
     def begin(self, style: Style) -> None:
         """Start on another model."""
         self.style = style
         self._drawn: list[Value] = []
-        self._uniform = self.chance(0.6 if style.points > 4 else 0.25)
+        self.even = style.count is not None
+        self._extreme = self.chance(0.35)  # variables take the ends of their domains
+        self._uniform = self.even or self.chance(0.6 if style.points > 4 else 0.25)
+        self._flatness = int(style.independent) if self.even else self.pick((0, 0.15, 0.15, 0.6))
 
     def chance(self, probability: float) -> bool:
         return self._random.random() < probability
@@ -65,7 +72,7 @@ class Dice:
 
     def size(self) -> int:
         most = self.style.points
-        return most if self.chance(0.7) else self.pick(range(1, most + 1))
+        return most if self.even or self.chance(0.7) else self.pick(range(1, most + 1))
 
     def weights(self, count: int) -> list[Rational]:
         if count == 1:
@@ -94,16 +101,28 @@ class Dice:
             raise CannotTell("no member of a domain was found")
         return self.pick(likely)
 
+    def constant(self, region: Region, attempt: int) -> Value:
+        is_count = self.even and not attempt and isinstance(region, Integers)
+        if is_count and region.contains(self.style.count):
+            return self.style.count
+        return self.member(region, attempt > 1)
+
     def palette(self, region: Region, count: int) -> list[Value]:
         """Up to `count` distinct members."""
         if region.members and len(region.members) <= 4 * count:
             return self.shuffled(region.members)[:count]
+        if count > 4 and (self.even or self.chance(0.3)):
+            steps = [*range(1, count + 1), *(fmpq(step, count + 1) for step in range(1, count + 1))]
+            start = next(filter(is_rational, region.landmarks), 0)
+            grid = [start + step for step in steps if region.contains(start + step) is True]
+            return grid[:count] or [self.member(region)]
         found: list[Value] = []
-        for _ in range(3 * count):
+        if self._extreme and count > 1:
+            ends = dict.fromkeys(filter(is_rational, region.landmarks[:2]))
+            found = [end for end in ends if region.contains(end) is True]
+        for _ in range(3 * count if len(found) < count else 0):
             value = self.member(region)
-            if value in found and count > 4 and is_rational(value):
-                value = len(found) if isinstance(region, Integers) else fmpq(len(found), count)
-            if value not in found and region.contains(value) is True:
+            if value not in found:
                 found.append(value)
             if len(found) == count:
                 break
@@ -121,6 +140,8 @@ class Dice:
             step: Value = 1 if whole else self.pick((1, fmpq(1, 10), fmpq(1, 1000)))
             return self.pick(self._constants) + self.pick((0, 0, 1, -1)) * step
         size: Value = self._from(_COUNTS) if whole else self._from(_SIZES)
+        if whole and self.counts_are_dear and self.style.points <= 4:
+            size = self.pick(_COUNTS[0])
         if not isinstance(region, Interval):
             return self.pick([0, *filter(is_rational, region.landmarks)]) + self._signed(size)
         low, high = (end if is_rational(end) else None for end in (region.low, region.high))
@@ -136,7 +157,7 @@ class Dice:
         return -size if self.chance(0.4) else size
 
     def entry(self, model: Model, function: Term, codomain: Region) -> Value:
-        return model.values[function] if self.chance(0.15) else self.member(codomain)
+        return model.values[function] if self.chance(self._flatness) else self.member(codomain)
 
     def choice(self, options: Region) -> Value:
         return self.pick(options.listed())

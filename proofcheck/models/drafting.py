@@ -66,7 +66,7 @@ def draw_constant(run: Run, symbol: Term, checks: Sequence[Term], dice: Dice) ->
             size = dice.member(Integers(1, 200), True) if attempt else dice.size()
             model.values[symbol] = Finite(range(1, size + 1))
         else:
-            model.values[symbol] = dice.member(run.value(symbol.args[0]), attempt > 1)
+            model.values[symbol] = dice.constant(run.value(symbol.args[0]), attempt)
         try:
             trial = Run(model, run.meter, hopeful=True)
             if all(trial.value(check) is True for check in checks):
@@ -138,10 +138,10 @@ class LawDraft:
         self.dense = dense
         self._ancestors: dict[Cell, set[Cell]] = {}
         self._margins: dict[Hashable, _Law] = {}
-        self._apart = dice.chance(0.15)  # independent even where it need not be
-        self.alike = dice.chance(
-            0.5 if any(cell[1] for cell in structure.cells) else 0.25
-        )  # in law
+        has_family = any(cell[1] for cell in structure.cells)
+        # Variables are made independent, or equal in law, at times when they need not be.
+        self._apart = dice.style.independent if dice.even else dice.chance(0.15)
+        self.alike = dice.even or dice.chance(0.5 if has_family else 0.25)
 
     def alone(self, cell: Cell) -> Model:
         """The model so far, with just this variable."""
@@ -229,7 +229,7 @@ class LawDraft:
             margin = list(law_at(run, law[0], 0).items()) if law else self._margin(run, cell)
             if margin is None:
                 laws = self._conditional_laws(run, cell, len(blocks))
-            elif len(blocks) == 1 or dice.chance(0.5 if self.dense else 0.3):
+            elif len(blocks) == 1 or (not dice.even and dice.chance(0.5 if self.dense else 0.3)):
                 laws = [margin] * len(blocks)
             else:
                 laws = self._coupled(margin, blocks, parents)
@@ -238,6 +238,7 @@ class LawDraft:
 
     def _palette(self, run: Run, cell: Cell) -> list[Value]:
         region, count = values_of_variable(run, cell[0]), self.dice.size()
+        self.meter.spend(3 * count)
         if region.members and len(region.members) <= 12 and (self.dense or self.dice.chance(0.4)):
             return list(region.members)
         crowded = len(self.structure.cells) > 4 and (self.dense or self.structure.separations)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
+from proofcheck.models.arithmetic import ORDERS
 from proofcheck.models.closing import body_at
 from proofcheck.models.evaluate import Run
 from proofcheck.models.values import NoValue
@@ -70,6 +71,12 @@ def ways_to_be_undefined(obligation: Obligation, claim: Term) -> list[tuple[Term
     granted = {part for term in presupposed for part in conjuncts(defined(term))}
     needed = [p for p in conjuncts(defined(claim)) if p.op in COMPARISONS and p not in granted]
     return [(negate(part),) for part in needed[:4]]
+
+
+def possible_ties(claim: Term) -> list[Term]:
+    """The equations at which a comparison inside the claim changes its truth."""
+    inner = (part for part in claim.subterms() if part is not claim and not part.loose)
+    return [Term(Op.EQ, part.args) for part in inner if part.op in ORDERS and part.symbols]
 
 
 def can_read(run: Run, term: Term) -> bool:

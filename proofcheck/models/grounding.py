@@ -136,6 +136,11 @@ class Grounder:
                 return self.equal(*args)
             case Op.NE:
                 return negate(self.equal(*args))
+        ranks = self.space.ranked(args)
+        if ranks and op in ORDERS:
+            return ordered(op, *map(number, ranks))
+        if ranks and op in (Op.MIN, Op.MAX):
+            return args[ranks.index(min(ranks) if op is Op.MIN else max(ranks))]
         return ordered(op, *args) if op in ORDERS else folding.operation(op, args)
 
     def equal(self, left: Term, right: Term) -> Term:
@@ -147,12 +152,12 @@ class Grounder:
             if one.op is Op.IF and (folding.is_tree(one) or folding.is_labelled(one)):
                 self.meter.spend(2)
                 return branch(one.args[0], *(self.equal(arm, other) for arm in one.args[1:]))
-        owners, distinct = self.space.owners, self.space.distinct
+        owners = self.space.owners
         if owners.get(left) is not owners.get(right):
             raise CannotTell("a point of an unspecified set is compared with something outside it")
         if is_constant(left) and is_constant(right):
             return FALSE
-        if left in distinct and right in distinct and distinct[left] == distinct[right]:
+        if self.space.ranked((left, right)):
             return FALSE
         return folding.decided(Term(Op.EQ, (left, right)))
 
@@ -409,7 +414,7 @@ class Grounder:
         spare = first_of(values[:-1], values[-1][1])
         options = tuple(dict.fromkeys(branch(guard, value, spare) for guard, value in values))
         op = Op.MIN if term.op is Op.MINIMUM else Op.MAX
-        return folding.operation(op, options) if len(options) > 1 else options[0]
+        return self._plain(op, options) if len(options) > 1 else options[0]
 
 
 _PLAIN = frozenset(

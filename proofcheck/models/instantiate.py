@@ -164,14 +164,20 @@ class _Verifier:
         if witness is None:
             raise CannotTell("no finite model was found that meets the hypotheses")
         size = self._size(witness)
-        return size if size < LEAST_BOUND else min(size, self._size(shrink(question, witness)))
+        if size >= LEAST_BOUND:
+            size = min(size, self._size(shrink(question, witness)))
+        if size >= LEAST_BOUND and (smaller := hunt(question)):
+            size = min(size, self._size(smaller))
+        return size
 
     def _size(self, model: Model) -> int:
         sizes = [len(model.values[each].members) for each in self.sets]
         sizes += [abs(model.values[count]) for count in self.counts if not _every_value(count)]
+        lawful = [each.args[0] for each in self.obligation.hypotheses if each.op is Op.DISTRIBUTED]
         for (symbol, _), column in model.columns.items():
             values = listed(symbol.args[0])
-            if symbol.data.kind is not Kind.EVENT and not (values and len(values) <= MOST_OPTIONS):
+            is_listed = symbol.data.kind is Kind.EVENT or (values and len(values) <= MOST_OPTIONS)
+            if not is_listed and symbol not in lawful:
                 sizes.append(len(set(column)))
         return max(sizes, default=0)
 

@@ -20,6 +20,9 @@ class Knob(NamedTuple):
     domain: Term | None = None  # from which to draw a setting at random
     is_share: bool = False  # whether settings lie in [0, 1]
 
+    def allows(self, setting: Value) -> bool:
+        return not self.is_share or 0 <= setting <= 1
+
 
 def constant(model: Model, symbol: Term) -> Knob:
     def turn(value: Value) -> Model:

@@ -6,6 +6,7 @@ quadratic or fractional-linear function of some knob, which three trials pin dow
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import islice
 
 from flint import fmpq
 
@@ -86,8 +87,10 @@ class Repair:
         return len({tuple([column[outcome] for column in read]) for outcome in failing})
 
     def _improves(self, run: Run, condition: Term, faults: int) -> bool:
-        if self._faults(run, condition, failing_outcomes(run, condition)) >= faults:
-            return False
+        failing = failing_outcomes(run, condition)
+        return self._faults(run, condition, failing) < faults and self._is_allowed(run)
+
+    def _is_allowed(self, run: Run) -> bool:
         try:
             if not all(lies_in_domain(run, symbol) for symbol in self.symbols):
                 return False
@@ -95,16 +98,32 @@ class Repair:
             return False
         return not any(failing_outcomes(run, earlier) for earlier in reversed(self._met))
 
+    def adopt(self, model: Model) -> bool:
+        """Go on with this model instead, if it meets all that the present one does."""
+        run = self._run(model)
+        is_allowed = self._is_allowed(run)
+        self.run = run if is_allowed else self.run
+        return is_allowed
+
+    def seek_tie(self, equation: Term) -> None:
+        """Try to make the equation hold at some outcome."""
+        with suppress(NoValue):
+            for outcome in self.dice.shuffled(self.run.outcomes_of(equation))[:2]:
+                for knob in islice(self.knobs(equation, outcome), 2):
+                    roots = self._roots(knob, equation, outcome)[:1]
+                    if any(knob.allows(x) and self.adopt(knob.turn(tidy(x))) for x in roots):
+                        return
+
     def _candidates(self, condition: Term, failing: list[int]) -> Iterator[Model]:
         model = self.run.model
         is_pointwise = condition.random and not condition.contains(Op.EXPECT)
         if is_pointwise and len(failing) < len(model.weights) and condition.op is not Op.EQ:
             lost = set(failing)
             yield model.reweighted([w * (o not in lost) for o, w in enumerate(model.weights)])
-        for _, knob in zip(range(_MOST_KNOBS), self.knobs(condition, failing[0]), strict=False):
+        for knob in islice(self.knobs(condition, failing[0]), _MOST_KNOBS):
             with suppress(NoValue):
                 for setting in self._settings(knob, condition, failing[0]):
-                    if not knob.is_share or 0 <= setting <= 1:
+                    if knob.allows(setting):
                         yield knob.turn(tidy(setting))
             self.meter.spend(0)
 
@@ -149,7 +168,11 @@ class Repair:
         """Those that may bear on the condition, the least disruptive first."""
         model, dice = self.run.model, self.dice
         fixed = [s for s in condition.symbols if not (s.random or is_set(s) or s in self.frozen)]
-        constants = [symbol for symbol in dice.shuffled(fixed) if not is_function(symbol)]
+        # A count decides which members a family has, so only a new draft can change it.
+        shaping = {
+            used for cell in model.columns for arg in cell[0].args[1:] for used in arg.symbols
+        }
+        constants = [s for s in dice.shuffled(fixed) if not is_function(s) and s not in shaping]
         taken = self._mentioned()
         yield from (knobs.constant(model, symbol) for symbol in constants if symbol not in taken)
         for function in dice.shuffled([symbol for symbol in fixed if is_function(symbol)]):

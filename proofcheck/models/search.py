@@ -1,26 +1,28 @@
 """Seeded random search for a counterexample: `search(obligation, Effort.QUICK)`."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum
-from itertools import chain, cycle
+from itertools import chain, cycle, product
 
 from flint import ctx
 
 from proofcheck.models.arithmetic import ORDERS
+from proofcheck.models.climbing import climb, slack
 from proofcheck.models.closing import constants_in
 from proofcheck.models.dice import Dice, Style
 from proofcheck.models.drafting import FORMULAS, LawDraft, cells_needed, draw_constant
 from proofcheck.models.evaluate import PRECISIONS, Meter, Run
 from proofcheck.models.goals import (
     instances,
+    possible_ties,
     premises,
     ways_to_be_undefined,
     ways_to_fail,
     with_witnesses,
 )
-from proofcheck.models.model import Cell, Model, is_function
+from proofcheck.models.model import Cell, Model, is_function, is_set
 from proofcheck.models.repair import Repair
 from proofcheck.models.replay import replay, stays_in_codomain
 from proofcheck.models.sets import every
@@ -33,6 +35,8 @@ from proofcheck.terms.ops import ABOUT_LAWS, Op
 from proofcheck.terms.sets import is_finite
 from proofcheck.terms.term import Term
 
+_SWEEP_SIZES = (4, 5, 6, 8, 11, 16, 21, 32, 51, 101, 256, 1001)
+_SWEEP_WORK = 24_000
 _MOST_UNDECIDED = 12  # after so many, and none decided, the claim is taken to be beyond evaluation
 
 
@@ -40,7 +44,7 @@ class Effort(Enum):
     """The work allowed; what is allowed until two models have passed; and replays in vain."""
 
     QUICK = (3_000, 12_000, 1)
-    THOROUGH = (90_000, 300_000, 4)
+    THOROUGH = (80_000, 300_000, 4)
 
 
 @dataclass(frozen=True)
@@ -58,7 +62,7 @@ def _styles(effort: Effort) -> Iterator[Style]:
         start = ((2, 0), (1, 0), (2, 0), (2, 1))
         return (Style(*s) for s in chain(start, cycle(((3, 1), (2, 1), (2, 0), (3, 0), (2, 2)))))
     small = ((2, 1), (3, 1), (2, 2), (3, 0), (2, 0), (3, 2), (4, 1))
-    large = ((5, 1), (6, 2), (8, 1), (4, 2), (12, 1), (7, 0), (25, 2), (1, 2), (10, 1), (100, 1))
+    large = ((5, 1), (6, 2), (8, 1), (4, 2), (7, 0), (1, 2), (10, 1))
     return (Style(*s) for size in cycle(large) for s in (*small, size))
 
 
@@ -95,7 +99,13 @@ class _Searcher:
         terms = (self.claim, *self.hypotheses)
         constants = dict.fromkeys(value for term in terms for value in constants_in(term))
         self.dice = Dice(hash((effort.value, *(term.key for term in terms))), list(constants))
+        self.ties = possible_ties(self.claim)
+        self._passed = self._undecided = self._spent = 0
+        self._replays = effort.value[2]
+        self._climbs = effort is Effort.THOROUGH and self.claim.op in ORDERS
+        self._slacks: list[float] = []
         self.variables = [symbol for symbol in self.symbols if symbol.random]
+        self.dice.counts_are_dear = any(map(is_function, self.variables))
         self.early = [s for s in self.symbols if not _speaks_of_chance(s)]
         self.late = [s for s in self.symbols if not s.random and s not in self.early]
         # A table with a default seldom meets a hypothesis about every argument.
@@ -111,32 +121,82 @@ class _Searcher:
         }
 
     def run(self) -> Search:
-        work, most, replays = self.effort.value
-        passed = spent = undecided = 0
+        model = self._wander()
+        if model is None and self.effort is Effort.THOROUGH and self._passed:
+            model = self._sweep()
+        return Search(model, self._passed)
+
+    def _wander(self) -> Model | None:
+        work, most, _ = self.effort.value
         ways = ways_to_fail(self.claim) + ways_to_be_undefined(self.obligation, self.claim)
-        if self.effort is Effort.THOROUGH and self.claim.op in ORDERS:
-            ways += [(), (negate(self.claim),)]
+        ways += [(), (negate(self.claim),)] if self._climbs else []
         for style in _styles(self.effort):
-            limit = most if passed < 2 and not undecided else work
-            if spent >= limit or not replays or (undecided > _MOST_UNDECIDED and not passed):
+            limit = most if self._passed < 2 and not self._undecided else work
+            is_hopeless = self._undecided > _MOST_UNDECIDED and not self._passed
+            if self._spent >= limit or not self._replays or is_hopeless:
                 break
             # One large model must not use up the budget, unless no small one has been found.
-            allowed = most // 2 if spent and not passed else min(work, 20_000)
-            meter = Meter(allowed)
-            self.dice.begin(style)
+            allowed = most // 2 if self._spent and not self._passed else min(work, 6_000)
+            way = self.dice.pick(ways) if self.dice.chance(0.8) else ()
             with suppress(NoValue):
-                run = self._model(self.dice.pick(ways) if self.dice.chance(0.8) else (), meter)
-                holds = run and _seems_to_hold(run, self.claim)
-                undecided += holds is OPEN
-                passed += holds is True
-                if run and holds is False:
-                    if replay(self.obligation, run.model):
-                        return Search(run.model.finished(), passed)
-                    replays -= 1
-            spent += allowed - max(meter.left, 0) + 40
-        return Search(None, passed)
+                if model := self._try(style, way, allowed):
+                    return model
+        return None
 
-    def _model(self, way: tuple[Term, ...], meter: Meter) -> Run | None:
+    def _sweep(self) -> Model | None:
+        """Even models of growing size, where claims that hold only for small sizes give way."""
+        self._replays, self._climbs, self.ties = 2, False, []
+        way = premises(self.claim)
+        growths: list[Callable[[int], tuple[int, int]]] = [lambda size: (size, size)]
+        if self.dice.counts_are_dear:
+            growths = [lambda size: (2, size), lambda size: (size, 2)]
+        for growth, independent in product(growths, (True, False)):
+            limit = self._spent + _SWEEP_WORK // len(growths)
+            for points, count in map(growth, _SWEEP_SIZES):
+                if self._spent >= limit or not self._replays:
+                    break
+                with suppress(NoValue):
+                    style = Style(points, 1, count, independent)
+                    if model := self._try(style, way, _SWEEP_WORK):
+                        return model
+        return None
+
+    def _try(self, style: Style, way: tuple[Term, ...], allowed: int) -> Model | None:
+        meter = Meter(allowed)
+        self.dice.begin(style)
+        try:
+            repair = self._model(way, meter)
+            return repair.run.model.finished() if repair and self._refutes(repair) else None
+        finally:
+            self._spent += allowed - max(meter.left, 0) + 40
+
+    def _refutes(self, repair: Repair) -> bool:
+        if self.ties and self.dice.chance(0.4):
+            repair.seek_tie(self.dice.pick(self.ties))
+        holds = _seems_to_hold(repair.run, self.claim)
+        self._undecided += holds is OPEN
+        self._passed += holds is True
+        if (
+            holds is True
+            and self._climbs
+            and not self.claim.random
+            and self._is_promising(repair.run)
+        ):
+            holds = not climb(repair, self.claim, self.ties)
+        if holds is not False:
+            return False
+        self._replays -= 1
+        return replay(self.obligation, repair.run.model) is not None
+
+    def _is_promising(self, run: Run) -> bool:
+        """Whether the claim is nearer to failing than in all but one of the models before."""
+        nearness = slack(run, self.claim)
+        if nearness is None:
+            return False
+        self._slacks = sorted([*self._slacks, nearness])[:3]
+        return nearness < self._slacks[-1]
+
+    def _model(self, way: tuple[Term, ...], meter: Meter) -> Repair | None:
         """A model of the hypotheses, which may meet the further conditions of `way` too."""
         dice = self.dice
         model = Model(improviser=dice)
@@ -161,13 +221,13 @@ class _Searcher:
         if not all(map(repair.meet, sorted(needed, key=_turn))):
             return None
         all(map(repair.meet, extra))
-        return repair.run
+        return repair
 
     def _draw_constants(
         self, model: Model, symbols: list[Term], conditions: list[Term], meter: Meter
     ) -> None:
         for symbol in symbols:
-            meter.spend(10)
+            meter.spend(10 + self.dice.style.points * is_set(symbol))
             checks = [
                 condition
                 for condition in conditions

@@ -267,7 +267,7 @@ class Instance:
         order = Op.LT if distinct else Op.LE
         self.space.facts += [ordered(order, *pair) for pair in pairwise(values)]
         if distinct:
-            self.space.distinct.update(dict.fromkeys(values, cell))
+            self.space.ranks.update({value: (cell, rank) for rank, value in enumerate(values)})
         return values
 
 

@@ -48,7 +48,8 @@ class Space:
     formulas: dict[Term, Term] = field(default_factory=dict)
     choices: dict[tuple[Name, tuple[Term, ...]], Term] = field(default_factory=dict)
     owners: dict[Term, Term] = field(default_factory=dict)  # the set of each abstract point
-    distinct: dict[Term, Cell] = field(default_factory=dict)  # unknowns of one cell are distinct
+    # The unknown values of one variable, which increase with their ranks.
+    ranks: dict[Term, tuple[Cell, int]] = field(default_factory=dict)
     facts: list[Term] = field(default_factory=list)
     unknowns: dict[object, Term] = field(default_factory=dict)
 
@@ -73,6 +74,12 @@ class Space:
 
     def draws(self) -> list[tuple[int, ...]]:
         return list(product(*(range(stage.size) for stage in self.stages)))
+
+    def ranked(self, terms: Sequence[Term]) -> list[int] | None:
+        """Numbers in the same order as the terms, if they are values of one variable."""
+        known = [self.ranks.get(term) for term in terms]
+        ranks = [each[1] for each in known if each and known[0] and each[0] == known[0][0]]
+        return ranks if len(ranks) == len(terms) else None
 
     def unknown(
         self, key: object, domain: Term | None = ANYTHING, arguments: Sequence[Term] = ()
