@@ -82,6 +82,7 @@ def _serve(connection: Connection) -> NoReturn:
         while True:
             function, args, cpu_seconds = connection.recv()
             signal.setitimer(signal.ITIMER_PROF, cpu_seconds)
+            reply: tuple[str | None, Any]
             try:
                 reply = None, function(*args)
             except Exception as error:

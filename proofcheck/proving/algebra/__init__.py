@@ -1,0 +1,1 @@
+"""Normal forms: terms as polynomials in atoms, simplified under what is known."""

@@ -1,0 +1,56 @@
+"""Finding the atoms of a formula: the parts that arithmetic and logic cannot look into."""
+
+from collections.abc import Callable, Iterable
+
+from proofcheck.terms.ops import COMPARISONS, CONNECTIVES, Op
+from proofcheck.terms.term import Term
+
+_ARITHMETIC = frozenset({Op.ADD, Op.MUL, Op.NEG, Op.DIV, Op.TRUE, Op.FALSE, Op.NUMBER})
+_TRANSPARENT = _ARITHMETIC | COMPARISONS | CONNECTIVES
+_POINTWISE = frozenset(op for op in Op if Op.APPLY <= op <= Op.IF) | {Op.IN}
+
+
+def atoms_of(formulas: Iterable[Term]) -> list[Term]:
+    """Those read at the current outcome, with the atoms of their arguments. No binder is entered."""
+    found: dict[Term, None] = {}
+    seen: set[Term] = set()
+
+    def visit(term: Term) -> None:
+        if term in seen:
+            return
+        seen.add(term)
+        is_plain_power = term.op is Op.POW and term.args[1].op is Op.NUMBER
+        if term.op not in _TRANSPARENT and not is_plain_power:
+            found[term] = None
+        for part in pointwise_parts(term):
+            visit(part)
+
+    for formula in formulas:
+        visit(formula)
+    return list(found)
+
+
+def pointwise_parts(term: Term) -> tuple[Term, ...]:
+    """The arguments that are read at the same outcome as the term itself."""
+    if term.op is Op.EXPECT:
+        return tuple(pair.args[1] for pair in term.args[1].args)
+    if term.op in (Op.APPLY, Op.CHOICE):
+        return term.args[1:]
+    if term.op in (Op.AT, Op.IN):
+        return term.args[:1]
+    return term.args if term.op in _TRANSPARENT or term.op in _POINTWISE else ()
+
+
+def replace_atoms(term: Term, replacement: Callable[[Term], Term | None]) -> Term:
+    """Replace outermost parts, without entering expectations or binders."""
+    done: dict[Term, Term] = {}
+
+    def visit(part: Term) -> Term:
+        if part not in done:
+            enters = part.op in _TRANSPARENT or part.op in _POINTWISE
+            done[part] = replacement(part) or (
+                part.with_args([visit(arg) for arg in part.args]) if enters else part
+            )
+        return done[part]
+
+    return visit(term)

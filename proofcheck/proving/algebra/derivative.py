@@ -1,0 +1,93 @@
+"""Formal differentiation. Whoever calls it must see that the term is smooth where it is used."""
+
+from proofcheck.terms.binding import bind, opened
+from proofcheck.terms.build import (
+    HALF,
+    ONE,
+    PI,
+    TWO,
+    ZERO,
+    add,
+    div,
+    eq,
+    exp,
+    if_else,
+    log,
+    make,
+    mul,
+    neg,
+    power,
+    sub,
+)
+from proofcheck.terms.ops import Op
+from proofcheck.terms.sets import is_finite, rational_value
+from proofcheck.terms.term import Term
+
+
+class _NotSmoothError(Exception):
+    pass
+
+
+def derivative(term: Term, variable: Term, through_kinks: bool = False) -> Term | None:
+    """None if it meets an unknown function, or a kink that it was not asked to pass through."""
+    done: dict[Term, Term] = {variable: ONE}
+
+    def slope(part: Term) -> Term:
+        if part not in done:
+            done[part] = by_shape(part) if mentions(part) else ZERO
+        return done[part]
+
+    def mentions(part: Term) -> bool:
+        return variable in part.symbols
+
+    def times(inner: Term, *outer: Term) -> Term:
+        return ZERO if slope(inner) is ZERO else mul(*outer, slope(inner))
+
+    def by_shape(part: Term) -> Term:
+        args = part.args
+        match part.op:
+            case Op.ADD:
+                return add(*map(slope, args))
+            case Op.NEG:
+                return neg(slope(args[0]))
+            case Op.MUL:
+                return add(*(times(arg, *args[:k], *args[k + 1 :]) for k, arg in enumerate(args)))
+            case Op.DIV:
+                top, bottom = args
+                return sub(div(slope(top), bottom), times(bottom, top, power(bottom, -2)))
+            case Op.POW:
+                base, exponent = args
+                value = rational_value(exponent)
+                if value == 0:
+                    return ZERO
+                lowered = power(base, sub(exponent, ONE) if value is None else value - 1)
+                return add(times(base, exponent, lowered), times(exponent, log(base), part))
+            case Op.EXP:
+                return times(args[0], part)
+            case Op.LOG:
+                return div(slope(args[0]), args[0])
+            case Op.XLOG:
+                return slope(mul(args[0], log(args[1])))
+            case Op.SIN:
+                return times(args[0], make(Op.COS, *args))
+            case Op.COS:
+                return neg(times(args[0], make(Op.SIN, *args)))
+            case Op.ARCTAN:
+                return div(slope(args[0]), add(ONE, power(args[0], 2)))
+            case Op.PHI:
+                bell = exp(neg(mul(HALF, power(args[0], 2))))
+                return times(args[0], div(bell, power(mul(TWO, PI), HALF)))
+            case Op.ABS if through_kinks:
+                return times(args[0], make(Op.SIGN, *args))
+            case Op.MIN | Op.MAX if through_kinks:
+                rest = part.with_args(args[1:]) if len(args) > 2 else args[-1]
+                return if_else(eq(part, args[0]), slope(args[0]), slope(rest))
+            case Op.SUM if is_finite(args[0]) and not mentions(args[0]):
+                index, body = opened(part, term, variable)
+                return bind(Op.SUM, index, args[0], slope(body))
+        raise _NotSmoothError
+
+    try:
+        return slope(term)
+    except _NotSmoothError:
+        return None

@@ -1,0 +1,73 @@
+"""Signs that are evident from shapes and declared domains, and so cost no call to a solver."""
+
+from functools import lru_cache
+
+from proofcheck.proving.algebra.polynomial import COMPOSITE, Monomial, Poly, is_switch
+from proofcheck.terms.ops import Op
+from proofcheck.terms.sets import listed, rational_value, values_of
+from proofcheck.terms.term import Term
+
+Signs = frozenset[int]  # those that a value may have
+
+ANY: Signs = frozenset({-1, 0, 1})
+POSITIVE: Signs = frozenset({1})
+NOT_NEGATIVE: Signs = frozenset({0, 1})
+SIGNS_OF = {
+    Op.EQ: frozenset({0}),
+    Op.NE: frozenset({-1, 1}),
+    Op.GT: POSITIVE,
+    Op.GE: NOT_NEGATIVE,
+    Op.LT: frozenset({-1}),
+    Op.LE: frozenset({-1, 0}),
+}
+
+
+def evident_signs(poly: Poly) -> Signs:
+    total: Signs = frozenset({0})
+    for monomial, coefficient in poly.terms.items():
+        signs = _of_monomial(monomial, 1 if coefficient > 0 else -1)
+        total = frozenset(
+            sign for a in total for b in signs for sign in (ANY if a * b < 0 else {a or b})
+        )
+        if total == ANY:
+            break
+    return total
+
+
+def _of_monomial(monomial: Monomial, sign: int) -> Signs:
+    total: Signs = frozenset({sign})
+    for atom, exponent in monomial:
+        signs = _of_atom(atom)
+        if not isinstance(exponent, int) or exponent % 2 == 0:
+            signs = frozenset(map(abs, signs))
+        total = frozenset(a * b for a in total for b in signs)
+    return total
+
+
+@lru_cache(maxsize=1 << 14)
+def _of_atom(atom: Term) -> Signs:
+    if atom.op in (Op.EXP, Op.PI, Op.PHI, Op.NUMBER):
+        return POSITIVE
+    if is_switch(atom) or atom.op in (Op.ABS, Op.BINOM, Op.ENTROPY):
+        return NOT_NEGATIVE
+    if atom.op is Op.CARD:
+        return POSITIVE if atom.args[0].op is Op.SYMBOL else NOT_NEGATIVE
+    if atom.op in COMPOSITE:
+        return evident_signs(Poly.read(atom))
+    if atom.op is Op.GAMMA and evident_signs(Poly.read(atom.args[0])) == POSITIVE:
+        return POSITIVE
+    if atom.op is Op.LOG and (value := rational_value(atom.args[0])) is not None and value > 1:
+        return POSITIVE
+    return _of_domain(values_of(atom))
+
+
+def _of_domain(domain: Term) -> Signs:
+    members = listed(domain) if domain.op is Op.SET else None
+    if members and all(member.op is Op.NUMBER for member in members):
+        return frozenset((member.data > 0) - (member.data < 0) for member in members)
+    if domain.op not in (Op.RANGE, Op.INTERVAL):
+        return ANY
+    low = rational_value(domain.args[0])
+    if low is None or low < 0:
+        return ANY
+    return POSITIVE if low > 0 or (domain.data and not domain.data[0]) else NOT_NEGATIVE

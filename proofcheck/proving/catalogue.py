@@ -1,0 +1,86 @@
+"""Every rule, and the order in which their rewrites are tried."""
+
+from proofcheck.proving.algebra import piecewise, powers
+from proofcheck.proving.hypotheses import SOLVABLE, by_hypothesis
+from proofcheck.proving.methods import cells, logic, pointwise, transcendental
+from proofcheck.proving.problem import Cost, Instances, Rule, Tactic
+from proofcheck.proving.rules import events, expectation, independence, inequalities, writing_out
+from proofcheck.terms.ops import Op
+
+ALGEBRA = Rule(
+    "algebra",
+    "logic, arithmetic, equals for equals, and writing out listed variables",
+    rewrites=(
+        *((op, by_hypothesis) for op in SOLVABLE),
+        *powers.REWRITES,
+        *piecewise.REWRITES,
+        (Op.EXPECT, writing_out.constant),
+        (Op.EXPECT, writing_out.needless_condition),
+        (Op.EXPECT, writing_out.at_another_variable),
+        (Op.EXPECT, writing_out.equal_on_the_event),
+        (Op.EXPECT, writing_out.listed_variables),
+    ),
+    facts=(
+        writing_out.chances_are_bounded,
+        logic.choices,
+        transcendental.enclosures,
+        transcendental.exponentials_and_logarithms,
+        transcendental.powers,
+    ),
+    moves=(
+        Tactic(Cost.LOW, logic.by_evaluation),
+        Instances(Cost.LOW, writing_out.written_chances_are_bounded, normal=True),
+        Instances(Cost.LOW, writing_out.conditioning_on_a_value, lasting=True),
+        Tactic(Cost.LOW, logic.with_quantifiers),
+        Tactic(Cost.LOW, pointwise.at_one_point),
+        Instances(Cost.LOW, transcendental.tangents_at_zero),
+        Instances(Cost.MIDDLE, transcendental.tangents),
+        Instances(Cost.MIDDLE, transcendental.power_comparisons),
+        Tactic(Cost.HIGH, logic.by_cases),
+    ),
+)
+
+# What a step that cites no reason may use besides the named rules.
+MOMENTS = Rule(
+    "moments",
+    "every inequality between moments that holds cell by cell",
+    moves=(
+        Instances(Cost.LOW, cells.linear_cells, normal=True),
+        Instances(Cost.LOW, cells.moment_inequalities, normal=True),
+        Instances(Cost.MIDDLE, inequalities.second_moment_tails),
+        Tactic(Cost.MIDDLE, pointwise.from_null_integrals),
+        Tactic(Cost.MIDDLE, pointwise.with_probability_one),
+        Instances(Cost.HIGH, cells.curved_cells, normal=True),
+    ),
+)
+
+# Last, so that it can tie the goal's terms to those that the rules brought in.
+CONGRUENCE = Rule(
+    "algebra",
+    "equals for equals inside expectations and sums",
+    moves=(Instances(Cost.MIDDLE, pointwise.equal_integrands, normal=True),),
+)
+
+# An atom's rewrites are tried in this order, and so are moves of equal cost.
+EVERY_RULE = (
+    ALGEBRA,
+    expectation.linearity,
+    expectation.pullout,
+    independence.independence,
+    expectation.tower,
+    events.additivity,
+    MOMENTS,
+    inequalities.chebyshev,
+    inequalities.markov,
+    inequalities.jensen,
+    inequalities.cauchy_schwarz,
+    expectation.monotonicity,
+    events.union_bound,
+    events.complement,
+    events.total_probability,
+    events.bayes,
+    CONGRUENCE,
+)
+ALWAYS = (ALGEBRA, CONGRUENCE)  # in force whatever a step cites
+UNNAMED = (MOMENTS,)  # in force only if it cites nothing
+CITABLE = {rule.name: rule for rule in EVERY_RULE if rule not in (*ALWAYS, *UNNAMED)}

@@ -1,0 +1,142 @@
+"""Choosing the values at which to use the hypotheses that hold for all values."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, product
+
+from proofcheck.proving.algebra.conditions import difference_of
+from proofcheck.proving.algebra.factoring import reciprocal
+from proofcheck.proving.algebra.polynomial import Poly
+from proofcheck.proving.algebra.scope import Scope
+from proofcheck.proving.knowledge import Universal
+from proofcheck.terms.binding import bind, from_outside, opened
+from proofcheck.terms.build import ANYTHING, TRUE, all_of, conjuncts, implies, is_infinite
+from proofcheck.terms.ops import COMPARISONS, Op
+from proofcheck.terms.sets import enclosing, holds_integers, is_integer, values_of
+from proofcheck.terms.term import Kind, Sort, Term
+
+_MOST_VALUES = 8  # for each variable
+_MOST_INSTANCES = 48
+
+# Where a term is used: as which argument of which function, or against which random quantity.
+_Slot = tuple[Term, int]
+
+
+def universals_in(formula: Term, avoid: Sequence[Term]) -> Iterator[Universal]:
+    """Each part of a formula, with the quantifiers and premises that lead to it."""
+
+    def visit(part: Term, variables: tuple[Term, ...], premise: Term) -> Iterator[Universal]:
+        if part.op is Op.FORALL and not part.args[0].random:
+            variable, body = opened(part, formula, *variables, *avoid)
+            inside = Term(Op.IN, (variable, part.args[0]))
+            yield from visit(body, (*variables, variable), all_of(premise, inside))
+        elif part.op is Op.IMPLIES:
+            yield from visit(part.args[1], variables, all_of(premise, part.args[0]))
+        elif part.op is Op.AND:
+            for each in part.args:
+                yield from visit(each, variables, premise)
+        else:
+            yield Universal(variables, premise, part)
+
+    return visit(formula, (), TRUE)
+
+
+def specialised(variables: Sequence[Term], values: Sequence[Term], body: Term) -> Term:
+    """The body at the values, all put in at once; random ones from outside."""
+    for variable in reversed(variables):
+        body = bind(Op.FORALL, variable, ANYTHING, body)
+    for value in values:
+        variable, opened_body = opened(body, *values)
+        body = from_outside(opened_body, variable, value)
+    return body
+
+
+def instances(
+    universals: Sequence[Universal], formulas: Sequence[Term], scope: Scope, rounds: int
+) -> list[Term]:
+    """Normal instances whose terms meet those of the formulas, or of earlier instances."""
+    found: dict[Term, None] = {}
+    tried: set[tuple[Universal, tuple[Term, ...]]] = set()
+    recent = list(formulas)
+    for round_ in range(rounds):
+        used = list(_slots(recent))
+        names = [s for formula in formulas for s in formula.symbols] if round_ == 0 else []
+        recent = []
+        for universal in universals:
+            choices = [_values(universal, v, used, names, scope) for v in universal.variables]
+            for values in islice(product(*choices), _MOST_INSTANCES):
+                if (universal, values) in tried or len(found) >= _MOST_INSTANCES:
+                    continue
+                tried.add((universal, values))
+                claim = implies(universal.premise, universal.body)
+                normal = scope.condition(specialised(universal.variables, values, claim))
+                recent += [part for part in conjuncts(normal) if part not in found]
+                found.update(dict.fromkeys(conjuncts(normal)))
+    return list(found)
+
+
+def _values(
+    universal: Universal,
+    variable: Term,
+    used: list[tuple[_Slot, Term]],
+    names: list[Term],
+    scope: Scope,
+) -> list[Term]:
+    domain = enclosing(variable.args[0])
+    inner = scope.setting.scope()
+    for each in universal.variables:
+        inner = inner.with_variable(each)
+    claim = implies(universal.premise, universal.body)
+    patterns = list(_slots([claim, inner.condition(universal.body)]))
+    values: dict[Term, None] = {}
+    for slot, pattern in patterns:
+        line = inner.poly(pattern).linear_in(variable) if variable in pattern.symbols else None
+        if line is None or any(
+            v in part.term().symbols for part in line for v in universal.variables
+        ):
+            continue
+        for other, argument in used:
+            if other == slot and line[0].value is not None:
+                values[((Poly.read(argument) - line[1]) * reciprocal(line[0])).term()] = None
+    if not values or len(universal.variables) > 1:
+        values.update(dict.fromkeys(name for name in names if _may_lie_in(name, domain)))
+    if not values and names and domain.op is Op.RANGE and not is_infinite(domain.args[0]):
+        values[domain.args[0]] = None
+    # "For each x, almost surely" says nothing about a random x.
+    is_steady = not universal.body.random and not universal.body.contains(Op.SURELY)
+    is_steady = is_steady and not universal.premise.random
+    fitting = (v for v in values if (is_steady or not v.random) and _fits(v, domain))
+    return list(fitting)[:_MOST_VALUES]
+
+
+def _fits(value: Term, domain: Term) -> bool:
+    return not (holds_integers(domain) and value.op is Op.NUMBER and not is_integer(value))
+
+
+def _may_lie_in(name: Term, domain: Term) -> bool:
+    if name.data.kind not in (Kind.FIXED, Kind.RANDOM) or len(name.args) > 1:
+        return False
+    own = enclosing(values_of(name))
+    if Op.SYMBOL in (own.op, domain.op) and Op.ANYTHING not in (own.op, domain.op):
+        return own is domain
+    return not name.random and (holds_integers(own) or not holds_integers(domain))
+
+
+def _slots(formulas: Iterable[Term]) -> Iterator[tuple[_Slot, Term]]:
+    for part in {term: None for formula in formulas for term in formula.subterms()}:
+        if part.op is Op.APPLY:
+            pairs = enumerate(part.args[1:])
+            yield from (((part.args[0], place), arg) for place, arg in pairs if not arg.loose)
+        elif part.loose:
+            continue
+        elif part.op is Op.VALUE:
+            yield (part.args[0], -1), part.args[1]
+        elif part.op is Op.IN and part.args[1].op is Op.SYMBOL:
+            yield (part.args[1], 0), part.args[0]
+        elif part.op is Op.INDICATOR and _is_threshold(part.args[0]):
+            gap = difference_of(part.args[0])
+            steady = gap.separated(lambda atom: atom.random).get((), Poly.constant(0))
+            yield ((gap - steady).term(), -2), (-steady).term()
+
+
+def _is_threshold(event: Term) -> bool:
+    return event.op in COMPARISONS and event.random and event.args[0].sort is Sort.VALUE

@@ -1,0 +1,42 @@
+"""The hypotheses of a goal, sorted by how each kind is used."""
+
+from dataclasses import dataclass, field
+
+from proofcheck.terms.term import Term
+
+
+@dataclass(frozen=True)
+class Universal:
+    """The body holds at all values of the variables that meet the premise."""
+
+    variables: tuple[Term, ...]
+    premise: Term  # includes that each lies in its domain
+    body: Term
+
+
+@dataclass(frozen=True)
+class Equation:
+    """A hypothesis solved for one normal atom, which may be a pattern in some variables."""
+
+    atom: Term
+    value: Term
+    variables: tuple[Term, ...]
+    premise: Term
+
+
+@dataclass
+class Knowledge:
+    """Whatever is random in it holds almost surely."""
+
+    hypotheses: tuple[Term, ...] = ()  # as they were given
+    stated: list[Term] = field(default_factory=list)  # plain conditions, before normalising
+    facts: list[Term] = field(default_factory=list)  # the same, normalised
+    universals: list[Universal] = field(default_factory=list)
+    quantified: list[Term] = field(default_factory=list)  # all that has a quantifier, as stated
+    about_laws: list[Term] = field(default_factory=list)  # INDEPENDENT, IID, DISTRIBUTED, ...
+    converging: list[Term] = field(default_factory=list)  # terms that are taken to exist
+    equations: list[Equation] = field(default_factory=list)
+    # Growing sets of variables, through which `tower` expands an expectation.
+    filtration: tuple[tuple[Term, ...], ...] = ()
+    # The variables that the problem equates to something, whose every value is worth writing out.
+    enumerated: tuple[Term, ...] = ()

@@ -1,0 +1,1 @@
+"""The general methods, which combine the rules to prove a goal."""

@@ -1,0 +1,116 @@
+"""Moves that know no probability: evaluation, quantifiers and case splits."""
+
+from collections.abc import Iterator, Sequence
+
+from proofcheck.models.evaluate import evaluate
+from proofcheck.models.model import Model
+from proofcheck.models.values import NoValue
+from proofcheck.proving.algebra.atoms import atoms_of
+from proofcheck.proving.algebra.scope import Scope
+from proofcheck.proving.problem import Cost, Problem
+from proofcheck.proving.solver_input import is_quantified
+from proofcheck.terms.binding import instance
+from proofcheck.terms.build import ZERO, all_of, eq, ge, implies, is_infinite, member, negate
+from proofcheck.terms.ops import Op
+from proofcheck.terms.sets import (
+    enclosing,
+    is_finite,
+    is_inhabited,
+    lies_in,
+    listed,
+    membership,
+    values_of,
+)
+from proofcheck.terms.term import Kind, Sort, Term
+
+_MOST_WITNESSES = 8
+_MOST_CASES = 8
+
+
+def by_evaluation(problem: Problem) -> bool:
+    """A goal with no names left in it is settled in exact or ball arithmetic."""
+    for form in (problem.goal, problem.normal):
+        try:
+            if (
+                not form.symbols
+                and not form.contains(Op.CHOICE)
+                and evaluate(form, Model()) is True
+            ):
+                return True
+        except NoValue:
+            continue
+    return False
+
+
+def choices(atoms: Sequence[Term], scope: Scope) -> Iterator[Term]:
+    """What is picked from a set lies in it."""
+    for atom in atoms:
+        if atom.op is Op.CHOICE and is_finite(options := atom.args[0]):
+            claim = implies(is_inhabited(options), membership(atom, options))
+            if scope.knows_defined(options):
+                yield claim if is_quantified(claim) else scope.condition(claim)
+
+
+def with_quantifiers(problem: Problem) -> bool:
+    scope, goal = problem.scope, problem.goal
+    if goal.op is Op.EXISTS:
+        for witness in _witnesses(problem)[:_MOST_WITNESSES]:
+            there = all_of(member(witness, goal.args[0]), instance(goal, witness))
+            if scope.knows_defined(there) and problem.prove(there, cost=Cost.LOW):
+                return True
+    if not is_quantified(problem.normal) and (problem.depth > 0 or not scope.knowledge.quantified):
+        return False
+    return problem.follows_from(*map(scope.condition, scope.knowledge.quantified))
+
+
+def _witnesses(problem: Problem) -> list[Term]:
+    domain = enclosing(problem.goal.args[0])
+    # A witness may depend on the outcome only if the claim is about the outcome.
+    terms = [
+        t for t in problem.written if t.sort is Sort.VALUE and (problem.goal.random or not t.random)
+    ]
+    named = [t for t in terms if t.op in (Op.SYMBOL, Op.APPLY, Op.CHOICE) and _is_value(t)]
+    if domain.op not in (Op.RANGE, Op.INTERVAL):
+        return [term for term in named if lies_in(term, domain).op is Op.TRUE]
+    ends = [end for end in domain.args if not is_infinite(end)]
+    return list(dict.fromkeys([*named, *ends, *(t for t in terms if t.op is Op.EXPECT)]))
+
+
+def _is_value(term: Term) -> bool:
+    return term.op is not Op.SYMBOL or (len(term.args) == 1 and term.data.kind is not Kind.FIELD)
+
+
+def by_cases(problem: Problem) -> bool:
+    """Split on something fixed, after which the goal may have a better normal form."""
+    if problem.depth > 1:
+        return False
+    for cases in _splits(problem):
+        if not any(problem.scope.knows(case) for case in cases) and problem.scope.knows_defined(
+            cases[0]
+        ):
+            return all(problem.prove(problem.goal, assuming=[case]) for case in cases)
+    return False
+
+
+def _splits(problem: Problem) -> Iterator[list[Term]]:
+    deep = [part for part in problem.normal.subterms() if not part.loose and not part.random]
+    deep = [part for part in deep if all(used.data.serial >= 0 for used in part.symbols)]
+    for part in deep:
+        condition = None
+        if part.op in (Op.INDICATOR, Op.IF):
+            condition = part.args[0]
+        elif part.op is Op.ABS:
+            condition = ge(part.args[0], ZERO)
+        elif part.op in (Op.MIN, Op.MAX):
+            condition = ge(*part.args[:2])
+        elif part.op is Op.POW and part.args[1].op is not Op.NUMBER:
+            condition = eq(part.args[0], ZERO)
+        if condition is not None and condition.symbols:
+            yield [condition, negate(condition)]
+    for part in deep:
+        values = listed(values_of(part)) if part.sort is Sort.VALUE and _is_value(part) else None
+        if values and len(values) <= _MOST_CASES and part.op is not Op.CHOICE:
+            yield [eq(part, value) for value in values]
+    for atom in atoms_of([problem.normal]):
+        if atom.op is Op.LOG and atom in deep and atom.symbols:
+            yield [eq(atom.args[0], ZERO), negate(eq(atom.args[0], ZERO))]

@@ -1,0 +1,180 @@
+"""Reduce a claim about expectations, sums or integrals to one about a single symbolic point."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from proofcheck.proving.algebra.atoms import atoms_of, replace_atoms
+from proofcheck.proving.algebra.derivative import derivative
+from proofcheck.proving.algebra.scope import Scope, has_value
+from proofcheck.proving.dependence import held_variables
+from proofcheck.proving.measures import Measure, measures_of
+from proofcheck.proving.problem import Cost, Problem
+from proofcheck.terms.binding import substitute
+from proofcheck.terms.build import (
+    ONE,
+    REAL,
+    TRUE,
+    ZERO,
+    add,
+    all_of,
+    div,
+    eq,
+    expect,
+    ge,
+    gt,
+    make,
+    mul,
+    neg,
+    negate,
+    power,
+    probability,
+    sub,
+    symbol,
+)
+from proofcheck.terms.ops import Op
+from proofcheck.terms.term import Kind, Sort, Term
+
+_ORDERS = (Op.EQ, Op.GE, Op.GT, Op.LE, Op.LT)
+_MOST_COMPARED = 10
+
+
+def _as_gap(relation: Term) -> tuple[Term, Op] | None:
+    """The relation as `gap = 0`, `gap >= 0` or `gap > 0`."""
+    if relation.op not in _ORDERS or relation.args[0].sort is not Sort.VALUE:
+        return None
+    if relation.op in (Op.LE, Op.LT):
+        return sub(*reversed(relation.args)), Op.GE if relation.op is Op.LE else Op.GT
+    return sub(*relation.args), relation.op
+
+
+def _slopes(gap: Term, measure: Measure, curved: bool) -> dict[Term, Term] | None:
+    """The derivative of the gap in each of the measure's terms.
+
+    Any steady numbers would be sound here, since each multiplies something whose integral is 0.
+    """
+    stand_ins = {
+        term: symbol("m", Kind.FIXED, REAL, serial=-1000 - place)
+        for place, term in enumerate(measure.integrands)
+    }
+    shape = replace_atoms(gap, stand_ins.get)
+    if measure.varies(shape):
+        return None
+    slopes = {}
+    for term, stand_in in stand_ins.items():
+        slope = derivative(shape, stand_in, through_kinks=True)
+        if slope is None or (not curved and set(slope.symbols) & set(stand_ins.values())):
+            return None
+        slopes[term] = substitute(slope, {new: old for old, new in stand_ins.items()})
+    return slopes
+
+
+def _outermost(gap: Term, scope: Scope) -> list[Measure]:
+    """Terms under an `if` may be undefined, so a gap with any is left to its normal form."""
+    atoms = atoms_of([gap])
+    guarded = [a for a in atoms if a.op in (Op.IF, Op.INDICATOR) and a.args[1:] != (ONE, ZERO)]
+    hidden = set(atoms_of(guarded))
+    return measures_of([atom for atom in atoms if atom not in hidden], scope)
+
+
+def at_one_point(problem: Problem) -> bool:
+    """Replace each integral in the goal by its integrand, along the goal's tangent plane."""
+    for form in dict.fromkeys([problem.normal, problem.goal]):
+        if (parts := _as_gap(form)) is None:
+            continue
+        gap, op = parts
+        for measure in _outermost(gap, problem.scope):
+            needed = ["linearity"] if op is Op.EQ else ["linearity", "monotonicity"]
+            if measure.is_expectation and not problem.allows(*needed):
+                continue
+            slopes = _slopes(gap, measure, curved=problem.allows("jensen", "linearity"))
+            if slopes is not None and _with_slopes(problem, measure, gap, op, slopes):
+                problem.scope.setting.used.update(
+                    dict.fromkeys(needed if measure.is_expectation else ())
+                )
+                return True
+    return False
+
+
+def _with_slopes(
+    problem: Problem, measure: Measure, gap: Term, op: Op, slopes: dict[Term, Term]
+) -> bool:
+    scope, inside = problem.scope, measure.inside
+    exist = all_of(*map(has_value, slopes.values()))
+    if not (scope.averaged() if measure.is_expectation else scope).knows(exist):
+        if problem.depth > 0 or exist.random or scope.knows(negate(exist)):
+            return False
+        return all(problem.prove(problem.goal, assuming=[c]) for c in (exist, negate(exist)))
+    linear = add(*(mul(slope, term) for term, slope in slopes.items()))
+    pointwise = add(*(mul(slope, measure.integrands[term]) for term, slope in slopes.items()))
+    rest = sub(gap, linear)
+    if measure.is_expectation:
+        # The goal is known to be defined only where the guards hold, and the average sees more.
+        everywhere = inside is scope or not gap.random or inside.knows_defined(gap)
+        return everywhere and problem.prove(make(op, add(pointwise, rest), ZERO), inside)
+    weak = Op.EQ if op is Op.EQ else Op.GE
+    if problem.follows_from(scope.condition(make(weak, linear, ZERO))) and problem.prove(
+        make(weak, pointwise, ZERO), inside
+    ):
+        return True
+    if not measure.is_finite or (op is not Op.GT and not scope.poly(rest)):
+        return False
+    count = scope.poly(measure.of(ONE)).term()
+    if not scope.knows(gt(count, ZERO)):
+        return False
+    return problem.prove(make(op, add(pointwise, div(rest, count)), ZERO), inside)
+
+
+def equal_integrands(problem: Problem) -> Iterator[Term]:
+    """Equals for equals inside an expectation, a sum or an integral."""
+    scope, in_goal = problem.scope, set(atoms_of([problem.normal]))
+    # With linearity, the pointwise method has tried the rules on the integrands already.
+    cost = Cost.MIDDLE if problem.depth == 0 and not problem.allows("linearity") else Cost.FREE
+    for measure in measures_of(problem.atoms, scope):
+        terms = list(measure.integrands.items())[:_MOST_COMPARED]
+        constants = [(measure.of(level), level) for level in (ZERO, ONE)]
+        for (first, this), (second, that) in combinations([*terms, *constants], 2):
+            if in_goal & {first, second} and problem.prove(
+                eq(this, that), measure.inside, cost=cost
+            ):
+                yield eq(
+                    first, second if second in measure.integrands else scope.poly(second).term()
+                )
+
+
+def from_null_integrals(problem: Problem) -> bool:
+    """What is never negative and has an integral of at most 0 is itself 0."""
+    scope = problem.scope
+    if problem.depth > 0:
+        return False
+    found = []
+    for fact in dict.fromkeys([*scope.knowledge.stated, *scope.knowledge.facts]):
+        gap, op = _as_gap(fact) or (ZERO, Op.GT)
+        for measure in _outermost(gap, scope.averaged()) if op is not Op.GT else ():
+            conditions = measure.over[0]
+            if not measure.is_expectation or len(held_variables(conditions)) < len(conditions.args):
+                continue
+            slopes = _slopes(gap, measure, curved=True) or {}
+            changes = (mul(s, sub(measure.integrands[t], t)) for t, s in slopes.items())
+            integrand = add(gap, *changes)
+            sides = (neg(integrand), integrand) if op is Op.EQ else (neg(integrand),)
+            inside = measure.inside
+            if (
+                slopes
+                and inside.knows_defined(integrand)
+                and any(inside.knows(ge(z, ZERO)) for z in sides)
+            ):
+                found.append(eq(integrand, ZERO))
+    found = [fact for fact in found if scope.averaged().condition(fact) is not TRUE]
+    return bool(found) and problem.prove(problem.goal, assuming=found)
+
+
+def with_probability_one(problem: Problem) -> bool:
+    """Prove a claim about random variables by way of one about expectations."""
+    goal, scope = problem.goal, problem.scope
+    if problem.depth > 0 or not goal.random:
+        return False
+    outcome = [guard for guard in scope.guards if guard.random]
+    if problem.prove(eq(probability(all_of(*outcome, negate(goal))), ZERO), scope.averaged()):
+        return True
+    is_equation = goal.op is Op.EQ and goal.args[0].sort is Sort.VALUE and not outcome
+    return is_equation and problem.prove(eq(expect(power(sub(*goal.args), 2)), ZERO))

@@ -1,0 +1,171 @@
+"""What the solver is told about exponentials, logarithms and powers, which it cannot look into."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations, permutations
+
+from flint import arb, fmpq
+
+from proofcheck.models.evaluate import evaluate
+from proofcheck.models.model import Model
+from proofcheck.models.values import NoValue
+from proofcheck.proving.algebra.polynomial import Poly, monomial_term
+from proofcheck.proving.algebra.scope import Scope
+from proofcheck.proving.problem import Problem
+from proofcheck.terms.build import (
+    INT,
+    ONE,
+    ZERO,
+    add,
+    all_of,
+    any_of,
+    eq,
+    exp,
+    ge,
+    gt,
+    implies,
+    le,
+    log,
+    lt,
+    make,
+    member,
+    mul,
+    ne,
+    number,
+    power,
+    sub,
+)
+from proofcheck.terms.ops import Op
+from proofcheck.terms.term import Sort, Term
+
+_MOST_PAIRED = 7
+_ENCLOSURE_SCALE = 10**12
+_IRRATIONAL = (Op.PI, Op.EXP, Op.LOG, Op.SIN, Op.COS, Op.ARCTAN, Op.GAMMA, Op.PHI, Op.POW)
+
+
+def enclosures(atoms: Sequence[Term], _: Scope) -> Iterator[Term]:
+    for atom in atoms:
+        if atom.op in _IRRATIONAL and not atom.symbols:
+            try:
+                value = evaluate(atom, Model())
+            except NoValue:
+                continue
+            if isinstance(value, arb) and value.is_finite() and abs(value) < _ENCLOSURE_SCALE:
+                scaled = value * _ENCLOSURE_SCALE
+                low, high = (
+                    scaled.lower().floor().unique_fmpz(),
+                    scaled.upper().ceil().unique_fmpz(),
+                )
+                if low is not None and high is not None:
+                    yield ge(atom, number(fmpq(low, _ENCLOSURE_SCALE)))
+                    yield le(atom, number(fmpq(high, _ENCLOSURE_SCALE)))
+
+
+def _same_order(points: tuple[Term, Term], images: tuple[Term, Term]) -> Term:
+    return all_of(*(make(Op.IFF, make(op, *points), make(op, *images)) for op in (Op.LT, Op.GT)))
+
+
+def exponentials_and_logarithms(atoms: Sequence[Term], _: Scope) -> Iterator[Term]:
+    """Each is a point (u, v) on the curve v = exp(u), which rises and lies above `1 + u`."""
+    points = [(atom.args[0], atom) for atom in atoms if atom.op is Op.EXP]
+    yield from (gt(image, ZERO) for _, image in points)
+    points += [(atom, atom.args[0]) for atom in atoms if atom.op is Op.LOG]
+    for point, image in points:
+        above = all_of(
+            ge(image, add(ONE, point)), implies(ne(point, ZERO), gt(image, add(ONE, point)))
+        )
+        yield implies(gt(image, ZERO), all_of(above, _same_order((point, ZERO), (image, ONE))))
+    for (point, image), (other, its_image) in combinations(points[:_MOST_PAIRED], 2):
+        exist = all_of(gt(image, ZERO), gt(its_image, ZERO))
+        yield implies(exist, _same_order((point, other), (image, its_image)))
+
+
+def _curve_points(problem: Problem) -> list[tuple[Term, Term]]:
+    """Normalising splits `exp(a + b)` and `log(a b)`, so put such points together again."""
+    scope = problem.scope
+    terms = [
+        t for t in problem.goal.subterms() if t.op in (Op.EXP, Op.LOG, Op.XLOG) and not t.loose
+    ]
+    for part in problem.normal.subterms():
+        if part.op in (Op.MUL, Op.POW) and not part.loose and part.sort is Sort.VALUE:
+            for monomial, _ in Poly.read(part):
+                factors = [factor for factor in monomial if factor[0].op is Op.EXP]
+                terms += [log(monomial_term(factors))] if factors else []
+    terms += [atom for atom in problem.atoms if atom.op in (Op.EXP, Op.LOG)]
+    points: dict[Term, Term] = {}
+    for term in terms:
+        point, image = (
+            (term.args[0], term) if term.op is Op.EXP else (log(term.args[-1]), term.args[-1])
+        )
+        if scope.knows_defined(point):
+            points.setdefault(scope.poly(point).term(), image)
+    return list(points.items())[:_MOST_PAIRED]
+
+
+def tangents_at_zero(problem: Problem) -> Iterator[Term]:
+    for point, image in _curve_points(problem):
+        yield from _tangent((point, image), (ZERO, ONE))
+        yield from _tangent((ZERO, ONE), (point, image))
+
+
+def tangents(problem: Problem) -> Iterator[Term]:
+    """The curve lies above its tangent at each point that the goal mentions."""
+    for point, touching in permutations([*_curve_points(problem), (ZERO, ONE)], 2):
+        yield from _tangent(point, touching)
+
+
+def _tangent(point: tuple[Term, Term], touching: tuple[Term, Term]) -> Iterator[Term]:
+    (u, v), (u0, v0) = point, touching
+    line = mul(v0, add(ONE, sub(u, u0)))
+    yield any_of(gt(v, line), all_of(eq(v, v0), eq(u, u0)))
+    yield make(Op.IFF, lt(u, u0), lt(v, v0))
+
+
+def powers(atoms: Sequence[Term], scope: Scope) -> Iterator[Term]:
+    """For a power whose exponent is not a number and whose base may not be positive."""
+    found = [atom for atom in atoms if atom.op is Op.POW]
+    for atom in found:
+        base, exponent = atom.args
+        yield implies(eq(exponent, ZERO), eq(atom, ONE))
+        yield implies(eq(exponent, ONE), eq(atom, base))
+        yield implies(gt(base, ZERO), gt(atom, ZERO))
+        yield implies(eq(base, ONE), eq(atom, ONE))
+        yield implies(all_of(eq(base, ZERO), gt(exponent, ZERO)), eq(atom, ZERO))
+        yield implies(
+            all_of(gt(base, ZERO), gt(exponent, ZERO)), _same_order((base, ONE), (atom, ONE))
+        )
+        if scope.knows(member(exponent, INT)):
+            yield implies(ne(base, ZERO), ne(atom, ZERO))
+            size, own = make(Op.ABS, base), make(Op.ABS, atom)
+            yield implies(
+                all_of(gt(size, ZERO), gt(exponent, ZERO)), _same_order((size, ONE), (own, ONE))
+            )
+    for this, that in permutations(found[:_MOST_PAIRED], 2):
+        (base, low), (other, high) = this.args, that.args
+        step = (Poly.read(high) - Poly.read(low)).value
+        if base is other and step is not None and step.q == 1 and 0 < step <= 8:
+            exists = any_of(
+                gt(base, ZERO), all_of(member(low, INT), any_of(ne(base, ZERO), ge(low, ZERO)))
+            )
+            yield implies(exists, eq(that, mul(this, power(base, step))))
+
+
+def power_comparisons(problem: Problem) -> Iterator[Term]:
+    """Bernoulli's inequality, and the order of powers with one exponent or one base."""
+    written = [t for t in problem.written if t.op is Op.POW and t.args[1].symbols][:_MOST_PAIRED]
+    for term in written:
+        base, exponent = term.args
+        line = add(ONE, mul(exponent, sub(base, ONE)))
+        beyond = any_of(ge(exponent, ONE), eq(exponent, ZERO))
+        yield implies(all_of(ge(base, ZERO), beyond), ge(term, line))
+        yield implies(all_of(ge(base, ZERO), ge(exponent, ZERO), le(exponent, ONE)), le(term, line))
+        # From `1 + u <= exp(u)`, as in `(1 - p)^n <= exp(-n p)`.
+        is_plain = all_of(ge(base, ZERO), ge(exponent, ZERO))
+        yield implies(is_plain, le(term, exp(mul(exponent, sub(base, ONE)))))
+    for this, that in permutations(written, 2):
+        (base, low), (other, high) = this.args, that.args
+        if low is high:
+            yield implies(all_of(le(ZERO, base), le(base, other), ge(low, ZERO)), le(this, that))
+        elif base is other:
+            ordered = all_of(le(ZERO, low), le(low, high))
+            yield implies(all_of(ordered, ge(base, ONE)), le(this, that))
+            yield implies(all_of(ordered, ge(base, ZERO), le(base, ONE)), ge(this, that))

@@ -1,0 +1,291 @@
+"""The search for a proof that holds in every model.
+
+A goal is taken apart by logic. Each piece is normalised and put to the solver, and then the rules'
+moves are tried on it, cheapest first.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from proofcheck.proving.algebra.scope import Rewrite, Scope, Setting, has_value
+from proofcheck.proving.budget import Budget, OverBudgetError
+from proofcheck.proving.filtrations import Filtration, filtrations
+from proofcheck.proving.hypotheses import spelt_out, take_in
+from proofcheck.proving.knowledge import Knowledge
+from proofcheck.proving.problem import Cost, Instances, Problem, Rule, Tactic
+from proofcheck.proving.solver_input import atom_facts, context_of, is_quantified
+from proofcheck.solvers.smt import Status, solve
+from proofcheck.terms.binding import instance, opened, random_variables
+from proofcheck.terms.build import (
+    FALSE,
+    TRUE,
+    all_of,
+    conjuncts,
+    eq,
+    negate,
+    symbol,
+)
+from proofcheck.terms.obligation import Obligation
+from proofcheck.terms.ops import Op
+from proofcheck.terms.sets import enclosing, is_finite, is_inhabited
+from proofcheck.terms.term import Kind, Term
+
+_UNITS = {Cost.FREE: 10_000, Cost.LOW: 30_000, Cost.MIDDLE: 100_000, Cost.HIGH: 200_000}
+_UNITS_PER_QUESTION = 60
+_UNITS_PER_SHRUG = 6_000  # when the solver gives up, it has worked long
+_DEEPEST = 3
+_FIRST_CONSTANT = 10**9  # a serial beyond those of declared names
+
+
+@dataclass(frozen=True)
+class Attempt:
+    proved: bool
+    exhaustive: bool  # every move was tried, and the solver answered every question
+    rules: tuple[str, ...] = ()
+    provisos: tuple[str, ...] = ()
+
+
+def prove(obligation: Obligation, rules: Sequence[Rule], cost: Cost = Cost.HIGH) -> Attempt:
+    """Prove that the claim is true wherever it is defined."""
+    prover = Prover(rules, Budget(_UNITS[cost]))
+    domains = [is_inhabited(name.args[0]) for name in obligation.symbols if len(name.args) == 1]
+    hypotheses = (*(d for d in domains if d.op is not Op.EXISTS), *obligation.hypotheses)
+    try:
+        proved = prover.take_apart(obligation.claim, hypotheses, (), cost)
+    except (OverBudgetError, RecursionError):
+        return Attempt(proved=False, exhaustive=False)
+    return Attempt(proved, prover.exhaustive, tuple(prover.used), tuple(prover.provisos))
+
+
+class Prover:
+    def __init__(self, rules: Sequence[Rule], budget: Budget) -> None:
+        self.exhaustive = True
+        self.used: dict[str, None] = {}
+        self.provisos: dict[str, None] = {}
+        self._budget = budget
+        self._names = frozenset(rule.name for rule in rules)
+        self._facts = [about for rule in rules for about in rule.facts]
+        self._rewrites: dict[Op, list[tuple[str, Rewrite]]] = {}
+        for rule in rules:
+            for op, rewrite in rule.rewrites:
+                self._rewrites.setdefault(op, []).append((rule.name, rewrite))
+        moves = [(rule.name, move) for rule in rules for move in rule.moves]
+        self._moves = sorted(moves, key=lambda named: named[1].cost)
+        self._settings: dict[object, Setting] = {}
+        self._settled: dict[tuple[Term, Scope, Cost], bool] = {}
+        self._answers: dict[frozenset[Term], Status] = {}
+        self._constants = 0
+        self._depth = 0
+
+    def constant(self, domain: Term) -> Term:
+        """A new name for some member of the domain."""
+        self._constants += 1
+        return symbol("c", Kind.FIXED, domain, serial=_FIRST_CONSTANT + self._constants)
+
+    def scope(self, hypotheses: tuple[Term, ...], goal: Term, filtration: Filtration = ()) -> Scope:
+        enumerated = _equated_variables((goal, *hypotheses))
+        key = (hypotheses, filtration, enumerated)
+        if key not in self._settings:
+            knowledge = Knowledge(hypotheses, filtration=filtration, enumerated=enumerated)
+            self._settings[key] = Setting(
+                knowledge,
+                self._rewrites,
+                self._facts,
+                self._entails,
+                self._budget,
+                self._names,
+                self.used,
+                self.provisos,
+            )
+            take_in(hypotheses, self._settings[key].scope(), self.constant)
+        return self._settings[key].scope()
+
+    def prove(self, goal: Term, scope: Scope, cost: Cost, assuming: Sequence[Term] = ()) -> bool:
+        if self._depth >= _DEEPEST:
+            cost = Cost.FREE
+        self._depth += 1
+        try:
+            local = [fact for fact in assuming if _is_local(fact)]
+            shared = [fact for fact in assuming if fact not in local]
+            hypotheses, guards = (*scope.knowledge.hypotheses, *shared), (*scope.guards, *local)
+            return self.take_apart(
+                goal, hypotheses, guards, cost, None if shared else scope.setting
+            )
+        finally:
+            self._depth -= 1
+
+    def take_apart(
+        self,
+        goal: Term,
+        hypotheses: tuple[Term, ...],
+        guards: tuple[Term, ...],
+        cost: Cost,
+        setting: Setting | None = None,
+    ) -> bool:
+        """`setting`, if given, holds these very hypotheses and is the only view to be tried."""
+
+        def under(premise: Term, conclusion: Term) -> bool:
+            parts = conjuncts(premise)
+            # A premise after a guard may be defined only under that guard.
+            if premise.random or _is_local(premise) or guards or setting:
+                return self.take_apart(conclusion, hypotheses, (*guards, *parts), cost, setting)
+            return self.take_apart(conclusion, (*hypotheses, *parts), guards, cost)
+
+        if goal is TRUE or goal in hypotheses or goal in guards:
+            return True
+        args = goal.args
+        match goal.op:
+            case Op.AND:
+                parts = enumerate(args)
+                return all(
+                    under(all_of(*args[:k]) if _is_guarded(p) else TRUE, p) for k, p in parts
+                )
+            case Op.IMPLIES:
+                return under(*args)
+            case Op.IFF:
+                return under(*args) and under(*reversed(args))
+            case Op.OR if not goal.random:
+                return under(all_of(*map(negate, args[:-1])), args[-1])
+            case Op.SURELY:
+                steady = tuple(guard for guard in guards if not guard.random)
+                return self.take_apart(args[0], hypotheses, steady, cost, setting)
+            case Op.FORALL if spelt_out(goal) is goal and _may_fix(goal):
+                if guards or setting or _is_local(goal):
+                    variable, body = opened(goal, *guards)
+                else:
+                    variable = self.constant(args[0])
+                    body = instance(goal, variable)
+                inhabited = is_inhabited(args[0])
+                inside = Term(Op.IN, (variable, args[0]))
+                return under(all_of(inside, TRUE if inhabited.op is Op.EXISTS else inhabited), body)
+        if (plainer := spelt_out(goal)) is not goal:
+            return self.take_apart(plainer, hypotheses, guards, cost, setting)
+        if setting:
+            return self._settle(goal, [setting.scope(guards)], cost)
+        formulas = (goal, *guards, *hypotheses)
+        orders = filtrations(formulas) if "tower" in self._names else [()]
+        views = (self.scope(hypotheses, goal, order).assuming(*guards) for order in orders)
+        return self._settle(goal, views, cost)
+
+    def follows(self, normal: Term, scope: Scope, facts: Sequence[Term], effort: int = 2) -> bool:
+        formulas = list(dict.fromkeys([negate(normal), *facts]))
+        formulas += atom_facts(formulas, scope)
+        question = frozenset(formulas)
+        if question not in self._answers:
+            self._budget.spend(_UNITS_PER_QUESTION + sum(f.size for f in formulas) // 8)
+            status = Status.UNSAT if FALSE in question else solve(formulas, effort).status
+            self._answers[question] = status
+            if status is Status.UNKNOWN:
+                self.exhaustive = False
+                self._budget.spend(_UNITS_PER_SHRUG * effort)
+        return self._answers[question] is Status.UNSAT
+
+    def _entails(self, scope: Scope, normal: Term) -> bool:
+        """Answer a rewrite's question, which has to be quick."""
+        if normal.op is Op.AND:
+            return all(map(scope.knows, normal.args))
+        if normal.op is Op.SURELY:
+            return normal in scope.knowledge.facts or scope.averaged().knows(normal.args[0])
+        if normal.op is Op.FORALL and not normal.random:
+            _, body, inner = scope.open(normal)
+            return inner.knows(body)
+        if normal in scope.knowledge.facts:
+            return True
+        facts = [fact for fact in context_of([normal], scope) if not is_quantified(fact)]
+        return not is_quantified(normal) and self.follows(normal, scope, facts, effort=1)
+
+    def _settle(self, goal: Term, views: Iterable[Scope], cost: Cost) -> bool:
+        problems = []
+        for scope in views:
+            if (goal, scope, cost) in self._settled:
+                return self._settled[goal, scope, cost]
+            normal = scope.condition(goal)
+            if normal is TRUE:
+                return True
+            context = context_of([normal], scope, rounds=4 if self._depth == 0 else 2)
+            context = [fact for fact in context if not is_quantified(fact)]
+            problems.append(Problem(goal, scope, self, cost, self._depth, context))
+            if not is_quantified(normal) and problems[-1].follows_from():
+                return True
+        key = (goal, problems[0].scope, cost)
+        self._settled[key] = False  # in case a move comes back to the same goal
+        self._settled[key] = self._link(problems) or self._try_moves(problems, cost)
+        return self._settled[key]
+
+    def _link(self, problems: list[Problem]) -> bool:
+        """Tell each view what the others make of the same expectations."""
+        if len(problems) < 2:
+            return False
+        seen = dict.fromkeys(
+            t for p in problems for t in (*p.written, *p.atoms) if t.op is Op.EXPECT
+        )
+        links: dict[Term, None] = {}
+        for term in seen:
+            forms = dict.fromkeys(problem.scope.poly(term).term() for problem in problems)
+            if len(forms) > 1 and problems[0].scope.knows_defined(term):
+                first, *others = forms
+                links.update(dict.fromkeys(eq(first, other) for other in others))
+        facts = [*links, *(fact for problem in problems for fact in problem.context)]
+        for problem in problems:
+            problem.linked = facts
+        return bool(links) and problems[0].follows_from()
+
+    def _try_moves(self, problems: list[Problem], cost: Cost) -> bool:
+        learnt: list[dict[Term, str]] = [{} for _ in problems]
+        for name, move in self._moves:
+            for problem, earlier in zip(problems, learnt, strict=True):
+                if move.cost > cost:
+                    break
+                if isinstance(move, Tactic):
+                    if move.attempt(problem):
+                        self.used[name] = None
+                        return True
+                elif self._try_instances(problem, name, move, earlier):
+                    return True
+        for problem, earlier in zip(problems, learnt, strict=True):
+            if len(set(earlier.values())) > 1 and problem.follows_from(*earlier):
+                self.used.update(dict.fromkeys(earlier.values()))
+                return True
+        return False
+
+    def _try_instances(
+        self, problem: Problem, name: str, move: Instances, earlier: dict[Term, str]
+    ) -> bool:
+        scope = problem.scope
+        found = list(dict.fromkeys(move.find(problem)))
+        if not move.normal:
+            found = [scope.condition(fact) for fact in found if scope.knows_defined(fact)]
+        found = [f for f in found if f is not TRUE and f not in earlier and not is_quantified(f)]
+        if not found:
+            return False
+        if problem.follows_from(*found):
+            self.used[name] = None
+            return True
+        earlier.update(dict.fromkeys(found, name))
+        if move.lasting:
+            problem.learn(found)
+        return False
+
+
+def _is_local(term: Term) -> bool:
+    """Whether it mentions the variable of a binder that has been opened."""
+    return any(used.data.serial < 0 for used in term.symbols)
+
+
+def _is_guarded(conjunct: Term) -> bool:
+    return has_value(conjunct) is not TRUE
+
+
+def _may_fix(forall: Term) -> bool:
+    """Uncountably many claims that each hold almost surely need not hold together."""
+    domain = forall.args[0]
+    if domain.random:
+        return False
+    is_countable = is_finite(domain) or enclosing(domain).op is Op.RANGE
+    return not forall.random or is_countable
+
+
+def _equated_variables(formulas: Sequence[Term]) -> tuple[Term, ...]:
+    equations = (part for f in formulas for part in f.subterms() if part.op in (Op.EQ, Op.NE))
+    found = (v for equation in equations for v in random_variables(equation))
+    return tuple({v.args[0] if v.op is Op.APPLY else v: None for v in found})

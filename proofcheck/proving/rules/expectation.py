@@ -1,0 +1,188 @@
+"""Linearity, monotonicity, the tower property and pulling out what is known."""
+
+from collections.abc import Iterator, Sequence
+from itertools import permutations
+
+from proofcheck.proving.algebra.atoms import atoms_of
+from proofcheck.proving.algebra.conditions import difference_of
+from proofcheck.proving.algebra.factoring import factored, reciprocal
+from proofcheck.proving.algebra.polynomial import Poly, monomial_term
+from proofcheck.proving.algebra.scope import Scope
+from proofcheck.proving.algebra.signs import SIGNS_OF, evident_signs
+from proofcheck.proving.dependence import are_determined, conditioned_on, held_variables
+from proofcheck.proving.measures import Measure
+from proofcheck.proving.problem import Cost, Instances, Problem, Rule
+from proofcheck.proving.rules.writing_out import listed_part
+from proofcheck.terms.binding import bind, opened
+from proofcheck.terms.build import ONE, ZERO, expect, given, make, mul
+from proofcheck.terms.definedness import pinned_values
+from proofcheck.terms.ops import COMPARISONS, Op
+from proofcheck.terms.sets import is_finite
+from proofcheck.terms.term import Sort, Term
+
+ALMOST_EVERY = "for almost every value conditioned on"
+_MOST_COMPARED = 6
+
+
+def _split(atom: Term, scope: Scope) -> Poly | None:
+    integrand, conditions = atom.args
+    groups = Poly.read(integrand).separated(lambda factor: factor.random)
+    if [monomial_term(varying) for varying in groups] == [integrand]:
+        return None
+    return Poly.sum(
+        weight * scope.poly(expect(monomial_term(varying), conditions))
+        for varying, weight in groups.items()
+    )
+
+
+def _through_a_sum(atom: Term, scope: Scope) -> Term | None:
+    integrand, conditions = atom.args
+    poly = Poly.read(integrand)
+    held = held_variables(conditions)
+    [(monomial, _)] = poly.terms.items()
+    sums = [
+        factor
+        for factor, times in monomial
+        if factor.op is Op.SUM and isinstance(times, int) and times > 0
+        if is_finite(factor.args[0]) and not factor.args[0].random
+    ]
+    unknown = [factor for factor in sums if not are_determined([factor], held, scope)]
+    # Beside a function of the sum, such as its indicator, the sum is better kept whole.
+    others = (factor for factor in poly.atoms if factor not in sums)
+    if not unknown or any(unknown[0] in atoms_of([factor]) for factor in others):
+        return None
+    index, body = opened(unknown[0], atom, *scope.guards)
+    rest = (poly * Poly.atom(unknown[0], -1)).term()
+    return bind(Op.SUM, index, unknown[0].args[0], expect(mul(rest, body), conditions))
+
+
+linearity = Rule(
+    "linearity",
+    "E[a Z + W] = a E[Z] + E[W] for a that is not random, and likewise for finite sums",
+    rewrites=((Op.EXPECT, _split), (Op.EXPECT, listed_part), (Op.EXPECT, _through_a_sum)),
+)
+
+
+def _evident_sign(atoms: Sequence[Term], _: Scope) -> Iterator[Term]:
+    for atom in atoms:
+        if atom.op is Op.EXPECT:
+            signs = evident_signs(Poly.read(atom.args[0]))
+            yield from [make(op, atom, ZERO) for op in (Op.GT, Op.GE) if signs <= SIGNS_OF[op]][:1]
+
+
+def _compare_integrands(problem: Problem) -> Iterator[Term]:
+    for measure in problem.measures:
+        if not measure.is_expectation:
+            continue
+        terms = list(measure.integrands.items())[:_MOST_COMPARED]
+        for term, integrand in terms:
+            for level in dict.fromkeys([ZERO, *_level_in_goal(term, problem)]):
+                yield from _ordered(problem, measure, (term, integrand), (level, level))
+                yield from _ordered(problem, measure, (level, level), (term, integrand))
+        # With linearity, the pointwise method compares whole sides at once.
+        if not problem.allows("linearity"):
+            for lower, upper in permutations(terms, 2):
+                yield from _ordered(problem, measure, lower, upper)
+
+
+def _level_in_goal(term: Term, problem: Problem) -> Iterator[Term]:
+    """The number that the goal compares the term with."""
+    normal = problem.normal
+    if normal.op in COMPARISONS and normal.args[0].sort is Sort.VALUE:
+        line = difference_of(normal).linear_in(problem.scope.poly(term).term())
+        if line is not None:
+            level = (-line[1] * reciprocal(line[0])).term()
+            if not level.random and problem.scope.knows_defined(level):
+                yield level
+
+
+def _ordered(
+    problem: Problem, measure: Measure, lower: tuple[Term, Term], upper: tuple[Term, Term]
+) -> Iterator[Term]:
+    """Each pair is an expectation with its integrand."""
+    weak, strict = (make(op, lower[1], upper[1]) for op in (Op.LE, Op.LT))
+    if measure.inside.knows_defined(weak) and measure.inside.knows(weak):
+        needs_strict = problem.normal.op not in (Op.LE, Op.GE, Op.EQ)
+        op = Op.LT if needs_strict and measure.inside.knows(strict) else Op.LE
+        yield make(op, lower[0], upper[0])
+
+
+monotonicity = Rule(
+    "monotonicity",
+    "E[Z] <= E[W] if Z <= W",
+    facts=(_evident_sign,),
+    moves=(Instances(Cost.MIDDLE, _compare_integrands),),
+)
+
+
+def _collapse(atom: Term, scope: Scope) -> Term | None:
+    """Remove an inner conditioning that is not one of the steps of the filtration."""
+    integrand, conditions = atom.args
+    poly = Poly.read(integrand)
+    if len(poly) != 1:
+        return None
+    for inner in poly.atoms:
+        if inner.op is not Op.EXPECT or not inner.random:
+            continue
+        rest = (poly * Poly.atom(inner, -1)).term()
+        if rest is not ONE and "pullout" not in scope.setting.rules:
+            continue
+        held, pinned = held_variables(inner.args[1]), pinned_values(inner.args[1])
+        variables = conditioned_on(inner.args[1])
+        in_filtration = any(set(variables) == set(step) for step in scope.knowledge.filtration)
+        if (
+            (not in_filtration or are_determined(inner.args[:1], held, scope))
+            and (inner, 1) in next(iter(poly.terms))
+            and len(held) + len(pinned) == len(variables)
+            and pinned == pinned_values(conditions)
+            and len(held_variables(conditions)) + len(pinned) == len(conditions.args)
+            and are_determined((rest, *held_variables(conditions)), held, scope)
+        ):
+            _note_versions(conditions, scope)
+            return expect(mul(rest, inner.args[0]), conditions)
+    return None
+
+
+def _expand(atom: Term, scope: Scope) -> Term | None:
+    """Condition on the next step of the filtration, so that pointwise arguments can see it."""
+    integrand, conditions = atom.args
+    known = conditioned_on(conditions)
+    if len(held_variables(conditions)) + len(pinned_values(conditions)) < len(known):
+        return None
+    for step in scope.knowledge.filtration:
+        if are_determined(known, step, scope) and not are_determined(step, known, scope):
+            if are_determined([integrand], step, scope):
+                return None
+            _note_versions(conditions, scope)
+            return expect(expect(integrand, given(*step)), conditions)
+    return None
+
+
+def _note_versions(conditions: Term, scope: Scope) -> None:
+    # A bound variable stands for the variable conditioned on, or is weighted by its chance.
+    values = pinned_values(conditions).values()
+    if any(all(used.data.serial >= 0 for used in value.symbols) for value in values):
+        scope.setting.provisos[ALMOST_EVERY] = None
+
+
+tower = Rule(
+    "tower",
+    "E[E[Z | X]] = E[Z], and E[E[Z | X, Y] | X] = E[Z | X]",
+    rewrites=((Op.EXPECT, _collapse), (Op.EXPECT, _expand)),
+)
+
+
+def _pull_out(atom: Term, scope: Scope) -> Poly | None:
+    integrand, conditions = atom.args
+    if not conditions.args:
+        return None
+    held = held_variables(conditions)
+    scale, factors = factored(Poly.read(integrand))
+    known = {f: times for f, times in factors.items() if are_determined([f], held, scope)}
+    if not known:
+        return None
+    rest = Poly.product({f: times for f, times in factors.items() if f not in known})
+    return Poly.product(known) * scale * scope.poly(expect(rest.term(), conditions))
+
+
+pullout = Rule("pullout", "E[f(X) Z | X] = f(X) E[Z | X]", rewrites=((Op.EXPECT, _pull_out),))
