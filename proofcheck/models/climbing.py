@@ -47,4 +47,4 @@ def _turn_a_knob(repair: Repair, claim: Term) -> None:
     if knobs:
         knob = dice.pick(knobs)
         setting = dice.member(repair.run.value(knob.domain)) if knob.domain else dice.share()
-        repair.adopt(knob.turn(tidy(setting)))
+        repair.adopt_mended(knob.turn(tidy(setting)))

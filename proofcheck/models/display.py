@@ -182,7 +182,7 @@ def _sides(model: Model, failure: Failure) -> tuple[str | None, str | None]:
                         digits < bits
                         and len({arb(x).str(digits, radius=False) for x in (left, right)}) == 1
                     ):
-                        digits += 1 + digits // 4
+                        digits += 1 + digits // 16
                 return written(left, digits), written(right, digits)
     return sides
 

@@ -136,6 +136,7 @@ class LawDraft:
     ) -> None:
         self.model, self.structure, self.dice, self.meter = model, structure, dice, meter
         self.dense = dense
+        self.idle: Sequence[Term] = ()  # variables to be drawn constant
         self._ancestors: dict[Cell, set[Cell]] = {}
         self._margins: dict[Hashable, _Law] = {}
         has_family = any(cell[1] for cell in structure.cells)
@@ -239,6 +240,8 @@ class LawDraft:
     def _palette(self, run: Run, cell: Cell) -> list[Value]:
         region, count = values_of_variable(run, cell[0]), self.dice.size()
         self.meter.spend(3 * count)
+        if cell[0] in self.idle:
+            return self.dice.palette(region, 1)
         if region.members and len(region.members) <= 12 and (self.dense or self.dice.chance(0.4)):
             return list(region.members)
         crowded = len(self.structure.cells) > 4 and (self.dense or self.structure.separations)
@@ -249,7 +252,7 @@ class LawDraft:
         symbol = cell[0]
         if symbol in self.structure.identical:
             return symbol
-        if self.alike and cell not in self.structure.determined:
+        if self.alike and symbol not in self.idle and cell not in self.structure.determined:
             return symbol.data.kind, symbol.args[0]
         return cell
 

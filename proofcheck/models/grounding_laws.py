@@ -7,7 +7,8 @@ from typing import TypeAlias
 from proofcheck.models import folding
 from proofcheck.models.closing import FINITE_SUMS, density_at_bound_point
 from proofcheck.models.folding import branch, case_by_case, is_constant, one_if, ordered, times
-from proofcheck.models.grounding import Grounder, Place
+from proofcheck.models.grounding import Grounder
+from proofcheck.models.grounding_sets import Place
 from proofcheck.models.model import is_function
 from proofcheck.models.values import CannotTell
 from proofcheck.terms import laws

@@ -14,7 +14,7 @@ from proofcheck.models.candidates import attack
 from proofcheck.models.closing import constants_in
 from proofcheck.models.evaluate import PRECISIONS, Meter
 from proofcheck.models.goals import premises, with_witnesses
-from proofcheck.models.grounding import MOST_OPTIONS
+from proofcheck.models.grounding_sets import MOST_OPTIONS
 from proofcheck.models.model import Model, is_set
 from proofcheck.models.search import Effort, obstacle, search
 from proofcheck.models.shapes import Instance, Shape, counts_in

@@ -105,6 +105,14 @@ class Repair:
         self.run = run if is_allowed else self.run
         return is_allowed
 
+    def adopt_mended(self, model: Model) -> None:
+        """As `adopt`, but solving again any equations that the change has upset."""
+        if not self.adopt(model) and any(each.op is Op.EQ for each in self._met):
+            mending = Repair(model, self.symbols, self.dice, self.meter)
+            mending.identical = self.identical
+            if all(map(mending.meet, self._met)):
+                self.adopt(mending.run.model)
+
     def seek_tie(self, equation: Term) -> None:
         """Try to make the equation hold at some outcome."""
         with suppress(NoValue):

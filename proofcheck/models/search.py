@@ -247,6 +247,8 @@ class _Searcher:
         has_equations = any(part.op is Op.EQ for part in conditions)
         dense = self.dice.chance(0.7 if has_equations else 0.15)
         draft = LawDraft(repair.run.model, structure, self.dice, repair.meter, dense)
+        if self.dice.chance(0.5 if len(cells) > 6 else 0.1):
+            draft.idle = [each for each in self.variables if each not in self.claim.symbols]
         if len(cells) > 1:
             self._settle_margins(draft, repair, needed)
         model = draft.draw()

@@ -9,8 +9,8 @@ from proofcheck.models.closing import density_at_bound_point
 from proofcheck.models.evaluate import Meter, Run, indices
 from proofcheck.models.folding import ordered
 from proofcheck.models.goals import instances
-from proofcheck.models.grounding import MOST_OPTIONS, Member, Place
 from proofcheck.models.grounding_laws import LawGrounder
+from proofcheck.models.grounding_sets import MOST_OPTIONS, Member, Place
 from proofcheck.models.model import Cell, Model, Unlisted, is_function, is_set
 from proofcheck.models.sets import Finite
 from proofcheck.models.space import Space, Stage

@@ -7,8 +7,8 @@ import pytest
 from flint import fmpq
 
 from proofcheck.models.evaluate import Meter, evaluate
-from proofcheck.models.grounding import Place
 from proofcheck.models.grounding_laws import LawGrounder
+from proofcheck.models.grounding_sets import Place
 from proofcheck.models.model import Model
 from proofcheck.models.shapes import Instance, Shape
 from proofcheck.models.space import Space
