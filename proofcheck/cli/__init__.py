@@ -1,1 +1,33 @@
-"""The commands."""
+"""The commands. Each is a module whose `add_to` adds its parser, with a `run` default.
+
+A command imports the checker inside `run`, which keeps `--help` and `--version` quick.
+"""
+
+import argparse
+import signal
+from collections.abc import Sequence
+
+from proofcheck import __version__
+from proofcheck.cli import check
+
+_COMMANDS = (check,)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = _parser().parse_args(arguments)
+    try:
+        return int(options.run(options))
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="proofcheck",
+        description="Check stepwise proofs in probability, statistics and learning theory.",
+    )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for command in _COMMANDS:
+        command.add_to(commands.add_parser)
+    return parser

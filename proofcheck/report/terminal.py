@@ -1,0 +1,129 @@
+"""A report for a person at a terminal: a line for each step, and each fault explained."""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+
+from proofcheck.language.lines import Source
+from proofcheck.report.counterexample import failure_facts, model_lines
+from proofcheck.report.excerpt import excerpt
+from proofcheck.report.style import Colour, Style
+from proofcheck.results.steps import FileReport, Finding, Report, Step
+from proofcheck.results.verdict import Verdict
+
+_COLOURS = {
+    Verdict.PROVED: Colour.GREEN,
+    Verdict.VERIFIED: Colour.CYAN,
+    Verdict.UNKNOWN: Colour.YELLOW,
+    Verdict.UNJUSTIFIED: Colour.YELLOW,
+    Verdict.REFUTED: Colour.RED,
+    Verdict.ERROR: Colour.RED,
+}
+_MOST_LINES_OF_A_FACT = 12
+
+
+def render_text(report: Report, style: Style, quiet: bool = False) -> str:
+    """With `quiet`, only the faults and the count."""
+    blocks: list[list[str]] = []
+    for file in report.files:
+        if not quiet:
+            blocks.append(list(_listing(file, style)))
+        source = Source(file.source).lines if file.source else []
+        faults = [step for step in file.steps if not step.verdict.accepted]
+        blocks += [list(_fault(file.path, source, step, style)) for step in faults]
+    blocks.append([_count(report, style)])
+    return "\n".join("".join(line.rstrip() + "\n" for line in block) for block in blocks)
+
+
+def _listing(file: FileReport, style: Style) -> Iterator[str]:
+    yield style.paint(style.safe(file.path), Colour.BOLD)
+    if not file.steps:
+        yield "  no steps to check"
+        return
+    gutter = 2 + len(str(max(step.line for step in file.steps)))
+    marks = max(len(step.verdict.value) for step in file.steps)
+    indent = gutter + marks + 4
+    for step in file.steps:
+        mark = style.paint(step.verdict.value.ljust(marks), _COLOURS[step.verdict])
+        title = style.shorten(_title(step), style.columns - indent)
+        yield f"{step.line:>{gutter}}  {mark}  {title}"
+        if step.verdict.accepted:
+            for caveat in _caveats(step.finding):
+                for line in _wrapped(caveat, style.columns - indent - 2, style):
+                    yield " " * (indent + 2) + style.paint(line, Colour.FAINT)
+
+
+def _title(step: Step) -> str:
+    if step.kind == "theorem":
+        return f"theorem {step.name}: {step.text}"
+    return step.text or step.finding.message
+
+
+def _caveats(finding: Finding) -> Iterator[str]:
+    if finding.bound is not None:
+        yield f"for sizes up to {finding.bound}; not proved for larger ones"
+    if finding.provided:
+        yield f"provided {'; '.join(finding.provided)}"
+
+
+def _fault(path: str, source: Sequence[str], step: Step, style: Style) -> Iterator[str]:
+    finding, colour = step.finding, _COLOURS[step.verdict]
+    place = style.paint(f"{style.safe(path)}:{step.line}:{step.column}:", Colour.BOLD)
+    message = style.safe(finding.message)
+    yield f"{place} {style.paint(step.verdict.value + ':' * bool(message), colour)} {message}"
+    gutter = 2 + len(str(step.span.end_line))
+    yield from excerpt(source, step.span, gutter, colour, style)
+    if step.reading and step.reading != step.text:
+        yield from _fact("read as", step.reading, gutter, style)
+    for proviso in finding.provided:
+        yield from _fact("provided", proviso, gutter, style)
+    if finding.counterexample:
+        indent = " " * (gutter + 5)
+        model = list(model_lines(finding.counterexample, style.columns - len(indent), style))
+        if model:
+            yield from _fact("counterexample", "", gutter, style)
+            yield from (indent + line for line in model)
+        for label, text in failure_facts(finding.counterexample):
+            yield from _fact(label, text, gutter, style)
+    for mend in finding.mends:
+        yield from _fact("help", mend.advice, gutter, style)
+        if mend.corrected not in (step.text, step.reading) and mend.corrected not in mend.advice:
+            indent = " " * (gutter + len(" = help: "))
+            for line in _wrapped(mend.corrected, style.columns - len(indent), style):
+                yield indent + style.paint(line, Colour.GREEN)
+
+
+def _fact(label: str, text: str, gutter: int, style: Style) -> Iterator[str]:
+    indent = gutter + len(f" = {label}: ")
+    first, *rest = _wrapped(text, style.columns - indent, style) or [""]
+    sign, heading = style.paint("=", Colour.BLUE), style.paint(f"{label}:", Colour.BOLD)
+    yield f"{'':{gutter}} {sign} {heading} {first}"
+    yield from (" " * indent + line for line in rest)
+
+
+def _wrapped(text: str, columns: int, style: Style) -> list[str]:
+    return textwrap.wrap(
+        style.safe(text),
+        columns,
+        break_on_hyphens=False,
+        max_lines=_MOST_LINES_OF_A_FACT,
+        placeholder=" ...",
+    )
+
+
+def _count(report: Report, style: Style) -> str:
+    counts = report.counts
+    total = f"{_plural(counts.total(), 'step')} in {_plural(len(report.files), 'file')}"
+    parts = [
+        style.paint(_tally(counts[verdict], verdict), _COLOURS[verdict])
+        for verdict in Verdict
+        if counts[verdict]
+    ]
+    return f"{total}: {', '.join(parts)}" if parts else total
+
+
+def _tally(count: int, verdict: Verdict) -> str:
+    return _plural(count, "error") if verdict is Verdict.ERROR else f"{count} {verdict.value}"
+
+
+def _plural(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
