@@ -13,7 +13,7 @@ from proofcheck.models.model import Cell, Model, is_function
 from proofcheck.models.replay import Failure, as_instantiated, failure_in, replay
 from proofcheck.models.sets import Interval, Region
 from proofcheck.models.structure import cells_read
-from proofcheck.models.values import OPEN, CannotTell, NoValue, Value, is_rational
+from proofcheck.models.values import OPEN, CannotTell, NoValue, Value, as_term, is_rational
 from proofcheck.results.counterexample import Counterexample, Table
 from proofcheck.terms import build
 from proofcheck.terms.binding import substitute
@@ -76,7 +76,8 @@ def written(value: Value, digits: int = 5) -> str:
             return "about 0"
         mantissa, _, exponent = value.str(digits, radius=False).partition("e")
         return f"about {mantissa}{f' * 10^({int(exponent)})' if exponent else ''}"
-    return str(value)
+    # A long denominator reads better as the decimal that it may have come from.
+    return show(as_term(value)) if type(value) is fmpq and value.q >= 1000 else str(value)
 
 
 def _set(region: Region) -> str:
@@ -176,15 +177,18 @@ def _sides(model: Model, failure: Failure) -> tuple[str | None, str | None]:
             if failure.claim.args[0].sort is not Sort.VALUE or equal(left, right) is True:
                 return sides
             if equal(left, right) is False:
-                digits = 5
-                if all(type(side) is arb or is_rational(side) for side in (left, right)):
-                    while (
-                        digits < bits
-                        and len({arb(x).str(digits, radius=False) for x in (left, right)}) == 1
-                    ):
-                        digits += 1 + digits // 16
+                digits = _digits_to_differ(left, right)
                 return written(left, digits), written(right, digits)
     return sides
+
+
+def _digits_to_differ(left: Value, right: Value) -> int:
+    digits = 5
+    if all(type(side) is arb or is_rational(side) for side in (left, right)):
+        ratio = (abs(arb(left)) + abs(arb(right))) / abs(arb(left - right))
+        while ratio > 2 * 10 ** (digits - 1):
+            digits += 1
+    return digits
 
 
 def _notes(run: Run, failure: Failure, symbols: Sequence[Term]) -> Iterator[str]:

@@ -136,6 +136,7 @@ class LawDraft:
     ) -> None:
         self.model, self.structure, self.dice, self.meter = model, structure, dice, meter
         self.dense = dense
+        self.work_per_outcome = 8  # that evaluation will take, so as not to start on too much
         self.idle: Sequence[Term] = ()  # variables to be drawn constant
         self._ancestors: dict[Cell, set[Cell]] = {}
         self._margins: dict[Hashable, _Law] = {}
@@ -300,7 +301,7 @@ class LawDraft:
     def _extend(self, cell: Cell, blocks: list[list[int]], laws: list[_Law]) -> None:
         model = self.model
         count = sum(len(block) * len(law) for block, law in zip(blocks, laws, strict=True))
-        if count > min(_MOST_OUTCOMES, self.meter.left // 8) or not all(laws):
+        if count > min(_MOST_OUTCOMES, self.meter.left // self.work_per_outcome) or not all(laws):
             raise CannotTell("the joint law has too many outcomes")
         self.meter.spend(25 + count * (3 + len(model.columns) // 4))
         splits = [

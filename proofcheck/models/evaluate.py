@@ -39,10 +39,17 @@ def evaluate(term: Term, model: Model, outcome: int | None = None) -> Value:
     """A random term needs an outcome, of positive weight. Rational values are given as fmpq."""
     if term.random and (outcome is None or not model.weights[outcome]):
         raise CannotTell("a random term has a value only at an outcome of positive weight")
+    given = {*model.values, *(symbol for symbol, _ in model.columns)}
+    if not given.issuperset(term.symbols):
+        raise CannotTell("the model gives some symbol no value")
     place = sum(map(bool, model.weights[: outcome or 0]))
 
     def attempt(run: Run) -> Value:
-        value = run.value(term, place)
+        try:
+            value = run.value(term, place)
+        finally:
+            if run.ties and not model.choices:
+                raise CannotTell("the model does not say how a tie is broken")
         if value is OPEN:
             raise CannotTell("the model, or the precision, leaves its value open")
         return fmpq(value) if type(value) is int else value

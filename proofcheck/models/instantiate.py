@@ -25,7 +25,7 @@ from proofcheck.terms.build import FALSE, TRUE, ZERO, all_of, gt, probability
 from proofcheck.terms.obligation import Obligation
 from proofcheck.terms.ops import Op
 from proofcheck.terms.sets import listed
-from proofcheck.terms.term import Kind, Term
+from proofcheck.terms.term import Term
 
 LEAST_BOUND = 3
 _HUNT_WORK, _HUNT_QUESTIONS = 25_000, 8
@@ -57,7 +57,7 @@ def hunt(obligation: Obligation) -> Model | None:
                 instance = Instance(obligation, shape, meter)
             except NoValue:
                 return None
-            if not instance.has_open_support:
+            if not instance.open_variables:
                 asked.add(shape.sizes)
             questions -= _needs_solver(instance)
             status, model = attack(instance)
@@ -137,7 +137,7 @@ class _Verifier:
             if shape.sizes in self._settled:
                 continue
             instance = Instance(self.obligation, shape, self._meter)
-            self.is_bounded |= instance.has_open_support
+            self.is_bounded |= bool(instance.open_variables)
             self._questions -= _needs_solver(instance)
             if self._questions < 0:
                 raise CannotTell("there are too many sizes to try")
@@ -148,7 +148,7 @@ class _Verifier:
                 raise CannotTell("the solver gave up on a finite model")
             if status is Status.SAT:
                 raise CannotTell("the solver could not rule out a failure on a finite model")
-            if not instance.has_open_support:
+            if not instance.open_variables:
                 self._settled.add(shape.sizes)
         return None
 
@@ -171,15 +171,17 @@ class _Verifier:
         return size
 
     def _size(self, model: Model) -> int:
-        sizes = [len(model.values[each].members) for each in self.sets]
-        sizes += [abs(model.values[count]) for count in self.counts if not _every_value(count)]
-        lawful = [each.args[0] for each in self.obligation.hypotheses if each.op is Op.DISTRIBUTED]
-        for (symbol, _), column in model.columns.items():
-            values = listed(symbol.args[0])
-            is_listed = symbol.data.kind is Kind.EVENT or (values and len(values) <= MOST_OPTIONS)
-            if not is_listed and symbol not in lawful:
-                sizes.append(len(set(column)))
-        return max(sizes, default=0)
+        """The least bound whose shapes cover the model."""
+        sizes = {each: len(model.values[each].members) for each in self.sets}
+        sizes |= {count: model.values[count] for count in self.counts}
+        bounded = Instance(
+            self.obligation, Shape(tuple(sizes.items()), 1), self._meter
+        ).open_variables
+        supports = [
+            len(set(column)) for cell, column in model.columns.items() if cell[0] in bounded
+        ]
+        unspecified = [abs(size) for symbol, size in sizes.items() if not _every_value(symbol)]
+        return max([0, *supports, *unspecified])
 
 
 def _is_natural(count: Term) -> bool:

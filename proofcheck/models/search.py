@@ -32,11 +32,11 @@ from proofcheck.terms import laws
 from proofcheck.terms.build import conjuncts, is_infinite, negate
 from proofcheck.terms.obligation import Obligation
 from proofcheck.terms.ops import ABOUT_LAWS, Op
-from proofcheck.terms.sets import is_finite
-from proofcheck.terms.term import Term
+from proofcheck.terms.sets import is_finite, listed
+from proofcheck.terms.term import Sort, Term
 
 _SWEEP_SIZES = (4, 5, 6, 8, 11, 16, 21, 32, 51, 101, 256, 1001)
-_SWEEP_WORK = 24_000
+_SWEEP_WORK = 20_000
 _MOST_UNDECIDED = 12  # after so many, and none decided, the claim is taken to be beyond evaluation
 
 
@@ -84,7 +84,8 @@ def search(obligation: Obligation, effort: Effort) -> Search:
     """With the claim FALSE, a counterexample is any model of the hypotheses."""
     if obstacle(obligation):
         return Search()
-    if not with_witnesses(obligation).symbols:
+    terms = (*obligation.hypotheses, obligation.claim)
+    if not with_witnesses(obligation).symbols and not any(t.contains(Op.CHOICE) for t in terms):
         return Search(Model() if replay(obligation, Model()) else None)
     with ctx.workprec(PRECISIONS[0]):
         return _Searcher(obligation, effort).run()
@@ -149,9 +150,11 @@ class _Searcher:
         way = premises(self.claim)
         growths: list[Callable[[int], tuple[int, int]]] = [lambda size: (size, size)]
         if self.dice.counts_are_dear:
-            growths = [lambda size: (2, size), lambda size: (size, 2)]
+            growths = [lambda size: (2, size)]
+            if any(each.sort is Sort.VALUE and not listed(each.args[0]) for each in self.variables):
+                growths.append(lambda size: (size, 2))
         for growth, independent in product(growths, (True, False)):
-            limit = self._spent + _SWEEP_WORK // len(growths)
+            limit = self._spent + _SWEEP_WORK
             for points, count in map(growth, _SWEEP_SIZES):
                 if self._spent >= limit or not self._replays:
                     break
@@ -247,7 +250,8 @@ class _Searcher:
         has_equations = any(part.op is Op.EQ for part in conditions)
         dense = self.dice.chance(0.7 if has_equations else 0.15)
         draft = LawDraft(repair.run.model, structure, self.dice, repair.meter, dense)
-        if self.dice.chance(0.5 if len(cells) > 6 else 0.1):
+        draft.work_per_outcome += self.claim.size // 2 + 4 * len(cells)
+        if self.dice.chance(0.7 if len(cells) > 6 else 0.1):
             draft.idle = [each for each in self.variables if each not in self.claim.symbols]
         if len(cells) > 1:
             self._settle_margins(draft, repair, needed)

@@ -62,7 +62,7 @@ class Instance:
 
     def __init__(self, obligation: Obligation, shape: Shape, meter: Meter) -> None:
         self.obligation, self.shape, self.meter = obligation, shape, meter
-        self.has_open_support = False
+        self.open_variables: set[Term] = set()  # those whose support the shape bounds
         self.claim = TRUE  # that it is defined and true
         self._members: list[Cell] = []  # of infinite families
         while True:
@@ -257,7 +257,7 @@ class Instance:
         members = grounder.members(domain, Place())
         if members is not None and len(members) <= MOST_OPTIONS:
             return [value for value, _ in members]
-        self.has_open_support = True
+        self.open_variables.add(symbol)
         places = range(self.shape.support)
         if symbol.data.kind is Kind.FIELD:
             return list(map(number, places))

@@ -38,6 +38,7 @@ def complexity(model: Model) -> tuple[int, ...]:
 
 
 def _cost(value: Value) -> int:
+    value = tidy(value)
     if type(value) is int:
         return 2 * abs(value) + (value < 0)
     return int(2 * abs(value.p) + 2 * value.q - 1 + (value.p < 0)) if type(value) is fmpq else 0

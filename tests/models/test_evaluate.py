@@ -115,3 +115,16 @@ def test_a_null_value_leaves_its_conditionals_open(claim):
 def test_a_null_event_is_undefined():
     with pytest.raises(Undefined):
         in_pair("P(Y = 1 | X >= 2) = 1")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "let top = argmax(k^2 for k in {-1, 1});  have top = -1",
+        "random X : Nat -> Real;  have iid(X)",
+        "fix f : Real -> Real;  have f(0) = 0",
+    ],
+)
+def test_an_empty_model_settles_nothing_that_it_leaves_out(text):
+    with pytest.raises(CannotTell):
+        evaluate(obligation(text).claim, Model())

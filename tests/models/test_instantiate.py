@@ -79,6 +79,13 @@ def test_gives_up_with_a_reason(text):
     assert verify(obligation(text)).reason
 
 
+def test_sizes_too_small_for_a_conditional_law_verify_nothing():
+    text = "random N ~ Uniform({1..3});  random K in Nat;  assume K | N ~ Binomial(N, 1/3);  "
+    result = verify(obligation(f"{text}have E[K] = 1/2"))
+    assert result.bound is None
+    assert not result.complete
+
+
 def test_a_counterexample_just_past_the_smallest_model_is_found():
     question = obligation("fix n in Nat;  assume n >= 8;  have n! <= 4^n")
     assert replay(question, verify(question).model) is not None

@@ -35,6 +35,8 @@ def counterexample(question):
         "field F, G;  random X in Real;  assume G subset F;  have E[E[X | G] | F] = E[X | F]",
         f"{ON_A_SET}have H(X) <= 4",
         f"{ON_A_SET}have max(P(X = x) for x in S) >= 1/30",
+        "let top = argmax(k^2 for k in {-1, 1});  have top = -1",
+        "let top = argmax(k^2 for k in {-1, 1});  have top = 1",
         "fix n in Nat;  have sum(1/i for i in {1..n}) <= 5",
         "random X in [0, 1];  fix t in (0, inf);  have E[exp(t (X - E[X]))] <= exp(t^2/9)",
         "finite set S;  fix p, q : S -> (0, 1];  "
@@ -117,7 +119,7 @@ def test_the_smallest_law_is_a_fair_coin():
         (
             "have pi = 3.14159265",
             {},
-            "left is about 3.141592654, right is 62831853/20000000",
+            "left is about 3.141592654, right is 3.14159265",
         ),
         ("random V ~ Bernoulli(1/2);  have V = V^2/V = V", {}, "V^2/V is undefined where V = 0"),
     ],
