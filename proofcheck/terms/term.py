@@ -5,6 +5,7 @@ addresses, though: never let the order of a set of terms reach a result. Sort by
 depends on structure alone, or use a dictionary.
 """
 
+import atexit
 from collections.abc import Iterator
 from enum import IntEnum, auto
 from typing import Any, NamedTuple
@@ -42,6 +43,8 @@ class Sort(IntEnum):
 _RANDOM_KINDS = (Kind.RANDOM, Kind.EVENT, Kind.FIELD)
 _SYMBOL_SORTS = {Kind.EVENT: Sort.CONDITION, Kind.SET: Sort.SET, Kind.FINITE_SET: Sort.SET}
 _interned: "WeakValueDictionary[tuple[Op, tuple[Term, ...], Any], Term]" = WeakValueDictionary()
+# Dropping an entry hashes its number, which flint cannot do once Python is shutting down.
+atexit.register(_interned.clear)
 
 
 class Term:
