@@ -42,6 +42,7 @@ def check(*paths: str | PathLike[str], jobs: int | None = None) -> Report:
 
 def check_text(text: str, path: str = "<text>") -> FileReport:
     """Check a proof held in a string. Its `use` lines are relative to the folder of `path`."""
-    from proofcheck.checking import runner
+    from proofcheck.checking.batch import check_scripts
+    from proofcheck.language.reader import read_text
 
-    return runner.check_text(text, path)
+    return check_scripts([read_text(text, path)], jobs=1).files[0]

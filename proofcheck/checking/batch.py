@@ -11,14 +11,16 @@ from contextlib import closing, suppress
 from multiprocessing.connection import Connection, Pipe, wait
 from typing import NoReturn
 
-from proofcheck.checking.runner import FileChecker
+from proofcheck.checking.outline import outline
+from proofcheck.checking.runner import FileChecker, as_step
 from proofcheck.language.statements import Script
 from proofcheck.results.steps import Finding, Report, Step
 from proofcheck.results.verdict import Verdict
 
 Progress = Callable[[int, int], None]  # the steps done, and their total
 _Place = tuple[int, int]  # the index of a file, and of a step in it
-_Results = Generator[tuple[_Place, Step | None], None, None]
+_Result = Step | Finding | None  # a bare finding says why the step was not checked
+_Results = Generator[tuple[_Place, _Result], None, None]
 
 # With fewer steps than this each, starting the jobs takes longer than they save.
 _STEPS_WORTH_A_JOB = 16
@@ -37,18 +39,21 @@ def check_scripts(
     if jobs is None:
         jobs = min(_available_cores(), len(places) // _STEPS_WORTH_A_JOB)
     results = _in_jobs(checkers, places, jobs) if jobs > 1 else _in_process(checkers, places)
-    steps: list[list[Step | None]] = [[None] * len(checker) for checker in checkers]
+    found: list[list[_Result]] = [[None] * len(checker) for checker in checkers]
     with closing(results):
-        for done, ((file, index), step) in enumerate(results, start=1):
-            steps[file][index] = step
+        for done, ((file, index), result) in enumerate(results, start=1):
+            found[file][index] = result
             if progress:
                 progress(done, len(places))
-    return Report(
-        tuple(
-            checker.report([step for step in found if step is not None])
-            for checker, found in zip(checkers, steps, strict=True)
-        )
-    )
+    return Report(tuple(map(FileChecker.report, checkers, map(_steps, scripts, found))))
+
+
+def _steps(script: Script, results: Sequence[_Result]) -> list[Step | None]:
+    tasks = outline(script) if any(isinstance(result, Finding) for result in results) else []
+    return [
+        as_step(tasks[index], result) if isinstance(result, Finding) else result
+        for index, result in enumerate(results)
+    ]
 
 
 def _available_cores() -> int:
@@ -59,7 +64,13 @@ def _available_cores() -> int:
 
 def _in_process(checkers: Sequence[FileChecker], places: Sequence[_Place]) -> _Results:
     for file, index in places:
-        yield (file, index), checkers[file].step(index)
+        result: _Result
+        try:
+            result = checkers[file].step(index)
+        except Exception as error:  # a bug costs one step, here or in a job alike
+            cause = f"{type(error).__name__}: {error}"
+            result = Finding(Verdict.UNKNOWN, f"proofcheck failed here, which is a bug ({cause})")
+        yield (file, index), result
 
 
 def _in_jobs(checkers: Sequence[FileChecker], places: Sequence[_Place], count: int) -> _Results:
@@ -74,13 +85,12 @@ def _in_jobs(checkers: Sequence[FileChecker], places: Sequence[_Place], count: i
             ready = wait(list(jobs))
             for job in [job for connection, job in jobs.items() if connection in ready]:
                 try:
-                    step = job.connection.recv()
+                    result = job.connection.recv()
                 except (EOFError, OSError):
                     lost = _lost(jobs.pop(job.connection).stop())
-                    for file, index in job.run:
-                        yield (file, index), checkers[file].unchecked(index, lost)
+                    yield from ((place, lost) for place in job.run)
                     continue
-                yield job.run.popleft(), step
+                yield job.run.popleft(), result
                 if job.run:
                     continue
                 if waiting:
@@ -141,7 +151,7 @@ def _serve(
             other.close()
         os.register_at_fork(after_in_child=connection.close)
         while True:
-            for _, step in _in_process(checkers, connection.recv()):
-                connection.send(step)
+            for _, result in _in_process(checkers, connection.recv()):
+                connection.send(result)
     finally:
         os._exit(1)

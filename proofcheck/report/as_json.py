@@ -29,4 +29,4 @@ def step_fields(step: Step) -> dict[str, Any]:
     """The step's fields and its finding's, side by side."""
     fields = asdict(step)
     finding = fields.pop("finding")
-    return fields | finding
+    return {**fields, **finding}

@@ -85,9 +85,21 @@ def test_a_job_that_dies_costs_only_its_own_steps(alone, monkeypatch):
     lost = [step for step in short.steps if step not in alone.files[0].steps]
     assert tuple(others) == alone.files[1:]
     assert short.steps[:2] == alone.files[0].steps[:2]
-    assert [step.line for step in short.steps] == [step.line for step in alone.files[0].steps]
+    assert [step.text for step in short.steps] == [step.text for step in alone.files[0].steps]
     assert {step.verdict for step in lost} == {Verdict.UNKNOWN}
     assert all("died (Killed" in step.finding.message for step in lost)
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_bug_costs_one_step(jobs, alone, monkeypatch):
+    check_step = FileChecker.step
+    monkeypatch.setattr(
+        FileChecker, "step", lambda self, i: check_step(self, i) if i != 1 else [][0]
+    )
+    first, *rest = check_scripts(SCRIPTS[:1], jobs).files[0].steps
+    assert tuple(rest) == alone.files[0].steps[1:]
+    assert first.verdict is Verdict.UNKNOWN
+    assert "a bug (IndexError: list index out of range)" in first.finding.message
 
 
 # Every step hands the solver endless work, which begins by writing to the descriptor given.
