@@ -1,27 +1,24 @@
 """Every rule, and the order in which their rewrites are tried."""
 
+from collections.abc import Collection
+
 from proofcheck.proving.algebra import piecewise, powers
 from proofcheck.proving.hypotheses import SOLVABLE, by_hypothesis
 from proofcheck.proving.methods import cells, logic, pointwise, transcendental
 from proofcheck.proving.problem import Cost, Instances, Rule, Tactic
 from proofcheck.proving.rules import events, expectation, independence, inequalities, writing_out
-from proofcheck.terms.ops import Op
+from proofcheck.proving.sums.rule import sums
 
-ALGEBRA = Rule(
+# All that a `qed` may use: expectations, sums and integrals stay opaque.
+ARITHMETIC = Rule(
     "algebra",
-    "logic, arithmetic, equals for equals, and writing out listed variables",
+    "logic, arithmetic, and equals for equals",
     rewrites=(
         *((op, by_hypothesis) for op in SOLVABLE),
         *powers.REWRITES,
         *piecewise.REWRITES,
-        (Op.EXPECT, writing_out.constant),
-        (Op.EXPECT, writing_out.needless_condition),
-        (Op.EXPECT, writing_out.at_another_variable),
-        (Op.EXPECT, writing_out.equal_on_the_event),
-        (Op.EXPECT, writing_out.listed_variables),
     ),
     facts=(
-        writing_out.chances_are_bounded,
         logic.choices,
         transcendental.enclosures,
         transcendental.exponentials_and_logarithms,
@@ -29,8 +26,6 @@ ALGEBRA = Rule(
     ),
     moves=(
         Tactic(Cost.LOW, logic.by_evaluation),
-        Instances(Cost.LOW, writing_out.written_chances_are_bounded, normal=True),
-        Instances(Cost.LOW, writing_out.conditioning_on_a_value, lasting=True),
         Tactic(Cost.LOW, logic.with_quantifiers),
         Tactic(Cost.LOW, pointwise.at_one_point),
         Instances(Cost.LOW, transcendental.tangents_at_zero),
@@ -63,7 +58,9 @@ CONGRUENCE = Rule(
 
 # An atom's rewrites are tried in this order, and so are moves of equal cost.
 EVERY_RULE = (
-    ALGEBRA,
+    ARITHMETIC,
+    writing_out.writing_out,
+    sums,
     expectation.linearity,
     expectation.pullout,
     independence.independence,
@@ -81,6 +78,14 @@ EVERY_RULE = (
     events.bayes,
     CONGRUENCE,
 )
-ALWAYS = (ALGEBRA, CONGRUENCE)  # in force whatever a step cites
+ALWAYS = (ARITHMETIC, writing_out.writing_out, sums, CONGRUENCE)  # in force whatever a step cites
 UNNAMED = (MOMENTS,)  # in force only if it cites nothing
 CITABLE = {rule.name: rule for rule in EVERY_RULE if rule not in (*ALWAYS, *UNNAMED)}
+
+
+def in_force(cited: Collection[str]) -> list[Rule]:
+    return [
+        rule
+        for rule in EVERY_RULE
+        if rule in ALWAYS or (rule.name in cited and rule.name in CITABLE)
+    ]

@@ -54,7 +54,7 @@ def spelt_out(condition: Term) -> Term:
 def take_in(hypotheses: Sequence[Term], scope: Scope, witness: Callable[[Term], Term]) -> None:
     """Fill the scope's knowledge. `witness` makes a new constant in a domain."""
     pending = list(hypotheses)
-    waiting: list[Term] = []  # implications whose conclusions are of use only on their own
+    waiting: list[Term] = []  # implications, whose conclusions are of more use on their own
     while pending:
         plain = list(_sorted_out(pending, scope, witness, waiting))
         # Those with no average in them go first: the others' normal forms may depend on them.
@@ -85,9 +85,7 @@ def _sorted_out(
             knowledge.facts.append(fact)
             _forget(scope)
         else:
-            if fact.op is Op.IMPLIES and fact.args[1].contains(
-                *ABOUT_LAWS, Op.SURELY, Op.CONVERGES, Op.EXISTS
-            ):
+            if fact.op is Op.IMPLIES and not fact.args[0].random:
                 waiting.append(fact)
             yield fact
             yield from _at_every_value(fact)

@@ -31,7 +31,7 @@ def universals_in(formula: Term, avoid: Sequence[Term]) -> Iterator[Universal]:
             yield from visit(body, (*variables, variable), all_of(premise, inside))
         elif part.op is Op.IMPLIES:
             yield from visit(part.args[1], variables, all_of(premise, part.args[0]))
-        elif part.op is Op.AND:
+        elif part.op is Op.AND or (part.op is Op.SURELY and not premise.random):
             for each in part.args:
                 yield from visit(each, variables, premise)
         else:

@@ -7,7 +7,7 @@ moves are tried on it, cheapest first.
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from proofcheck.proving.algebra.scope import Rewrite, Scope, Setting, has_value
+from proofcheck.proving.algebra.scope import Rewrite, Scope, Setting
 from proofcheck.proving.budget import Budget, OverBudgetError
 from proofcheck.proving.filtrations import Filtration, filtrations
 from proofcheck.proving.hypotheses import spelt_out, take_in
@@ -25,6 +25,7 @@ from proofcheck.terms.build import (
     negate,
     symbol,
 )
+from proofcheck.terms.definedness import has_value
 from proofcheck.terms.obligation import Obligation
 from proofcheck.terms.ops import Op
 from proofcheck.terms.sets import enclosing, is_finite, is_inhabited

@@ -24,7 +24,9 @@ def context_of(formulas: Sequence[Term], scope: Scope, rounds: int = 1) -> list[
     facts = [f for f in scope.knowledge.facts if is_random or not (averages and f.random)]
     context = _connected([*formulas, *guards], facts)
     universals = _connected_universals([*formulas, *guards, *context], scope)
-    found = instances(universals, [*formulas, *guards], scope, rounds) if universals else []
+    found = (
+        instances(universals, [*formulas, *guards, *context], scope, rounds) if universals else []
+    )
     if found:
         context = _connected([*formulas, *guards, *found], facts)
     return list(dict.fromkeys([*guards, *context, *found]))

@@ -1,5 +1,6 @@
 """When a term has a value, as a condition."""
 
+from collections.abc import Callable
 from functools import lru_cache
 
 from proofcheck.terms.binding import at_outcome, bind, from_outside, opened
@@ -79,6 +80,27 @@ def defined(term: Term) -> Term:
             everywhere = TRUE if each is TRUE else bind(Op.FORALL, variable, args[0], each)
             return all_of(defined(args[0]), everywhere, _own_condition(term))
     return all_of(*map(defined, args), _own_condition(term))
+
+
+@lru_cache(maxsize=1 << 14)
+def has_value(term: Term) -> Term:
+    """`defined`, with each expectation, series and the like taken to exist."""
+    return granting(defined(term), lambda _: True)
+
+
+def granting(condition: Term, exists: Callable[[Term], bool]) -> Term:
+    """A result of `defined`, less the CONVERGES of those terms that are taken to exist."""
+    match condition.op:
+        case Op.CONVERGES:
+            return TRUE if exists(condition.args[0]) else condition
+        case Op.AND:
+            return all_of(*(granting(part, exists) for part in condition.args))
+        case Op.IMPLIES:
+            return implies(condition.args[0], granting(condition.args[1], exists))
+        case Op.FORALL | Op.SURELY | Op.AT:
+            body = granting(condition.args[-1], exists)
+            return TRUE if body is TRUE else condition.with_args((*condition.args[:-1], body))
+    return condition
 
 
 def pinned_values(conditions: Term) -> dict[Term, Term]:

@@ -6,7 +6,6 @@ arithmetic and logic. Everything else is a rewrite, tried on an atom once its ar
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 from proofcheck.proving.algebra.conditions import comparison
 from proofcheck.proving.algebra.factoring import cancelled, reciprocal
@@ -30,7 +29,7 @@ from proofcheck.terms.build import (
     negate,
     surely,
 )
-from proofcheck.terms.definedness import defined, pinned_values
+from proofcheck.terms.definedness import defined, has_value, pinned_values
 from proofcheck.terms.ops import ABOUT_LAWS, BINDERS, COMPARISONS, Op
 from proofcheck.terms.sets import is_integer, lies_in, listed, membership
 from proofcheck.terms.term import Sort, Term, by_key
@@ -268,6 +267,8 @@ class Scope:
             return self.poly(then if holds is TRUE else otherwise)
         if (then, otherwise) == (ONE, ZERO):
             return Poly.atom(if_else(holds, ONE, ZERO))
+        if has_value(otherwise) is not TRUE and self.knows(holds):
+            return self.poly(then)
         total = NOUGHT
         for guard, branch in ((holds, then), (negate(holds), otherwise)):
             if self.knows_defined(branch):
@@ -375,23 +376,3 @@ class Scope:
         if domain is INT and (is_integer(normal) or normal.op is Op.NUMBER):
             return TRUE if is_integer(normal) else FALSE
         return lies_in(normal, domain)
-
-
-@lru_cache(maxsize=1 << 14)
-def has_value(term: Term) -> Term:
-    """`defined`, with each expectation, series and the like taken to exist."""
-
-    def visit(condition: Term) -> Term:
-        match condition.op:
-            case Op.CONVERGES:
-                return TRUE
-            case Op.AND:
-                return all_of(*map(visit, condition.args))
-            case Op.IMPLIES:
-                return implies(condition.args[0], visit(condition.args[1]))
-            case Op.FORALL | Op.SURELY | Op.AT:
-                body = visit(condition.args[-1])
-                return TRUE if body is TRUE else condition.with_args((*condition.args[:-1], body))
-        return condition
-
-    return visit(defined(term))

@@ -5,7 +5,7 @@ from itertools import combinations
 
 from proofcheck.proving.algebra.atoms import atoms_of, replace_atoms
 from proofcheck.proving.algebra.derivative import derivative
-from proofcheck.proving.algebra.scope import Scope, has_value
+from proofcheck.proving.algebra.scope import Scope
 from proofcheck.proving.dependence import held_variables
 from proofcheck.proving.measures import Measure, measures_of
 from proofcheck.proving.problem import Cost, Problem
@@ -31,6 +31,7 @@ from proofcheck.terms.build import (
     sub,
     symbol,
 )
+from proofcheck.terms.definedness import has_value
 from proofcheck.terms.ops import Op
 from proofcheck.terms.term import Kind, Sort, Term
 

@@ -189,7 +189,8 @@ def _curvatures(problem: Problem, shape: Term, point: Term) -> Iterator[Op]:
     if bend is not None:
         # It is continuous up to the ends, so the inside of the interval decides.
         inner = fresh(
-            interval(span.args[0], span.args[1], with_low=False, with_high=False), (bend, *outside.guards)
+            interval(span.args[0], span.args[1], with_low=False, with_high=False),
+            (bend, *outside.guards),
         )
         bend, scope = substitute(bend, {point: inner}), outside.with_variable(inner)
         if scope.knows_defined(bend):

@@ -9,7 +9,7 @@ from proofcheck.proving.algebra.conditions import solved_for
 from proofcheck.proving.algebra.polynomial import Poly, is_switch, monomial_term
 from proofcheck.proving.algebra.scope import Scope
 from proofcheck.proving.dependence import are_determined, held_variables
-from proofcheck.proving.problem import Problem
+from proofcheck.proving.problem import Cost, Instances, Problem, Rule
 from proofcheck.terms.binding import (
     at_outcome,
     bind,
@@ -40,11 +40,11 @@ _FEW_VALUES = 6  # a variable with more is written out only if the problem names
 _MOST_CELLS = 128
 
 
-def constant(atom: Term, _: Scope) -> Term | None:
+def _constant(atom: Term, _: Scope) -> Term | None:
     return None if atom.args[0].random else atom.args[0]
 
 
-def needless_condition(atom: Term, scope: Scope) -> Term | None:
+def _needless_condition(atom: Term, scope: Scope) -> Term | None:
     """Drop a variable from the conditions if the others tell its value."""
     integrand, conditions = atom.args
     held = held_variables(conditions)
@@ -55,7 +55,7 @@ def needless_condition(atom: Term, scope: Scope) -> Term | None:
     return None
 
 
-def at_another_variable(atom: Term, scope: Scope) -> Term | None:
+def _at_another_variable(atom: Term, scope: Scope) -> Term | None:
     """`eta(W)` for a random W is worked out at a fixed point, and W is then put in."""
     integrand, conditions = atom.args
     for pair in conditions.args:
@@ -67,7 +67,7 @@ def at_another_variable(atom: Term, scope: Scope) -> Term | None:
     return None
 
 
-def equal_on_the_event(atom: Term, scope: Scope) -> Term | None:
+def _equal_on_the_event(atom: Term, scope: Scope) -> Term | None:
     """Beside the indicator of `X = x`, put x for X."""
     integrand, conditions = atom.args
     poly = Poly.read(integrand)
@@ -86,7 +86,7 @@ def equal_on_the_event(atom: Term, scope: Scope) -> Term | None:
     return None
 
 
-def listed_variables(atom: Term, scope: Scope) -> Poly | None:
+def _listed_variables(atom: Term, scope: Scope) -> Poly | None:
     """If all that is not conditioned on has listed values, sum over them."""
     integrand, conditions = atom.args
     held = held_variables(conditions)
@@ -140,7 +140,7 @@ def _by_values(poly: Poly, part: Term, scope: Scope) -> Poly:
     return base + Poly.sum(changes)
 
 
-def chances_are_bounded(atoms: Sequence[Term], scope: Scope) -> Iterator[Term]:
+def _chances_are_bounded(atoms: Sequence[Term], scope: Scope) -> Iterator[Term]:
     """A probability lies in [0, 1], and so does that of each joint value of listed variables."""
     parts: dict[Term, dict[Term, None]] = {}
     for atom in atoms:
@@ -161,7 +161,7 @@ def chances_are_bounded(atoms: Sequence[Term], scope: Scope) -> Iterator[Term]:
                 yield ge(scope.poly(chance).term(), ZERO)
 
 
-def written_chances_are_bounded(problem: Problem) -> Iterator[Term]:
+def _written_chances_are_bounded(problem: Problem) -> Iterator[Term]:
     for measure in problem.measures:
         for chance in measure.events() if measure.is_expectation else ():
             normal = problem.scope.poly(chance).term()
@@ -169,7 +169,7 @@ def written_chances_are_bounded(problem: Problem) -> Iterator[Term]:
                 yield all_of(ge(normal, ZERO), le(normal, ONE))
 
 
-def conditioning_on_a_value(problem: Problem) -> Iterator[Term]:
+def _conditioning_on_a_value(problem: Problem) -> Iterator[Term]:
     """`E[Z | X = x] P(X = x)` is the expectation of Z on the event `X = x`."""
     for term in dict.fromkeys([*problem.written, *problem.atoms]):
         if term.op is Op.EXPECT and (pinned := pinned_values(term.args[1])):
@@ -179,3 +179,21 @@ def conditioning_on_a_value(problem: Problem) -> Iterator[Term]:
                 rest = conditions.with_args([p for p in conditions.args if p.args[0] not in group])
                 on_event = expect(if_else(event, integrand, ZERO), rest)
                 yield eq(mul(term, probability(event, rest)), on_event)
+
+
+writing_out = Rule(
+    "algebra",
+    "E[c] = c, probabilities lie in [0, 1], and listed variables may be summed over",
+    rewrites=(
+        (Op.EXPECT, _constant),
+        (Op.EXPECT, _needless_condition),
+        (Op.EXPECT, _at_another_variable),
+        (Op.EXPECT, _equal_on_the_event),
+        (Op.EXPECT, _listed_variables),
+    ),
+    facts=(_chances_are_bounded,),
+    moves=(
+        Instances(Cost.LOW, _written_chances_are_bounded, normal=True),
+        Instances(Cost.LOW, _conditioning_on_a_value, lasting=True),
+    ),
+)

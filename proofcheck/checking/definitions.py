@@ -1,0 +1,88 @@
+"""Substituting away the hypotheses that say what a set, a constant or a function is."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from proofcheck.proving.instantiation import specialised
+from proofcheck.terms.binding import bind, define_function, opened, substitute
+from proofcheck.terms.build import TRUE, ZERO, all_of, conjuncts, div, if_else, make
+from proofcheck.terms.definedness import has_value
+from proofcheck.terms.obligation import Obligation
+from proofcheck.terms.ops import Op
+from proofcheck.terms.sets import is_finite, is_inhabited, is_integer, lies_in
+from proofcheck.terms.term import Kind, Term
+
+
+@dataclass(frozen=True)
+class _Definition:
+    name: Term  # the symbol, or the function applied to its variables
+    value: Term
+    conditions: Term  # what the declaration asks of the value
+    apply: Callable[[Term], Term]
+
+
+def without_definitions(obligation: Obligation) -> tuple[Obligation, list[tuple[Term, Term]]]:
+    """An obligation with the same answer, and the names that have left it with their values."""
+    hypotheses = [part for each in obligation.hypotheses for part in conjuncts(each)]
+    claim, removed, place = obligation.claim, [], 0
+    while place < len(hypotheses):
+        definition = _as_definition(hypotheses[place])
+        if definition is None:
+            place += 1
+            continue
+        hypotheses[place] = definition.conditions
+        hypotheses = [part for each in hypotheses for part in conjuncts(definition.apply(each))]
+        claim, place = definition.apply(claim), 0
+        removed.append((definition.name, definition.value))
+    return Obligation(tuple(dict.fromkeys(hypotheses)), claim), removed
+
+
+def _as_definition(hypothesis: Term) -> _Definition | None:
+    variables: list[Term] = []
+    while hypothesis.op is Op.FORALL:
+        variable, hypothesis = opened(hypothesis, *variables)
+        variables.append(variable)
+    if hypothesis.op is not Op.EQ or any(used.random for used in hypothesis.symbols):
+        return None
+    for name, value in (hypothesis.args, hypothesis.args[::-1]):
+        head = name.args[0] if name.op is Op.APPLY else name
+        if head.op is not Op.SYMBOL or head in value.symbols or head in variables:
+            continue
+        if is_integer(name) and not is_integer(value):
+            continue
+        if name is head and not variables and len(head.args) == 1:
+            if (conditions := _asked_of(name, value)) is not None:
+                return _constant(name, value, conditions)
+        elif name is not head and list(name.args[1:]) == variables:
+            if [variable.args[0] for variable in variables] == list(head.args[1:]):
+                return _function(name, value)
+    return None
+
+
+def _asked_of(name: Term, value: Term) -> Term | None:
+    if name.data.kind is Kind.FIXED:
+        return all_of(has_value(value), lies_in(value, name.args[0]))
+    if name.data.kind is Kind.FINITE_SET and not is_finite(value):
+        return None
+    return all_of(has_value(value), is_inhabited(value))
+
+
+def _constant(name: Term, value: Term, conditions: Term) -> _Definition:
+    return _Definition(name, value, conditions, lambda term: substitute(term, {name: value}))
+
+
+def _function(application: Term, value: Term) -> _Definition:
+    function, *variables = application.args
+    conditions = all_of(has_value(value), lies_in(value, function.args[0]))
+    for variable in reversed(variables):
+        if conditions is not TRUE:
+            conditions = bind(Op.FORALL, variable, variable.args[0], conditions)
+
+    def at(*arguments: Term) -> Term:
+        inside = all_of(*map(lies_in, arguments, function.args[1:]))
+        evaluated = all_of(*(make(Op.DEFINED, a) for a in arguments if has_value(a) is not TRUE))
+        return if_else(
+            all_of(evaluated, inside), specialised(variables, arguments, value), div(ZERO, ZERO)
+        )
+
+    return _Definition(application, value, conditions, lambda t: define_function(t, function, at))

@@ -1,0 +1,200 @@
+"""The verdict on each kind of task."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from proofcheck.checking.lemmas import Lemma, restated
+from proofcheck.checking.obligations import Question
+from proofcheck.checking.outcome import Outcome
+from proofcheck.checking.proofs import Support, is_defined, is_true, resting_on
+from proofcheck.checking.reasons import Reasons, UnknownReasonError, advice, resolve
+from proofcheck.checking.refutation import Refuter
+from proofcheck.checking.tasks import Assumption, Claim, Context, Fact, Fault, Qed, Role, Task
+from proofcheck.checking.theorems import applications
+from proofcheck.checking.truth import decide, is_contradictory, refuted, with_provisos
+from proofcheck.proving.catalogue import ARITHMETIC, in_force
+from proofcheck.proving.problem import Cost
+from proofcheck.results.steps import Finding
+from proofcheck.results.verdict import Verdict, weakest
+from proofcheck.terms.build import all_of
+from proofcheck.terms.ops import Op
+
+_MOST_RECENT = 200  # steps that are looked through for one that cites none
+_MOST_LEMMAS = 10
+_FAULTS = (Verdict.UNJUSTIFIED, Verdict.REFUTED, Verdict.ERROR)
+# What the solver knows of these is partial, so its failure does not show that algebra fails.
+_BEYOND_THE_SOLVER = (
+    *(Op.EXP, Op.LOG, Op.XLOG, Op.SIN, Op.COS, Op.ARCTAN, Op.GAMMA, Op.FACTORIAL, Op.BINOM, Op.PHI),
+    *(Op.SUM, Op.PRODUCT, Op.INTEGRAL, Op.DERIVATIVE, Op.LIMIT),
+)
+
+
+def _found(verdict: Verdict, message: str) -> Outcome:
+    return Outcome(Finding(verdict, message))
+
+
+class Judge:
+    def __init__(self, outcomes_of: Callable[[Sequence[Task]], list[Outcome]]) -> None:
+        self._outcomes_of = outcomes_of
+
+    def judge(self, task: Task) -> Outcome:
+        if isinstance(task, Fault):
+            return _found(Verdict.ERROR, task.invalid.message)
+        context = task.earlier if isinstance(task, Assumption) else task.context
+        outcomes = self._outcomes_of(context.assumptions)
+        for assumption, outcome in zip(context.assumptions, outcomes, strict=True):
+            if outcome.verdict is Verdict.ERROR and not isinstance(task, Assumption):
+                line = assumption.span.line
+                return _found(
+                    Verdict.ERROR, f"the hypotheses contradict each other, from line {line}"
+                )
+            if outcome.verdict is Verdict.ERROR:
+                return Outcome(Finding(Verdict.PROVED))  # the fault is reported once
+        if isinstance(task, Assumption):
+            return _consistency(task)
+        return self._claim(task) if isinstance(task, Claim) else self._qed(task)
+
+    def _claim(self, task: Claim) -> Outcome:
+        try:
+            reasons = resolve(task)
+        except UnknownReasonError as error:
+            return _found(Verdict.ERROR, str(error))
+        question = Question(task.claim, task.presupposed, task.context)
+        written_proof = self._outcomes_of([task.proof])[0] if task.proof else None
+        refuter = Refuter(question)
+        if refutation := refuter.quickly():
+            return refuted(question, refutation)
+        if task.link.reasons is not None:
+            outcome = self._cited(task, question, reasons, refuter)
+        elif written_proof and written_proof.verdict is Verdict.PROVED:
+            outcome = replace(written_proof, finding=replace(written_proof.finding, method="proof"))
+        else:
+            outcome = decide(question, refuter, lambda: self._supports(task, question))
+        if outcome.verdict.accepted:
+            return with_provisos(
+                outcome, question, was_met=refuter.passed > 0 and not task.context.outcome
+            )
+        return outcome
+
+    def _cited(
+        self, task: Claim, question: Question, reasons: Reasons, refuter: Refuter
+    ) -> Outcome:
+        lemmas = self._lemmas(reasons.facts)
+        sound = [lemma for lemma in lemmas if lemma.verdict.accepted]
+        support = _support(sound, question, cited=True)
+        aided = replace(question, lemmas=support.statements)
+        attempt = is_true(aided, in_force(reasons.rules), Cost.HIGH)
+        if attempt.proved and is_defined(aided, Cost.HIGH):
+            return resting_on(support.lemmas, aided, attempt, "reasons")
+        truth = decide(question, refuter, lambda: self._supports(task, question))
+        if truth.verdict is Verdict.REFUTED or (attempt.proved and not truth.verdict.accepted):
+            return truth
+        if attempt.proved:  # and the other methods have shown it to be defined
+            followed = resting_on(support.lemmas, aided, attempt, "reasons")
+            return _weaker(followed, truth)
+        if unsound := [lemma for lemma in lemmas if lemma not in sound]:
+            worst = weakest(*(lemma.verdict for lemma in unsound))
+            name = unsound[0].fact.label or "the step before"
+            verdict = Verdict.UNKNOWN if worst is Verdict.UNKNOWN else Verdict.UNJUSTIFIED
+            return _found(verdict, f"it cites {name}, whose verdict is {unsound[0].verdict.value}")
+        is_true_anyway = truth.verdict is Verdict.PROVED
+        if not attempt.exhaustive or (
+            not is_true_anyway and task.claim.contains(*_BEYOND_THE_SOLVER)
+        ):
+            return _found(Verdict.UNKNOWN, "the search for a derivation from its reasons gave up")
+        why = "its reasons do not give it"
+        if is_true_anyway:
+            why += f"; {advice(aided, reasons.rules, truth.finding.rules)}"
+        return _found(Verdict.UNJUSTIFIED, why)
+
+    def _qed(self, task: Qed) -> Outcome:
+        outcomes = self._outcomes_of(task.steps)
+        if task.claim is None:
+            return _found(Verdict.ERROR, "its theorem could not be read")
+        for step, outcome in zip(task.steps, outcomes, strict=True):
+            if outcome.verdict in _FAULTS:
+                verdict = outcome.verdict.value
+                return _found(
+                    Verdict.UNJUSTIFIED,
+                    f"the step on line {line_of(step)} has the verdict {verdict}",
+                )
+        question = Question(task.claim, (), task.context)
+        lemmas = self._lemmas(task.facts)
+        # Most proofs end by stating their theorem, and a small question is a quick one.
+        for some in dict.fromkeys([tuple(lemmas[-1:]), tuple(lemmas)]):
+            support = _support(some, question, cited=True)
+            aided = replace(question, lemmas=support.statements)
+            attempt = is_true(aided, [ARITHMETIC], Cost.HIGH)
+            if attempt.proved:
+                if not is_defined(aided, Cost.HIGH):
+                    return _found(Verdict.UNKNOWN, "a term within the theorem may be undefined")
+                outcome = resting_on(lemmas, aided, attempt, "steps")
+                doubt = (
+                    "a step of the proof is unknown" if outcome.verdict is Verdict.UNKNOWN else ""
+                )
+                return replace(outcome, finding=replace(outcome.finding, message=doubt))
+        if not attempt.exhaustive:
+            return _found(
+                Verdict.UNKNOWN, "the solver could not tell whether the steps give the theorem"
+            )
+        why = "the theorem does not follow from these steps by logic and arithmetic alone"
+        return _found(Verdict.UNJUSTIFIED, why)
+
+    def _supports(self, task: Claim, question: Question) -> Iterator[Support]:
+        """For a step that may use anything: the nearest steps about the same names, and theorems."""
+        names = set(question.claim.symbols)
+        recent = [*reversed(task.proof.facts if task.proof else ())]
+        recent += islice(task.context.newest_facts(), _MOST_RECENT)
+        related = [f for f in recent if f.tasks and (not names or names & set(f.claim.symbols))]
+        theorems = [
+            f for f in recent if f.is_theorem and f not in related and _resembles(f, question)
+        ]
+        lemmas = self._lemmas([*related[:_MOST_LEMMAS], *theorems[:_MOST_LEMMAS]])
+        proved = [lemma for lemma in lemmas if lemma.verdict is Verdict.PROVED]
+        accepted = [lemma for lemma in lemmas if lemma.verdict.accepted]
+        for some in dict.fromkeys([tuple(proved[:2]), tuple(proved), tuple(accepted)]):
+            if (support := _support(some, question, cited=False)).statements:
+                yield support
+
+    def _lemmas(self, facts: Sequence[Fact]) -> list[Lemma]:
+        self._outcomes_of([task for fact in facts for task in fact.tasks])
+        return [Lemma(fact, tuple(self._outcomes_of(fact.tasks))) for fact in facts]
+
+
+def line_of(task: Task) -> int:
+    if isinstance(task, Claim):
+        return task.link.sign.line
+    return task.invalid.span.line if isinstance(task, Fault) else task.span.line
+
+
+def _resembles(theorem: Fact, question: Question) -> bool:
+    return {part.op for part in theorem.claim.subterms()} <= {
+        part.op for part in question.claim.subterms()
+    }
+
+
+def _support(lemmas: Sequence[Lemma], question: Question, cited: bool) -> Support:
+    statements = {
+        lemma: [
+            *restated(lemma, question.context, at_any_value=cited),
+            *(applications(lemma, question) if lemma.fact.is_theorem else ()),
+        ]
+        for lemma in lemmas
+    }
+    useful = tuple(lemma for lemma, own in statements.items() if own)
+    return Support(useful, tuple({s: None for own in statements.values() for s in own}))
+
+
+def _weaker(first: Outcome, second: Outcome) -> Outcome:
+    weaker = first if weakest(first.verdict, second.verdict) is first.verdict else second
+    return Outcome(weaker.finding, first.hypotheses | second.hypotheses, second.conditions)
+
+
+def _consistency(task: Assumption) -> Outcome:
+    """Suppositions are left out, since they are allowed to contradict what is assumed."""
+    assumed = (h for h in task.earlier.hypotheses if h.role is Role.ASSUMED)
+    context = Context(hypotheses=(*assumed, *task.hypotheses))
+    if is_contradictory(Question(all_of(*(h.term for h in task.hypotheses)), (), context)):
+        return _found(Verdict.ERROR, "no model meets this together with the hypotheses before it")
+    return Outcome(Finding(Verdict.PROVED))

@@ -1,0 +1,89 @@
+"""Earlier steps, restated so that they are true at the place where they are to be used."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from proofcheck.checking.obligations import provisos
+from proofcheck.checking.outcome import Outcome
+from proofcheck.checking.tasks import Context, Fact, Hypothesis
+from proofcheck.results.verdict import Verdict, weakest
+from proofcheck.terms.binding import bind
+from proofcheck.terms.build import all_of, implies, surely
+from proofcheck.terms.ops import Op
+from proofcheck.terms.term import Kind, Term
+
+
+@dataclass(frozen=True)
+class Lemma:
+    """An earlier step with what was found about it."""
+
+    fact: Fact
+    outcomes: tuple[Outcome, ...]
+
+    @property
+    def verdict(self) -> Verdict:
+        """A step with no tasks is one that could not be read."""
+        if not self.outcomes:
+            return Verdict.ERROR
+        return weakest(*(outcome.verdict for outcome in self.outcomes))
+
+    @property
+    def line(self) -> int:
+        return self.fact.tasks[0].link.sign.line
+
+    @property
+    def hypotheses(self) -> list[Hypothesis]:
+        """Those that it may have needed: all in force, unless it was accepted from fewer."""
+        in_force = self.fact.context.hypotheses
+        if not self.verdict.accepted:
+            return list(in_force)
+        return [h for h in in_force if any(h in outcome.hypotheses for outcome in self.outcomes)]
+
+    def premise(self, hypotheses: Sequence[Hypothesis]) -> Term:
+        """That the hypotheses hold, and so do the step's own provisos."""
+        context = self.fact.context
+        held = (all_of(provisos(h.term, context), h.term) for h in hypotheses)
+        event = all_of(*context.outcome)
+        own = (implies(event, provisos(term, context)) for term in self.fact.presupposed)
+        extra = (condition for outcome in self.outcomes for condition in outcome.conditions)
+        return all_of(*map(surely, (*held, *own, *extra)))
+
+    @property
+    def conclusion(self) -> Term:
+        return implies(all_of(*self.fact.context.outcome), self.fact.claim)
+
+
+def restated(lemma: Lemma, context: Context, at_any_value: bool) -> Iterator[Term]:
+    """Hypotheses that have lapsed become premises, and constants that have lapsed are quantified.
+
+    So are those on which nothing is assumed: all of them if `at_any_value`, and otherwise those
+    that stand as arguments.
+    """
+    needed, in_force = lemma.hypotheses, set(context.hypotheses)
+    statement = implies(lemma.premise([h for h in needed if h not in in_force]), lemma.conclusion)
+    lapsed = [name for name in statement.symbols if name not in context.symbols]
+    if not all(map(_is_constant, lapsed)):
+        return
+    constrained = {name for h in needed if h in in_force for name in h.term.symbols}
+    constrained.update(name for symbol in statement.symbols for name in symbol.symbols[:-1])
+    arguments = {
+        name
+        for part in statement.subterms()
+        if part.op in (Op.APPLY, Op.VALUE)
+        for argument in part.args[1:]
+        for name in argument.symbols
+    }
+    free = [
+        name
+        for name in statement.symbols
+        if _is_constant(name) and name not in constrained and (at_any_value or name in arguments)
+    ]
+    for names in dict.fromkeys([frozenset(lapsed), frozenset((*lapsed, *free))]):
+        closed = surely(statement) if names else statement
+        for name in reversed(statement.symbols):
+            closed = bind(Op.FORALL, name, name.args[0], closed) if name in names else closed
+        yield closed
+
+
+def _is_constant(name: Term) -> bool:
+    return name.data.kind is Kind.FIXED and len(name.args) == 1

@@ -1,0 +1,114 @@
+"""From a claim in its context to the questions that the methods are asked."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from proofcheck.checking.definitions import without_definitions
+from proofcheck.checking.tasks import Context, Hypothesis, Role
+from proofcheck.terms.binding import random_variables
+from proofcheck.terms.build import TRUE, all_of, conjuncts, implies, make
+from proofcheck.terms.definedness import defined, granting
+from proofcheck.terms.laws import support
+from proofcheck.terms.obligation import Obligation
+from proofcheck.terms.ops import Op
+from proofcheck.terms.sets import is_finite
+from proofcheck.terms.term import Sort, Term
+
+
+@dataclass(frozen=True)
+class Question:
+    claim: Term
+    presupposed: tuple[Term, ...]
+    context: Context
+    lemmas: tuple[Term, ...] = ()  # true wherever the context's hypotheses are
+
+    @cached_property
+    def hypotheses(self) -> tuple[Hypothesis, ...]:
+        """Those that can bear on it. The rest speak of other names, and are taken to be consistent."""
+        terms = (self.claim, *self.presupposed, *self.context.outcome, *self.lemmas)
+        return connected(terms, self.context.hypotheses)
+
+    @cached_property
+    def for_models(self) -> tuple[Obligation, list[tuple[Term, Term]]]:
+        """With the names that were defined away."""
+        stated = (*(hypothesis.term for hypothesis in self.hypotheses), *self._presuppositions)
+        return without_definitions(_without_idle_laws(stated, self.on_the_event(self.claim)))
+
+    def for_prover(self, goal: Term, defined_terms: Iterable[Term] = ()) -> Obligation:
+        stated = [
+            part
+            for hypothesis in self.hypotheses
+            for part in (_definedness(hypothesis.term), hypothesis.term)
+        ]
+        known = (self.on_the_event(_definedness(term)) for term in defined_terms)
+        hypotheses = (*stated, *self._presuppositions, *known, *self.lemmas)
+        return without_definitions(Obligation(hypotheses, self.on_the_event(goal)))[0]
+
+    def on_the_event(self, condition: Term) -> Term:
+        return implies(all_of(*self.context.outcome), condition)
+
+    def conditions_of(self, *terms: Term) -> tuple[Term, ...]:
+        """What it takes for the terms to be defined, beyond what is taken for granted."""
+        return conjuncts(all_of(*(provisos(term, self.context) for term in terms)))
+
+    @property
+    def _presuppositions(self) -> tuple[Term, ...]:
+        return tuple(self.on_the_event(_definedness(term)) for term in self.presupposed)
+
+
+def connected(terms: Iterable[Term], hypotheses: Sequence[Hypothesis]) -> tuple[Hypothesis, ...]:
+    """The hypotheses that share names with the terms, directly or through each other."""
+    chosen = {h for h in hypotheses if h.role is Role.SUPPOSED or not h.term.symbols}
+    reached = {s for term in (*terms, *(h.term for h in chosen)) for s in term.symbols}
+    while more := [
+        h for h in hypotheses if h not in chosen and not reached.isdisjoint(h.term.symbols)
+    ]:
+        chosen.update(more)
+        reached.update(symbol for hypothesis in more for symbol in hypothesis.term.symbols)
+    return tuple(hypothesis for hypothesis in hypotheses if hypothesis in chosen)
+
+
+def provisos(term: Term, context: Context) -> Term:
+    """`defined`, except that an expectation over a law that is not specified is taken to exist."""
+    return granting(defined(term), lambda whole: is_taken_to_exist(whole, context))
+
+
+def is_taken_to_exist(term: Term, context: Context) -> bool:
+    if term.op not in (Op.EXPECT, Op.ENTROPY):
+        return False
+    unbounded = _with_infinite_laws(context)
+    variables = [symbol for symbol in term.args[0].symbols if symbol.random]
+    unspecified = [v for v in variables if v not in unbounded and not is_bounded(v)]
+    return bool(unspecified) or unbounded.isdisjoint(variables)
+
+
+def is_bounded(variable: Term) -> bool:
+    return is_finite(variable.args[0]) or variable.sort is Sort.CONDITION
+
+
+def _with_infinite_laws(context: Context) -> set[Term]:
+    """The variables that have a named law of infinite support, or are equated to such."""
+    parts = [part for h in context.hypotheses for part in h.term.subterms()]
+    laws = [p for p in parts if p.op is Op.DISTRIBUTED and not is_finite(support(p.args[1]))]
+    found = {symbol for law in laws for symbol in law.args[0].symbols if symbol.random}
+    for equation in (p for p in parts if found and p.op is Op.EQ and p.random):
+        own = {symbol for symbol in equation.symbols if symbol.random}
+        found |= own if len(own - found) == 1 and own & found else set()
+    return found
+
+
+def _definedness(term: Term) -> Term:
+    return TRUE if defined(term) is TRUE else make(Op.DEFINED, term)
+
+
+def _without_idle_laws(hypotheses: Sequence[Term], claim: Term) -> Obligation:
+    """A variable that only its own law speaks of asks for no more than that the law exist."""
+    kept = [hypothesis for hypothesis in hypotheses if hypothesis is not TRUE]
+    for law in reversed([h for h in kept if h.op is Op.DISTRIBUTED]):
+        variable, named, _ = law.args
+        others = (claim, *(other for other in kept if other is not law))
+        is_idle = variable.op is Op.SYMBOL and not any(variable in t.symbols for t in others)
+        if is_idle and variable.args[0] is support(named) and not random_variables(named):
+            kept[kept.index(law)] = defined(named)
+    return Obligation(tuple(kept), claim)

@@ -1,0 +1,243 @@
+"""A walk over a script that lists its tasks, each with what is in force there. Nothing is decided."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from proofcheck.checking.tasks import (
+    Assumption,
+    Claim,
+    Context,
+    Fact,
+    Facts,
+    Fault,
+    Hypothesis,
+    Qed,
+    Role,
+    Task,
+)
+from proofcheck.language.statements import (
+    Assume,
+    Cases,
+    Declare,
+    Have,
+    Invalid,
+    Link,
+    Script,
+    Section,
+    Statement,
+    Suppose,
+    Theorem,
+    Use,
+)
+from proofcheck.terms.build import TRUE, all_of, any_of, implies, make
+from proofcheck.terms.definedness import defined, has_value
+from proofcheck.terms.ops import Op
+from proofcheck.terms.sets import is_inhabited, rational_value
+from proofcheck.terms.span import Span
+from proofcheck.terms.term import Term
+from proofcheck.terms.unfold import unfold
+
+
+def outline(script: Script) -> list[Task]:
+    """The tasks of the script's own lines, in order."""
+    walk = _Walk({})
+    walk.block(script.body, Context())
+    return walk.tasks
+
+
+class _Walk:
+    def __init__(self, used: dict[int, Context]) -> None:
+        self.tasks: list[Task] = []
+        self._used = used  # what each script that has been used leaves in force
+
+    def block(self, body: Sequence[Statement], context: Context) -> Context:
+        for statement in body:
+            context = self._statement(statement, context)
+        return context
+
+    def _statement(self, statement: Statement, context: Context) -> Context:
+        match statement:
+            case Invalid():
+                return self._invalid(statement, context)
+            case Declare():
+                return self._declare(statement, context)
+            case Assume():
+                written = statement.hypotheses
+                return self._assume(statement, [(unfold(h), h) for h in written], context)
+            case Have():
+                return self._have(statement, context)
+            case Theorem():
+                return self._theorem(statement, context)
+            case Section():
+                inner = self.block(statement.body, context)
+                return _with_facts(context, (f for f in _since(context, inner) if f.is_theorem))
+            case Suppose():
+                return _with_facts(context, _since(context, self._suppose(statement, context)))
+            case Cases():
+                return self._cases(statement, context)
+            case Use():
+                return self._use(statement.script, context)
+        return context
+
+    def _invalid(self, invalid: Invalid, context: Context) -> Context:
+        self.tasks.append(Fault(invalid))
+        if invalid.label:
+            context = _with_facts(context, [Fact(TRUE, (), context, (), invalid.label, False)])
+        if invalid.hides_hypothesis:
+            return replace(context, unreadable=context.unreadable or invalid.span.line)
+        return context
+
+    def _declare(self, statement: Declare, context: Context) -> Context:
+        symbols = tuple(map(unfold, statement.symbols))
+        implied = {condition: None for symbol in symbols for condition in _implied_by(symbol)}
+        hypotheses = [*((c, None) for c in implied), *((unfold(h), h) for h in statement.laws)]
+        context = replace(context, symbols=(*context.symbols, *symbols))
+        return self._assume(statement, hypotheses, context) if hypotheses else context
+
+    def _assume(
+        self,
+        statement: Declare | Assume,
+        hypotheses: Sequence[tuple[Term, Term | None]],
+        context: Context,
+    ) -> Context:
+        label = statement.label if isinstance(statement, Assume) else None
+        event = all_of(*context.outcome)
+        own = tuple(
+            Hypothesis(implies(event, term) if term.random else term, Role.ASSUMED, written, label)
+            for term, written in hypotheses
+        )
+        task = Assumption(statement.span, statement.text, own, context)
+        self.tasks.append(task)
+        return replace(
+            context,
+            hypotheses=(*context.hypotheses, *own),
+            assumptions=(*context.assumptions, task),
+        )
+
+    def _have(
+        self, have: Have, context: Context, proof: Qed | None = None, kind: str = "have"
+    ) -> Context:
+        ends = () if context.in_proof else _ends(have)
+        previous = next(context.newest_facts(), None) if have.cites_previous else None
+        claims = []
+        for place, link in enumerate(have.links):
+            claim = unfold(link.claim)
+            presupposed = (*ends, *([unfold(link.claim.args[0])] if place else []))
+            task = Claim(kind, link, claim, presupposed, context, have.label, previous, proof)
+            claims.append(task)
+            if len(have.links) > 1:
+                context = _with_facts(
+                    context, [Fact(claim, presupposed, context, (task,), None, False)]
+                )
+        self.tasks += claims
+        whole = all_of(unfold(have.conclusion), *(task.claim for task in claims))
+        if kind == "theorem":
+            whole = unfold(have.conclusion)
+        fact = Fact(whole, ends, context, tuple(claims), have.label, kind == "theorem")
+        return _with_facts(context, [fact])
+
+    def _theorem(self, theorem: Theorem, context: Context) -> Context:
+        statement, qed, steps = theorem.statement, None, _Walk(self._used)
+        if theorem.proof is not None:
+            outer, claim = context, None
+            if isinstance(statement, Have):
+                claim = all_of(*(unfold(link.claim) for link in statement.links))
+                event = all_of(*context.outcome)
+                presupposed = [
+                    Hypothesis(implies(event, make(Op.DEFINED, end)), Role.PRESUPPOSED)
+                    for end in _ends(statement)
+                    if defined(end) is not TRUE and not context.in_proof
+                ]
+                outer = replace(context, hypotheses=(*context.hypotheses, *presupposed))
+            start = replace(outer, in_proof=claim is not None)
+            facts = _since(start, steps.block(theorem.proof.body, start))
+            qed = Qed(theorem.proof.qed, statement.label, claim, outer, tuple(steps.tasks), facts)
+        if isinstance(statement, Have):
+            context = self._have(statement, context, qed, "theorem")
+        else:
+            context = self._invalid(statement, context)
+        self.tasks += [*steps.tasks, qed] if qed else []
+        return context
+
+    def _suppose(self, suppose: Suppose, context: Context) -> Context:
+        if isinstance(suppose.condition, Invalid):
+            hidden = replace(suppose.condition, hides_hypothesis=True, label=None)
+            return self.block(suppose.body, self._invalid(hidden, context))
+        condition = unfold(suppose.condition)
+        if condition.random:
+            event = all_of(has_value(condition), condition)
+            # Its label may be cited, though it adds nothing that is not in force.
+            named = Hypothesis(TRUE, Role.SUPPOSED, label=suppose.label)
+            inner = replace(
+                context, outcome=(*context.outcome, event), hypotheses=(*context.hypotheses, named)
+            )
+        else:
+            supposed = Hypothesis(condition, Role.SUPPOSED, suppose.condition, suppose.label)
+            inner = replace(context, hypotheses=(*context.hypotheses, supposed))
+        return self.block(suppose.body, inner)
+
+    def _cases(self, cases: Cases, context: Context) -> Context:
+        written = [b.condition for b in cases.branches if isinstance(b.condition, Term)]
+        if len(written) == len(cases.branches):
+            conditions = map(unfold, written)
+            covering = any_of(
+                *(all_of(has_value(condition), condition) for condition in conditions)
+            )
+            link = Link(cases.span, _start(cases.span), "cases", any_of(*written), None)
+            task = Claim("cases", link, covering, (), context)
+            self.tasks.append(task)
+            context = _with_facts(context, [Fact(covering, (), context, (task,), None, False)])
+        for branch in cases.branches:
+            context = _with_facts(context, _since(context, self._suppose(branch, context)))
+        return context
+
+    def _use(self, script: Script, context: Context) -> Context:
+        if id(script) not in self._used:
+            self._used[id(script)] = _Walk(self._used).block(script.body, Context())
+        other = self._used[id(script)]
+        known = set(context.newest_facts())
+        theorems = (f for f in _since(Context(), other) if f.label and f not in known)
+        return replace(
+            _with_facts(context, (fact for fact in theorems if fact.is_theorem or not fact.tasks)),
+            symbols=tuple(dict.fromkeys((*context.symbols, *other.symbols))),
+            hypotheses=tuple(dict.fromkeys((*context.hypotheses, *other.hypotheses))),
+            assumptions=tuple(dict.fromkeys((*context.assumptions, *other.assumptions))),
+            unreadable=context.unreadable or other.unreadable,
+        )
+
+
+def _ends(have: Have) -> tuple[Term, ...]:
+    """What a claim presupposes to be defined: all of it, or the two ends of a chain."""
+    if len(have.links) == 1:
+        return (unfold(have.links[0].claim),)
+    return unfold(have.links[0].claim.args[0]), unfold(have.links[-1].claim.args[1])
+
+
+def _implied_by(symbol: Term) -> list[Term]:
+    """That its domains are defined, and that it has somewhere to take its values."""
+    values, *takes = symbol.args
+    conditions = [has_value(domain) for domain in symbol.args]
+    inhabited = is_inhabited(values)
+    if not _is_plainly_true(inhabited):
+        conditions.append(implies(all_of(*map(is_inhabited, takes)), inhabited))
+    return [condition for condition in conditions if condition is not TRUE]
+
+
+def _is_plainly_true(order: Term) -> bool:
+    ends = [rational_value(end) for end in order.args] if order.op in (Op.LE, Op.LT) else [None]
+    return order is TRUE or (ends[0] is not None and ends[1] is not None and ends[0] < ends[1])
+
+
+def _start(span: Span) -> Span:
+    return Span(span.line, span.column, span.line, span.column + 1)
+
+
+def _since(outer: Context, inner: Context) -> tuple[Fact, ...]:
+    return tuple(reversed(list(inner.newest_facts(since=outer))))
+
+
+def _with_facts(context: Context, facts: Iterable[Fact]) -> Context:
+    head = context.facts
+    for fact in facts:
+        head = Facts(fact, head)
+    return replace(context, facts=head)

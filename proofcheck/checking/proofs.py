@@ -1,0 +1,72 @@
+"""The one gate through which a step is proved: it must be defined, and then true."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from proofcheck.checking.lemmas import Lemma
+from proofcheck.checking.obligations import Question
+from proofcheck.checking.outcome import Outcome
+from proofcheck.proving.catalogue import CITABLE, EVERY_RULE
+from proofcheck.proving.problem import Cost, Rule
+from proofcheck.proving.prover import Attempt, prove
+from proofcheck.proving.rules.expectation import ALMOST_EVERY
+from proofcheck.results.steps import Finding
+from proofcheck.results.verdict import Verdict, weakest
+from proofcheck.terms.build import TRUE, all_of
+from proofcheck.terms.definedness import pinned_values
+from proofcheck.terms.ops import Op
+from proofcheck.terms.printing import show
+from proofcheck.terms.term import Term
+
+
+@dataclass(frozen=True)
+class Support:
+    """Earlier steps, and what they say at the place where they are used."""
+
+    lemmas: tuple[Lemma, ...] = ()
+    statements: tuple[Term, ...] = ()
+
+
+def is_defined(question: Question, cost: Cost) -> bool:
+    """Any rule may show this, whatever the step cites."""
+    granted = question.conditions_of(*question.presupposed)
+    needed = all_of(*(c for c in question.conditions_of(question.claim) if c not in granted))
+    return needed is TRUE or prove(question.for_prover(needed), EVERY_RULE, cost).proved
+
+
+def is_true(question: Question, rules: Sequence[Rule], cost: Cost) -> Attempt:
+    """Wherever it is defined."""
+    return prove(question.for_prover(question.claim, [question.claim]), rules, cost)
+
+
+def proof(question: Question, support: Support, cost: Cost) -> Outcome | None:
+    """By any rule."""
+    question = replace(question, lemmas=support.statements)
+    if is_defined(question, cost) and (attempt := is_true(question, EVERY_RULE, cost)).proved:
+        return resting_on(support.lemmas, question, attempt, "general")
+    return None
+
+
+def resting_on(
+    lemmas: Sequence[Lemma], question: Question, attempt: Attempt, method: str
+) -> Outcome:
+    """A step is no stronger than the steps that were used for it."""
+    findings = [outcome.finding for lemma in lemmas for outcome in lemma.outcomes]
+    verdict = weakest(Verdict.PROVED, *(lemma.verdict for lemma in lemmas))
+    inherited = (p for finding in findings for p in finding.provided if p == ALMOST_EVERY)
+    speaks_of_versions = any(
+        part.op is Op.GIVEN and pinned_values(part) for part in question.claim.subterms()
+    )
+    finding = Finding(
+        verdict,
+        method=method,
+        bound=min((f.bound for f in findings if f.bound is not None), default=None),
+        provided=tuple(dict.fromkeys([*attempt.provisos, *inherited]))
+        if speaks_of_versions
+        else (),
+        rules=tuple(name for name in attempt.rules if name in CITABLE),
+        hypotheses=tuple(h.label or show(h.written) for h in question.hypotheses if h.written),
+        steps=tuple(sorted({lemma.line for lemma in lemmas})),
+    )
+    drawn_on = frozenset(question.hypotheses).union(*(lemma.hypotheses for lemma in lemmas))
+    return Outcome(finding, drawn_on)

@@ -1,0 +1,78 @@
+"""The one gate through which a step is refuted: every candidate is replayed here first."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from proofcheck.checking.infinite_laws import closed_forms
+from proofcheck.checking.obligations import Question
+from proofcheck.models.display import describe
+from proofcheck.models.instantiate import hunt
+from proofcheck.models.model import Model
+from proofcheck.models.replay import replay
+from proofcheck.models.search import Effort, search
+from proofcheck.models.shrink import shrink
+from proofcheck.results.counterexample import Counterexample
+from proofcheck.terms.obligation import Obligation
+from proofcheck.terms.printing import show
+
+_Values = tuple[tuple[str, str], ...]
+
+
+@dataclass(frozen=True)
+class Refutation:
+    """A model that has been replayed."""
+
+    obligation: Obligation
+    model: Model
+    values: _Values  # of what was settled before the search
+
+    def shown(self) -> Counterexample:
+        smaller = shrink(self.obligation, self.model)
+        model = smaller if replay(self.obligation, smaller) else self.model
+        counterexample = describe(self.obligation, model)
+        return replace(counterexample, values=(*self.values, *counterexample.values))
+
+
+class Refuter:
+    def __init__(self, question: Question) -> None:
+        self.obligation, defined_away = question.for_models
+        self.passed = 0  # models of the hypotheses in which the claim held
+        self._values = tuple((show(name), show(value)) for name, value in defined_away)
+
+    def quickly(self) -> Refutation | None:
+        """Cheap enough to run on every step."""
+        return self._gate(self.obligation, self._search(Effort.QUICK)(self.obligation))
+
+    def thoroughly(self) -> Refutation | None:
+        for find in (self._search(Effort.QUICK), self._search(Effort.THOROUGH), hunt):
+            for obligation, values in self._forms():
+                if found := self._gate(obligation, find(obligation), values):
+                    return found
+        return None
+
+    def accept(self, model: Model | None) -> Refutation | None:
+        return self._gate(self.obligation, model)
+
+    def _forms(self) -> Iterator[tuple[Obligation, _Values]]:
+        yield self.obligation, ()
+        yield from self._closed_forms
+
+    @cached_property
+    def _closed_forms(self) -> list[tuple[Obligation, _Values]]:
+        return [(form.obligation, tuple(form.values)) for form in closed_forms(self.obligation)]
+
+    def _search(self, effort: Effort) -> Callable[[Obligation], Model | None]:
+        def find(obligation: Obligation) -> Model | None:
+            result = search(obligation, effort)
+            self.passed += result.passed
+            return result.model
+
+        return find
+
+    def _gate(
+        self, obligation: Obligation, model: Model | None, values: _Values = ()
+    ) -> Refutation | None:
+        if model is None or replay(obligation, model) is None:
+            return None
+        return Refutation(obligation, model, (*self._values, *values))

@@ -1,0 +1,148 @@
+"""Whether a claim is true, whatever its reasons: the methods, in the order in which they pay."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from proofcheck.checking.obligations import Question, is_bounded
+from proofcheck.checking.outcome import Outcome
+from proofcheck.checking.proofs import Support, proof
+from proofcheck.checking.refutation import Refutation, Refuter
+from proofcheck.checking.tasks import Hypothesis, Role
+from proofcheck.models.display import summary
+from proofcheck.models.instantiate import verify
+from proofcheck.proving.catalogue import EVERY_RULE
+from proofcheck.proving.problem import Cost
+from proofcheck.proving.prover import prove
+from proofcheck.results.steps import Finding
+from proofcheck.results.verdict import Verdict
+from proofcheck.terms.build import FALSE, ZERO, all_of, conjuncts, eq, gt, probability
+from proofcheck.terms.definedness import defined, pinned_values
+from proofcheck.terms.ops import Op
+from proofcheck.terms.printing import show
+from proofcheck.terms.term import Term
+
+
+def decide(
+    question: Question, refuter: Refuter, supports: Callable[[], Iterable[Support]]
+) -> Outcome:
+    """The quick search has been run. Earlier steps are asked for only if they seem to be needed."""
+    if found := proof(question, Support(), Cost.LOW):
+        return found
+    if refutation := refuter.thoroughly():
+        return refuted(question, refutation)
+    helps = list(supports())
+    strong = [s for s in helps if all(lemma.verdict is Verdict.PROVED for lemma in s.lemmas)]
+    attempts = [*((s, Cost.LOW) for s in strong), *((s, Cost.HIGH) for s in (Support(), *strong))]
+    for support, cost in attempts:
+        if found := proof(question, support, cost):
+            return found
+    verification = verify(refuter.obligation)
+    if refutation := refuter.accept(verification.model):
+        return refuted(question, refutation)
+    if verification.complete or verification.bound is not None:
+        verdict = Verdict.PROVED if verification.complete else Verdict.VERIFIED
+        finding = Finding(verdict, method="instantiation", bound=verification.bound)
+        return Outcome(finding, frozenset(question.hypotheses))
+    for support in (s for s in helps if s not in strong):
+        if found := proof(question, support, Cost.HIGH):
+            return found
+    return _where_values_are_likely(question) or _unknown(verification.reason, refuter.passed)
+
+
+def refuted(question: Question, refutation: Refutation) -> Outcome:
+    if line := question.context.unreadable:
+        why = f"it fails as far as the hypotheses could be read, but line {line} could not be"
+        return Outcome(Finding(Verdict.UNKNOWN, why))
+    counterexample = refutation.shown()
+    message = summary(counterexample)
+    return Outcome(Finding(Verdict.REFUTED, message, "search", counterexample=counterexample))
+
+
+def _unknown(reason: str, passed: int) -> Outcome:
+    tried = f"{passed} random instances passed" if passed else "no instance could be tried"
+    why = f"no general proof was found, and finite instantiation gave up: {reason}; {tried}"
+    return Outcome(Finding(Verdict.UNKNOWN, why))
+
+
+def _where_values_are_likely(question: Question) -> Outcome | None:
+    """Conditioning on a value of probability 0 leaves a choice, and a claim may hold but for that."""
+    givens = [p for p in question.claim.subterms() if p.op is Op.GIVEN and not p.loose]
+    pins = [pinned for given in givens if (pinned := pinned_values(given))]
+    conditions = tuple(
+        dict.fromkeys(gt(probability(all_of(*map(eq, pin, pin.values()))), ZERO) for pin in pins)
+    )
+    if not conditions:
+        return None
+    added = tuple(Hypothesis(condition, Role.PRESUPPOSED) for condition in conditions)
+    context = replace(question.context, hypotheses=(*question.context.hypotheses, *added))
+    narrower = replace(question, context=context)
+    found = proof(narrower, Support(), Cost.HIGH)
+    if found is None or not has_model(narrower):
+        return None
+    return Outcome(
+        replace(found.finding, provided=tuple(map(show, conditions))), found.hypotheses, conditions
+    )
+
+
+def has_model(question: Question) -> bool:
+    """Whether a model of its hypotheses and presuppositions has been replayed."""
+    refuter = Refuter(_absurd(question))
+    return bool(refuter.quickly() or refuter.thoroughly())
+
+
+def is_contradictory(question: Question) -> bool:
+    """Whether its hypotheses and presuppositions are proved to have no model."""
+    absurd = _absurd(question)
+    if Refuter(absurd).quickly():
+        return False
+    return prove(absurd.for_prover(FALSE), EVERY_RULE, Cost.MIDDLE).proved
+
+
+def _absurd(question: Question) -> Question:
+    """The claim `false`, under the hypotheses that bear on the question."""
+    kept = (replace(hypothesis, role=Role.SUPPOSED) for hypothesis in question.hypotheses)
+    return Question(FALSE, question.presupposed, replace(question.context, hypotheses=tuple(kept)))
+
+
+def with_provisos(outcome: Outcome, question: Question, was_met: bool) -> Outcome:
+    """List what an accepted step presupposes, and see that it is not accepted for want of a model.
+
+    `was_met` if a model is known in which its terms are defined.
+    """
+    bare = replace(question, presupposed=())
+    conditions = [
+        condition
+        for condition in question.conditions_of(*question.presupposed)
+        if not prove(bare.for_prover(condition), EVERY_RULE, _cost_of(condition)).proved
+    ]
+    if conditions and not was_met:
+        if is_contradictory(question):
+            if is_contradictory(replace(bare, claim=all_of(*conditions))):
+                return outcome
+            needs = " and ".join(map(show, conditions))
+            return Outcome(
+                Finding(Verdict.ERROR, f"it is defined in no model, since it needs {needs}")
+            )
+        doubtful = [c for c in conditions if c.contains(Op.CONVERGES)]
+        if doubtful and not has_model(question):
+            why = (
+                f"it holds where it is defined, but no model was found in which {show(doubtful[0])}"
+            )
+            return Outcome(Finding(Verdict.UNKNOWN, why))
+    listed = (*map(show, (*conditions, *_taken_to_exist(question))), *outcome.finding.provided)
+    return replace(outcome, finding=replace(outcome.finding, provided=tuple(dict.fromkeys(listed))))
+
+
+def _cost_of(condition: Term) -> Cost:
+    return Cost.MIDDLE if condition.contains(Op.CONVERGES) else Cost.FREE
+
+
+def _taken_to_exist(question: Question) -> list[Term]:
+    checked = question.conditions_of(*question.presupposed)
+    return [
+        condition
+        for term in question.presupposed
+        for condition in conjuncts(defined(term))
+        if condition.op is Op.CONVERGES and condition not in checked
+        if not all(is_bounded(name) for name in condition.symbols if name.random)
+    ]
