@@ -1,0 +1,105 @@
+"""A normal sum, product or extremum over a finite domain, opened at its index."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from proofcheck.proving.algebra.polynomial import Monomial, Poly
+from proofcheck.proving.algebra.scope import Rewrite, Scope
+from proofcheck.terms.binding import bind, from_outside
+from proofcheck.terms.build import ONE, ZERO, if_else, le, make
+from proofcheck.terms.ops import Op
+from proofcheck.terms.sets import is_finite, is_inhabited
+from proofcheck.terms.term import Term
+
+
+@dataclass
+class Indexed:
+    atom: Term
+    scope: Scope
+    index: Term
+    body: Term
+    inside: Scope  # the scope of the body
+
+    @staticmethod
+    def of(atom: Term, scope: Scope) -> "Indexed":
+        return Indexed(atom, scope, *scope.open(atom))
+
+    @property
+    def domain(self) -> Term:
+        return self.atom.args[0]
+
+    @cached_property
+    def poly(self) -> Poly:
+        return Poly.read(self.body)
+
+    @property
+    def factors(self) -> Monomial:
+        """Of a body that is one monomial, as that of a sum is once linearity has had its turn."""
+        [monomial] = self.poly.terms
+        return monomial
+
+    @property
+    def inhabited(self) -> Term:
+        """That the domain has a member. The ends of a normal range are whole."""
+        return le(*self.domain.args) if self.domain.op is Op.RANGE else is_inhabited(self.domain)
+
+    @property
+    def count(self) -> Term:
+        return self.with_body(ONE, op=Op.SUM)
+
+    def varies(self, term: Term) -> bool:
+        return self.index in term.symbols
+
+    def at(self, value: Term, part: Term | None = None) -> Term:
+        """The body, or a part of it, at a value of the index."""
+        return from_outside(part or self.body, self.index, value)
+
+    def without(self, factor: Term) -> Term:
+        """The monomial body with one power of the factor taken out."""
+        lowered = {atom: times - (atom is factor) for atom, times in self.factors}
+        return Poly.product(lowered).term()
+
+    def with_body(self, body: Term, domain: Term | None = None, op: Op | None = None) -> Term:
+        return bind(op or self.atom.op, self.index, domain or self.domain, body)
+
+    def over(self, low: Term, high: Term, body: Term | None = None) -> Term:
+        return self.with_body(body or self.body, make(Op.RANGE, low, high))
+
+    def line(self, normal: Term) -> tuple[Poly, Poly] | None:
+        """Its slope and intercept as a function of the index."""
+        return Poly.read(normal).linear_in(self.index) if self.varies(normal) else None
+
+    def knows_each(self, condition: Term) -> bool:
+        return self.inside.knows(condition)
+
+
+IndexedRewrite = Callable[[Indexed], Term | Poly | None]
+
+
+def in_turn(*rewrites: IndexedRewrite) -> Rewrite:
+    """One rewrite that opens a binder over a finite domain, and takes the first that applies."""
+
+    def rewrite(atom: Term, scope: Scope) -> Term | Poly | None:
+        if not is_finite(atom.args[0]):
+            return None
+        indexed = Indexed.of(atom, scope)
+        results = (each(indexed) for each in rewrites)
+        return next((r for r in results if r is not None and r is not atom), None)
+
+    return rewrite
+
+
+def finite_binders(atoms: Iterable[Term], op: Op, scope: Scope) -> list[Indexed]:
+    """Those over a domain that is not random."""
+    found = (atom for atom in atoms if atom.op is op and is_finite(atom.args[0]))
+    return [Indexed.of(atom, scope) for atom in found if not atom.args[0].random]
+
+
+def only_if(condition: Term, value: Term, scope: Scope, otherwise: Term = ZERO) -> Term:
+    return value if scope.knows(condition) else if_else(condition, value, otherwise)
+
+
+def has_guard(term: Term) -> bool:
+    """Whether a switch in the normal term may be all that keeps another factor from mattering."""
+    return term.contains(Op.IF)

@@ -1,0 +1,100 @@
+"""Linearity, and the factors that pick out one term of a sum."""
+
+from proofcheck.proving.algebra.conditions import solved_for
+from proofcheck.proving.algebra.polynomial import NOUGHT, Monomial, Poly, is_switch, monomial_term
+from proofcheck.proving.dependence import are_determined, held_variables
+from proofcheck.proving.sums.domains import is_opaque
+from proofcheck.proving.sums.indexed import Indexed, has_guard, only_if
+from proofcheck.terms.build import (
+    ONE,
+    ZERO,
+    add,
+    all_of,
+    conjuncts,
+    expect,
+    if_else,
+    le,
+    make,
+    member,
+    mul,
+    ne,
+    sub,
+)
+from proofcheck.terms.ops import Op
+from proofcheck.terms.term import Sort, Term
+
+
+def split(total: Indexed) -> Poly | None:
+    """Afterwards each sum is of one monomial, all of whose factors vary with the index."""
+    groups = total.poly.separated(total.varies)
+    if [monomial_term(varying) for varying in groups] == [total.body]:
+        return None
+    return Poly.sum(_weighted(total, varying, weight) for varying, weight in groups.items())
+
+
+def _weighted(total: Indexed, varying: Monomial, weight: Poly) -> Poly:
+    """A divisor may be 0 if no term uses it, and must then not cancel: `sum(1/n)` at n = 0."""
+    scope, summand = total.scope, monomial_term(varying)
+    plain = scope.poly(total.with_body(summand))
+    result = NOUGHT
+    for monomial, coefficient in weight:
+        part = Poly.of(monomial, coefficient) * plain
+        divisors = all_of(*(ne(atom, ZERO) for atom, times in monomial if times < 0))
+        needed = divisors if has_guard(summand) else total.inhabited
+        if not scope.knows(divisors) and not scope.knows(needed):
+            part *= scope.poly(if_else(needed, ONE, ZERO))
+        result += part
+    return result
+
+
+def count(total: Indexed) -> Term | None:
+    if total.body is not ONE:
+        return None
+    if total.domain.op is not Op.RANGE:
+        return make(Op.CARD, total.domain) if is_opaque(total.domain) else None
+    low, high = total.domain.args
+    return only_if(le(low, add(high, ONE)), add(sub(high, low), ONE), total.scope)
+
+
+def pinned_at(switch: Term, index: Term) -> Term | None:
+    """The one value of the index at which the atom, if it is a switch, can be on."""
+    for test in conjuncts(switch.args[0])[:1] if is_switch(switch) else ():
+        is_equation = test.op is Op.EQ and test.args[0].sort is Sort.VALUE
+        if is_equation and (value := solved_for(test, index)) is not None:
+            return value.term()
+    return None
+
+
+def kronecker_delta(total: Indexed) -> Term | None:
+    for switch, _ in total.factors:
+        if (value := pinned_at(switch, total.index)) is not None:
+            return only_if(member(value, total.domain), total.at(value), total.scope)
+    return None
+
+
+def masses_in(term: Term, index: Term) -> dict[Term, Term]:
+    """The expectations in it that are confined to `X = index`, each with its X."""
+    found = {}
+    for part in term.subterms():
+        if part.op is Op.EXPECT and not part.loose and index not in part.args[1].symbols:
+            integrand = part.args[0]
+            for factor in integrand.args if integrand.op is Op.MUL else (integrand,):
+                value = pinned_at(factor, index)
+                if value is not None and value.random:
+                    found.setdefault(part, value)
+    return found
+
+
+def over_the_values(total: Indexed) -> Term | None:
+    """`sum(f(x) P(X = x))` is `E[f(X)]`. A sum that is not linear in such chances stays a sum."""
+    for mass, variable in masses_in(total.body, total.index).items():
+        if (mass, 1) not in total.factors or total.domain.random:
+            continue
+        rest, (integrand, conditions) = total.without(mass), mass.args
+        if masses_in(rest, total.index):
+            return None
+        if are_determined([rest], held_variables(conditions), total.scope):
+            there = mul(total.at(variable, integrand), total.at(variable, rest))
+            inside = member(variable, total.domain)
+            return expect(only_if(inside, there, total.scope.averaged()), conditions)
+    return None
