@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing, suppress
 from multiprocessing.connection import Connection, Pipe, wait
+from time import monotonic
 from typing import NoReturn
 
 from proofcheck.checking.outline import outline
@@ -22,10 +23,11 @@ _Place = tuple[int, int]  # the index of a file, and of a step in it
 _Result = Step | Finding | None  # a bare finding says why the step was not checked
 _Results = Generator[tuple[_Place, _Result], None, None]
 
-# With fewer steps than this each, starting the jobs takes longer than they save.
-_STEPS_WORTH_A_JOB = 16
+# Each job starts its own solver, so less work than this is done sooner without them.
+_SECONDS_WORTH_JOBS = 0.5
+_SECONDS_OF_TRIAL = 0.2
 # A run may have to check earlier steps of its file again, so very short ones do not pay.
-_SHORTEST_RUN = 8
+_SHORTEST_RUN = 4
 
 
 def check_scripts(
@@ -37,8 +39,9 @@ def check_scripts(
     checkers = [FileChecker(script) for script in scripts]
     places = [(file, i) for file, checker in enumerate(checkers) for i in range(len(checker))]
     if jobs is None:
-        jobs = min(_available_cores(), len(places) // _STEPS_WORTH_A_JOB)
-    results = _in_jobs(checkers, places, jobs) if jobs > 1 else _in_process(checkers, places)
+        results = _in_jobs_if_slow(checkers, places, _available_cores())
+    else:
+        results = _in_jobs(checkers, places, jobs) if jobs > 1 else _in_process(checkers, places)
     found: list[list[_Result]] = [[None] * len(checker) for checker in checkers]
     with closing(results):
         for done, ((file, index), result) in enumerate(results, start=1):
@@ -71,6 +74,20 @@ def _in_process(checkers: Sequence[FileChecker], places: Sequence[_Place]) -> _R
             cause = f"{type(error).__name__}: {error}"
             result = Finding(Verdict.UNKNOWN, f"proofcheck failed here, which is a bug ({cause})")
         yield (file, index), result
+
+
+def _in_jobs_if_slow(
+    checkers: Sequence[FileChecker], places: Sequence[_Place], count: int
+) -> _Results:
+    """Steps vary too much in cost to be counted. The clock decides only where they are checked."""
+    started = monotonic()
+    for done, result in enumerate(_in_process(checkers, places), start=1):
+        yield result
+        spent, left = monotonic() - started, len(places) - done
+        is_slow = spent > _SECONDS_OF_TRIAL and spent / done * left > _SECONDS_WORTH_JOBS
+        if is_slow and count > 1 and left > _SHORTEST_RUN:
+            yield from _in_jobs(checkers, places[done:], count)
+            return
 
 
 def _in_jobs(checkers: Sequence[FileChecker], places: Sequence[_Place], count: int) -> _Results:

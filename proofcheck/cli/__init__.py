@@ -5,16 +5,21 @@ A command imports the checker inside `run`, which keeps `--help` and `--version`
 
 import argparse
 import signal
+import sys
 from collections.abc import Sequence
 
 from proofcheck import __version__
 from proofcheck.cli import check
+from proofcheck.cli.console import Status, complain
 
 _COMMANDS = (check,)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
+    if sys.stdout is None:
+        complain("standard output is closed")
+        return Status.COULD_NOT_RUN
     try:
         return int(options.run(options))
     except KeyboardInterrupt:

@@ -65,6 +65,9 @@ def run(options: Namespace) -> Status:
     from proofcheck.checking.paths import BadPath, find_proofs, read_found
     from proofcheck.language.reader import read_text
 
+    if _STANDARD_INPUT in options.paths and sys.stdin is None:
+        complain("standard input is closed")
+        return Status.COULD_NOT_RUN
     found = [
         each
         for path in options.paths

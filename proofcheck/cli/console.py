@@ -43,4 +43,5 @@ def write_output(text: str) -> bool:
 
 
 def complain(message: str) -> None:
-    print(f"proofcheck: {printable(message)}", file=sys.stderr)
+    if sys.stderr is not None:
+        print(f"proofcheck: {printable(message)}", file=sys.stderr)

@@ -12,7 +12,7 @@ _CELLS = 20
 class ProgressBar:
     """Draws only on a terminal, and wipes itself on leaving a `with` block."""
 
-    def __init__(self, stream: TextIO, clock: Callable[[], float] = monotonic) -> None:
+    def __init__(self, stream: TextIO | None, clock: Callable[[], float] = monotonic) -> None:
         self._stream, self._clock = stream, clock
         self._due = clock() + _DELAY
         self._shown = ""
@@ -26,7 +26,7 @@ class ProgressBar:
 
     def update(self, done: int, total: int) -> None:
         now = self._clock()
-        if now >= self._due and self._stream.isatty():
+        if now >= self._due and self._stream is not None and self._stream.isatty():
             self._due = now + _INTERVAL
             self._shown = f"[{'#' * (_CELLS * done // total):<{_CELLS}}] {done}/{total} steps"
             self._draw(self._shown)

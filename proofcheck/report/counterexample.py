@@ -26,15 +26,15 @@ def model_lines(counterexample: Counterexample, room: int, style: Style) -> Iter
     yield from band
 
 
-def failure_facts(counterexample: Counterexample) -> Iterator[tuple[str, str]]:
-    """Labels, each with its text."""
-    facts = {
-        "where": counterexample.where,
-        "left side": counterexample.left,
-        "right side": counterexample.right,
-        "undefined": counterexample.undefined,
-    }
-    yield from ((label, text) for label, text in facts.items() if text)
+def failure_facts(counterexample: Counterexample, message: str) -> Iterator[tuple[str, str]]:
+    """Labels, each with its text. A place or a term that the message names is not repeated."""
+    if counterexample.where not in message:
+        yield "where", counterexample.where
+    if counterexample.undefined and not message.startswith(counterexample.undefined):
+        yield "undefined", counterexample.undefined
+    if counterexample.left is not None and counterexample.right is not None:
+        yield "left side", counterexample.left
+        yield "right side", counterexample.right
     yield from (("note", note) for note in counterexample.notes)
 
 

@@ -59,7 +59,9 @@ def _title(step: Step) -> str:
 
 
 def _caveats(finding: Finding) -> Iterator[str]:
-    if finding.bound is not None:
+    if finding.message:
+        yield finding.message
+    if finding.verdict is Verdict.VERIFIED and finding.bound is not None:
         yield f"for sizes up to {finding.bound}; not proved for larger ones"
     if finding.provided:
         yield f"provided {'; '.join(finding.provided)}"
@@ -72,7 +74,8 @@ def _fault(path: str, source: Sequence[str], step: Step, style: Style) -> Iterat
     yield f"{place} {style.paint(step.verdict.value + ':' * bool(message), colour)} {message}"
     gutter = 2 + len(str(step.span.end_line))
     yield from excerpt(source, step.span, gutter, colour, style)
-    if step.reading and step.reading != step.text:
+    written = source[step.span.line - 1 : step.span.end_line]
+    if step.reading and not (step.reading == step.text and step.text in "\n".join(written)):
         yield from _fact("read as", step.reading, gutter, style)
     for proviso in finding.provided:
         yield from _fact("provided", proviso, gutter, style)
@@ -82,7 +85,7 @@ def _fault(path: str, source: Sequence[str], step: Step, style: Style) -> Iterat
         if model:
             yield from _fact("counterexample", "", gutter, style)
             yield from (indent + line for line in model)
-        for label, text in failure_facts(finding.counterexample):
+        for label, text in failure_facts(finding.counterexample, finding.message):
             yield from _fact(label, text, gutter, style)
     for mend in finding.mends:
         yield from _fact("help", mend.advice, gutter, style)

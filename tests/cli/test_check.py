@@ -133,9 +133,26 @@ def test_standard_input_is_utf8_in_any_locale():
 def test_a_closed_pipe_keeps_the_status():
     reading, writing = os.pipe()
     os.close(reading)
-    done = run("check", "false.proof", stdout=writing)
+    done = run("check", "false.proof", stdout=writing, env=os.environ | {"PYTHONUNBUFFERED": ""})
     os.close(writing)
     assert (done.returncode, done.stderr) == (1, b"")
+
+
+@pytest.mark.parametrize(
+    ("stream", "path", "complaint"),
+    [
+        ("stdin", "-", "proofcheck: standard input is closed\n"),
+        ("stdout", "true.proof", "proofcheck: standard output is closed\n"),
+        ("stderr", "gone.proof", ""),
+    ],
+)
+def test_a_closed_stream(stream, path, complaint, capsys, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, stream, None)
+        assert main(["check", path]) == 2
+    printed = capsys.readouterr()
+    assert printed.err == complaint
+    assert "proofcheck:" not in printed.out
 
 
 def test_output_that_cannot_be_written():

@@ -5,10 +5,12 @@ import select
 import signal
 import subprocess
 import sys
+from itertools import count
 
 import pytest
 
 from proofcheck import Verdict
+from proofcheck.checking import batch
 from proofcheck.checking.batch import check_scripts
 from proofcheck.checking.runner import FileChecker
 from proofcheck.language.reader import read_text
@@ -38,7 +40,7 @@ def alone():
     return check_scripts(SCRIPTS, jobs=1)
 
 
-@pytest.mark.parametrize("jobs", [None, 2, 3, 100])
+@pytest.mark.parametrize("jobs", [2, 3, 100])
 def test_the_report_does_not_depend_on_the_jobs(jobs, alone):
     assert {Verdict.PROVED, Verdict.REFUTED, Verdict.ERROR} <= set(alone.counts)
     assert check_scripts(SCRIPTS, jobs) == alone
@@ -67,8 +69,19 @@ def test_one_long_file_is_shared_out(monkeypatch):
     assert len(processes_used([LONG], 2, monkeypatch) - {os.getpid()}) == 2
 
 
-def test_little_work_stays_in_process(monkeypatch):
-    assert processes_used(SCRIPTS[:1], None, monkeypatch) == {os.getpid()}
+@pytest.mark.parametrize(
+    ("seconds_a_step", "cores", "forked"), [(0.001, 2, 0), (0.1, 2, 2), (0.1, 1, 0)]
+)
+def test_by_default_only_slow_work_is_shared_out(seconds_a_step, cores, forked, monkeypatch):
+    monkeypatch.setattr(batch, "monotonic", count(step=seconds_a_step).__next__)
+    monkeypatch.setattr(batch, "_available_cores", lambda: cores)
+    assert len(processes_used([LONG], None, monkeypatch) - {os.getpid()}) == forked
+
+
+def test_the_report_survives_a_change_to_jobs_midway(alone, monkeypatch):
+    monkeypatch.setattr(batch, "monotonic", count(step=0.03).__next__)
+    monkeypatch.setattr(batch, "_available_cores", lambda: 2)
+    assert check_scripts(SCRIPTS) == alone
 
 
 def test_a_job_that_dies_costs_only_its_own_steps(alone, monkeypatch):

@@ -174,3 +174,16 @@ def test_a_long_table_says_what_it_leaves_out():
     shown = render_text(with_counterexample(Counterexample(tables=(table,))), Style())
     assert "31 | 1/100" in shown
     assert "(68 more rows in --format json)" in shown
+
+
+def test_a_proved_step_shows_no_bound():
+    proved = step(3, Finding(Verdict.PROVED, bound=3))
+    assert "sizes" not in render_text(Report((FileReport("a.proof", (proved,), SOURCE),)), Style())
+
+
+def test_the_place_and_the_undefined_term_are_shown_once():
+    model = Counterexample(where="X = 0", undefined="1/X")
+    for message in ("1/X is undefined where X = 0", "it fails"):
+        fault = step(2, Finding(Verdict.REFUTED, message, counterexample=model))
+        shown = render_text(Report((FileReport("a.proof", (fault,), SOURCE),)), Style())
+        assert (shown.count("X = 0"), shown.count("1/X")) == (1, 1)
