@@ -2,7 +2,7 @@
 
 - `proof`: each step is proved, unless its line ends in a comment that names another verdict.
 - `console`: each `$ proofcheck ...` prints the lines after it, where `...` stands for any lines.
-  It runs beside `proofs/` and the page's `proof` blocks that begin `# NAME.proof`.
+  It runs beside `proofs/`, `docs/` and the page's `proof` blocks that begin `# NAME.proof`.
 - `python`: it runs, in the same folder.
 """
 
@@ -54,7 +54,8 @@ def examples(language):
 
 @pytest.fixture(autouse=True)
 def folder_of_examples(block, tmp_path, monkeypatch):
-    shutil.copytree(ROOT / "proofs", tmp_path / "proofs")
+    for folder in ("proofs", "docs"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
     for other in BLOCKS:
         if other.page == block.page and (name := FILE_NAME.match(other.text)):
             (tmp_path / name[1]).write_text(other.text, encoding="utf-8")
