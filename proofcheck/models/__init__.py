@@ -16,5 +16,5 @@ Every model that they return has been replayed. Behind them, each layer using th
     reading hypotheses   goals, structure
     grounding            folding, space, grounding_sets, grounding, grounding_laws
     random search        dice, drafting, knobs, repair, climbing
-    solver search        shapes, identities, candidates
+    solver search        shapes, identities, corners, candidates
 """

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from proofcheck.models.arithmetic import rounded
+from proofcheck.models.corners import corners
 from proofcheck.models.evaluate import Meter, Run
 from proofcheck.models.folding import is_constant, ordered
 from proofcheck.models.identities import without_identities
@@ -29,6 +30,9 @@ def attack(instance: Instance) -> tuple[Status, Model | None]:
     if claim is TRUE:
         return Status.UNSAT, None
     formulas = [negate(claim), *instance.formulas]
+    cases = corners(instance.space, claim, instance.formulas) or []
+    if cases and all(_fails_nowhere(formulas, case) for case in cases):
+        return Status.UNSAT, None
     if _is_beyond_the_solver(formulas):
         return Status.UNKNOWN, None
     weights = instance.space.weights()
@@ -50,6 +54,11 @@ def attack(instance: Instance) -> tuple[Status, Model | None]:
             break
         answer = solve(formulas, wanted=wanted)
     return first.status, None
+
+
+def _fails_nowhere(formulas: list[Term], corner: list[Term]) -> bool:
+    there = formulas + corner
+    return not _is_beyond_the_solver(there) and solve(there).status is Status.UNSAT
 
 
 def _is_beyond_the_solver(formulas: list[Term]) -> bool:

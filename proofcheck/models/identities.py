@@ -27,11 +27,14 @@ def without_identities(claim: Term, formulas: Sequence[Term], first: Sequence[Te
     if not comparisons or len(variables) > _MOST_VARIABLES:
         return claim
     ring, decided = _Ring(variables), {}
-    with suppress(CannotTell):
-        zeros = ring.reduced_basis(equations)
-        for comparison in comparisons:
-            if _remainder(ring.gap(comparison), zeros).is_zero():
-                decided[comparison] = TRUE if comparison.op in (Op.EQ, Op.LE, Op.GE) else FALSE
+    # Many identities need no equation, and the equations may be too large to expand.
+    for usable in ([], equations) if equations else ([],):
+        with suppress(CannotTell):
+            undecided = [each for each in comparisons if each not in decided]
+            zeros = ring.reduced_basis(usable) if undecided else []
+            for each in undecided:
+                if _remainder(ring.gap(each), zeros).is_zero():
+                    decided[each] = TRUE if each.op in (Op.EQ, Op.LE, Op.GE) else FALSE
     return _with_decisions(claim, decided) if decided else claim
 
 

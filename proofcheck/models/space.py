@@ -51,6 +51,7 @@ class Space:
     # The unknown values of one variable, which increase with their ranks.
     ranks: dict[Term, tuple[Cell, int]] = field(default_factory=dict)
     facts: list[Term] = field(default_factory=list)
+    simplex_weights: set[Term] = field(default_factory=set)  # bound only by their simplices
     unknowns: dict[object, Term] = field(default_factory=dict)
 
     @staticmethod
@@ -101,6 +102,7 @@ class Space:
         weights = [self.unknown((key, place), _NON_NEGATIVE) for place in range(size - 1)]
         last = total([ONE, *map(minus, weights)])
         if is_new:
+            self.simplex_weights.update(weights)
             self.facts.append(ordered(Op.GE, last, ZERO))
         return [*weights, last]
 

@@ -52,6 +52,12 @@ def test_with_nothing_unspecified_it_is_a_proof(text):
     [
         ("finite set S;  random X in S;  have max(P(X = x) for x in S) >= 1/card(S)", 3),
         ("set S;  random X in S;  have exists x in S: P(X = x) > 0", 3),
+        (
+            "finite set S, C;  random X in S;  random Y in C;  fix g : S -> C;  "
+            "let best(x) = argmax(P(Y = y | X = x) for y in C);  "
+            "have P(best(X) != Y) <= P(g(X) != Y)",
+            3,
+        ),
         ("random X in Real;  have Var(abs(X)) <= Var(X)", 3),
         (f"{SAMPLE}have E[sum((X_i - M)^2 for i in {{1..n}})] = (n - 1) v", 3),
         ("fix n in Nat;  assume n >= 30;  have sum(1 for i in {1..n}) = n", 31),
