@@ -1,6 +1,6 @@
 """The one gate through which a step is refuted: every candidate is replayed here first."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -45,11 +45,20 @@ class Refuter:
         return self._gate(self.obligation, self._search(Effort.QUICK)(self.obligation))
 
     def thoroughly(self) -> Refutation | None:
-        for find in (self._search(Effort.QUICK), self._search(Effort.THOROUGH), hunt):
-            for obligation, values in self._forms():
-                if found := self._gate(obligation, find(obligation), values):
-                    return found
-        return None
+        quick = self._first(self._search(Effort.QUICK), self._closed_forms)
+        return quick or self._first(self._search(Effort.THOROUGH), self._forms())
+
+    def by_solver(self) -> Refutation | None:
+        """Finds the needles, but is slow to give up on a claim that is true."""
+        return self._first(hunt, self._forms())
+
+    def _first(
+        self,
+        find: Callable[[Obligation], Model | None],
+        forms: Iterable[tuple[Obligation, _Values]],
+    ) -> Refutation | None:
+        found = (self._gate(obligation, find(obligation), values) for obligation, values in forms)
+        return next(filter(None, found), None)
 
     def accept(self, model: Model | None) -> Refutation | None:
         return self._gate(self.obligation, model)

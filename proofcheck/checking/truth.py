@@ -32,10 +32,13 @@ def decide(
         return refuted(question, refutation)
     helps = list(supports())
     strong = [s for s in helps if all(lemma.verdict is Verdict.PROVED for lemma in s.lemmas)]
-    attempts = [*((s, Cost.LOW) for s in strong), *((s, Cost.HIGH) for s in (Support(), *strong))]
-    for support, cost in attempts:
+    for support, cost in [*((s, Cost.LOW) for s in strong), (Support(), Cost.HIGH)]:
         if found := proof(question, support, cost):
             return found
+    if refutation := refuter.by_solver():
+        return refuted(question, refutation)
+    if strong and (found := proof(question, strong[-1], Cost.HIGH)):
+        return found
     verification = verify(refuter.obligation)
     if refutation := refuter.accept(verification.model):
         return refuted(question, refutation)
@@ -87,7 +90,7 @@ def _where_values_are_likely(question: Question) -> Outcome | None:
 def has_model(question: Question) -> bool:
     """Whether a model of its hypotheses and presuppositions has been replayed."""
     refuter = Refuter(_absurd(question))
-    return bool(refuter.quickly() or refuter.thoroughly())
+    return bool(refuter.quickly() or refuter.thoroughly() or refuter.by_solver())
 
 
 def is_contradictory(question: Question) -> bool:

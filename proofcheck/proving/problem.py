@@ -99,6 +99,7 @@ class Instances:
     find: Callable[[Problem], Iterable[Term]]
     normal: bool = False  # they are about normal atoms, and guard their own partial terms
     lasting: bool = False  # later moves see them, and their atoms, as context
+    subsumed_by: tuple[str, ...] = ()  # with all these rules in force, it would add nothing
 
 
 @dataclass(frozen=True)

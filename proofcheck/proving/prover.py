@@ -31,9 +31,9 @@ from proofcheck.terms.ops import Op
 from proofcheck.terms.sets import enclosing, is_finite, is_inhabited
 from proofcheck.terms.term import Kind, Term
 
-_UNITS = {Cost.FREE: 10_000, Cost.LOW: 30_000, Cost.MIDDLE: 100_000, Cost.HIGH: 200_000}
-_UNITS_PER_QUESTION = 60
-_UNITS_PER_SHRUG = 6_000  # when the solver gives up, it has worked long
+_UNITS = {Cost.FREE: 8_000, Cost.LOW: 10_000, Cost.MIDDLE: 20_000, Cost.HIGH: 40_000}
+_UNITS_PER_QUESTION = 40
+_UNITS_PER_SHRUG = 2_000  # when the solver gives up, it has worked long
 _DEEPEST = 3
 _FIRST_CONSTANT = 10**9  # a serial beyond those of declared names
 
@@ -71,12 +71,17 @@ class Prover:
             for op, rewrite in rule.rewrites:
                 self._rewrites.setdefault(op, []).append((rule.name, rewrite))
         moves = [(rule.name, move) for rule in rules for move in rule.moves]
+        moves = [(name, move) for name, move in moves if not self._is_subsumed(move)]
         self._moves = sorted(moves, key=lambda named: named[1].cost)
         self._settings: dict[object, Setting] = {}
         self._settled: dict[tuple[Term, Scope, Cost], bool] = {}
         self._answers: dict[frozenset[Term], Status] = {}
         self._constants = 0
         self._depth = 0
+
+    def _is_subsumed(self, move: Instances | Tactic) -> bool:
+        stronger = move.subsumed_by if isinstance(move, Instances) else ()
+        return bool(stronger) and self._names.issuperset(stronger)
 
     def constant(self, domain: Term) -> Term:
         """A new name for some member of the domain."""
@@ -237,12 +242,16 @@ class Prover:
             for problem, earlier in zip(problems, learnt, strict=True):
                 if move.cost > cost:
                     break
-                if isinstance(move, Tactic):
-                    if move.attempt(problem):
-                        self.used[name] = None
-                        return True
-                elif self._try_instances(problem, name, move, earlier):
+                used = list(self.used)
+                if (
+                    move.attempt(problem)
+                    if isinstance(move, Tactic)
+                    else self._try_instances(problem, name, move, earlier)
+                ):
+                    self.used[name] = None
                     return True
+                for unused in [rule for rule in self.used if rule not in used]:
+                    del self.used[unused]
         for problem, earlier in zip(problems, learnt, strict=True):
             if len(set(earlier.values())) > 1 and problem.follows_from(*earlier):
                 self.used.update(dict.fromkeys(earlier.values()))
@@ -260,7 +269,6 @@ class Prover:
         if not found:
             return False
         if problem.follows_from(*found):
-            self.used[name] = None
             return True
         earlier.update(dict.fromkeys(found, name))
         if move.lasting:

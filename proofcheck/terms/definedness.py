@@ -12,6 +12,7 @@ from proofcheck.terms.build import (
     ZERO,
     all_of,
     any_of,
+    conjuncts,
     eq,
     ge,
     gt,
@@ -120,11 +121,15 @@ def _guarded(connective: Term) -> Term:
 
 def _expectation(term: Term) -> Term:
     integrand, conditions = term.args
-    each = defined(at_outcome(integrand, pinned_values(conditions)))
-    if each.random and conditions is not UNCONDITIONAL:
-        each = eq(probability(negate(each), conditions), ZERO)
-    else:
-        each = surely(each)
+    needs = conjuncts(defined(at_outcome(integrand, pinned_values(conditions))))
+    each = all_of(
+        *(
+            eq(probability(negate(need), conditions), ZERO)
+            if need.random and conditions is not UNCONDITIONAL and not need.contains(Op.CONVERGES)
+            else surely(need)
+            for need in needs
+        )
+    )
     bounded = integrand.op is Op.INDICATOR or not integrand.random
     return all_of(defined(conditions), each, TRUE if bounded else make(Op.CONVERGES, term))
 

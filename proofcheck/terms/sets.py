@@ -115,7 +115,7 @@ def is_integer(term: Term) -> bool:
         return bool(term.data.q == 1)
     if term.op in _KEEP_INTEGERS:
         return all(map(is_integer, term.args))
-    if term.op is Op.IF:
+    if term.op in (Op.IF, Op.SUM, Op.PRODUCT, Op.MINIMUM, Op.MAXIMUM):
         return all(map(is_integer, term.args[1:]))
     if term.op is Op.POW:
         base, exponent = term.args

@@ -94,24 +94,24 @@ def event_cells(problem: Problem) -> Iterator[Term]:
 
 
 def linear_cells(problem: Problem) -> Iterator[Term]:
-    for measure in _measures(problem):
-        integrands = list(measure.integrands.values())
-        if not measure.is_expectation or not all(
-            _is_event_weight(Poly.read(z)) for z in integrands
-        ):
-            yield from _facts(problem, measure, integrands, _MOST_CELLS, curved=False)
+    return _beyond_events(problem, _MOST_CELLS, curved=False)
 
 
 def moment_inequalities(problem: Problem) -> Iterator[Term]:
     """On the whole space as one cell."""
-    for measure in _measures(problem):
-        yield from _facts(problem, measure, list(measure.integrands.values()), 1, curved=True)
+    return _beyond_events(problem, 1, curved=True)
 
 
 def curved_cells(problem: Problem) -> Iterator[Term]:
+    return _beyond_events(problem, _MOST_CURVED_CELLS, curved=True)
+
+
+def _beyond_events(problem: Problem, most: int, curved: bool) -> Iterator[Term]:
     for measure in _measures(problem):
         integrands = list(measure.integrands.values())
-        yield from _facts(problem, measure, integrands, _MOST_CURVED_CELLS, curved=True)
+        is_events = all(_is_event_weight(Poly.read(integrand)) for integrand in integrands)
+        if not (measure.is_expectation and is_events):
+            yield from _facts(problem, measure, integrands, most, curved)
 
 
 def _measures(problem: Problem) -> list[Measure]:

@@ -111,7 +111,9 @@ def _with_slopes(
     if measure.is_expectation:
         # The goal is known to be defined only where the guards hold, and the average sees more.
         everywhere = inside is scope or not gap.random or inside.knows_defined(gap)
-        return everywhere and problem.prove(make(op, add(pointwise, rest), ZERO), inside)
+        claim = make(op, add(pointwise, rest), ZERO)
+        is_progress = everywhere and measure.varies(inside.condition(claim))
+        return everywhere and problem.prove(claim, inside, cost=None if is_progress else Cost.FREE)
     weak = Op.EQ if op is Op.EQ else Op.GE
     if problem.follows_from(scope.condition(make(weak, linear, ZERO))) and problem.prove(
         make(weak, pointwise, ZERO), inside

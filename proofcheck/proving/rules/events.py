@@ -30,6 +30,7 @@ from proofcheck.terms.sets import is_finite, listed, values_of
 from proofcheck.terms.term import Term
 
 _MOST_EVENTS = 8
+_CELLS = ("linearity", "additivity")  # together they decide all that is linear in chances
 
 
 def _expectations(problem: Problem) -> Iterator[Measure]:
@@ -47,6 +48,8 @@ def _unions(problem: Problem) -> Iterator[Term]:
         events = list(dict.fromkeys(measure.events().values()))[:_MOST_EVENTS]
         for whole in events:
             yield from _bound_by_parts(whole, measure)
+            if problem.allows(*_CELLS):
+                continue
             inside = measure.inside
             parts = [e for e in events if e is not whole and inside.knows(implies(e, whole))]
             for cover in dict.fromkeys([*combinations(parts, 2), tuple(parts)]):
@@ -72,7 +75,8 @@ def _partitions(problem: Problem) -> Iterator[Term]:
         pinned = (pair.args for pair in measure.over[0].args if not pair.args[1].random)
         pieces.update({eq(*pair): None for pair in pinned})
     for measure in measures:
-        partitions = list(_listed_partitions(list(pieces)[:_MOST_EVENTS], measure))
+        some = [] if problem.allows(*_CELLS, "moments") else list(pieces)[:_MOST_EVENTS]
+        partitions = list(_listed_partitions(some, measure))
         for term, integrand in measure.integrands.items():
             for partition in partitions:
                 yield eq(term, add(*(measure.of(_on(event, integrand)) for event in partition)))
@@ -139,7 +143,9 @@ def _bayes(problem: Problem) -> Iterator[Term]:
 
 
 complement = Rule(
-    "complement", "P(not A) = 1 - P(A)", moves=(Instances(Cost.LOW, _complements, lasting=True),)
+    "complement",
+    "P(not A) = 1 - P(A)",
+    moves=(Instances(Cost.LOW, _complements, lasting=True, subsumed_by=_CELLS),),
 )
 additivity = Rule(
     "additivity",
@@ -157,5 +163,7 @@ total_probability = Rule(
     moves=(Instances(Cost.MIDDLE, _partitions, lasting=True),),
 )
 bayes = Rule(
-    "bayes", "P(A | B) = P(B | A) P(A)/P(B)", moves=(Instances(Cost.MIDDLE, _bayes, lasting=True),)
+    "bayes",
+    "P(A | B) = P(B | A) P(A)/P(B)",
+    moves=(Instances(Cost.MIDDLE, _bayes, lasting=True, subsumed_by=_CELLS),),
 )

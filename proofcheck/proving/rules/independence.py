@@ -16,6 +16,7 @@ from proofcheck.proving.dependence import (
     variables_of,
 )
 from proofcheck.proving.problem import Cost, Instances, Problem, Rule, Tactic
+from proofcheck.proving.sums.independent import expectation_of_a_product
 from proofcheck.terms.binding import (
     at_outcome,
     bind,
@@ -292,6 +293,7 @@ independence = Rule(
         (Op.EXPECT, _drop_condition),
         (Op.EXPECT, _same_index_or_not),
         (Op.EXPECT, _rename_copies),
+        (Op.EXPECT, expectation_of_a_product),
     ),
     moves=(
         Tactic(Cost.LOW, _prove_independence),

@@ -193,7 +193,12 @@ writing_out = Rule(
     ),
     facts=(_chances_are_bounded,),
     moves=(
-        Instances(Cost.LOW, _written_chances_are_bounded, normal=True),
+        Instances(
+            Cost.LOW,
+            _written_chances_are_bounded,
+            normal=True,
+            subsumed_by=("linearity", "additivity"),
+        ),
         Instances(Cost.LOW, _conditioning_on_a_value, lasting=True),
     ),
 )
