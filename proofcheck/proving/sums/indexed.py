@@ -9,8 +9,10 @@ from proofcheck.proving.algebra.scope import Rewrite, Scope
 from proofcheck.terms.binding import bind, from_outside
 from proofcheck.terms.build import ONE, ZERO, if_else, le, make
 from proofcheck.terms.ops import Op
-from proofcheck.terms.sets import is_finite, is_inhabited
+from proofcheck.terms.sets import enclosing, is_finite, is_inhabited, values_of
 from proofcheck.terms.term import Term
+
+_MOST_NAMED = 6
 
 
 @dataclass
@@ -92,8 +94,24 @@ def in_turn(*rewrites: IndexedRewrite) -> Rewrite:
 
 def finite_binders(atoms: Iterable[Term], op: Op, scope: Scope) -> list[Indexed]:
     """Those over a domain that is not random."""
-    found = (atom for atom in atoms if atom.op is op and is_finite(atom.args[0]))
-    return [Indexed.of(atom, scope) for atom in found if not atom.args[0].random]
+    found = (a for a in atoms if a.op is op and is_finite(a.args[0]) and not a.args[0].random)
+    # A question about the body may bring the atom up again, and must then find itself under way.
+    return [Indexed.of(atom, scope._without_idle_variables(atom)) for atom in found]
+
+
+def named_members(big: Indexed, atoms: Iterable[Term]) -> list[Term]:
+    """Terms in the atoms at which the body is worth reading. They may lie outside the domain."""
+    heads = {part.args[0] for part in big.body.subterms() if part.op is Op.APPLY}
+    whole = enclosing(big.domain)
+    found: dict[Term, None] = {}
+    for atom in atoms:
+        for part in atom.subterms():
+            values = list(part.args[1:]) if part.op is Op.APPLY and part.args[0] in heads else []
+            is_function = part.op is Op.SYMBOL and len(part.args) > 1
+            if not is_function and enclosing(values_of(part)) is whole:
+                values.append(part)
+            found.update({v: None for v in values if not v.loose and atom.random >= v.random})
+    return list(found)[:_MOST_NAMED]
 
 
 def only_if(condition: Term, value: Term, scope: Scope, otherwise: Term = ZERO) -> Term:
