@@ -4,9 +4,11 @@ from collections.abc import Collection
 
 from proofcheck.proving.algebra import piecewise, powers
 from proofcheck.proving.hypotheses import SOLVABLE, by_hypothesis
+from proofcheck.proving.information.rule import information
 from proofcheck.proving.methods import cells, logic, pointwise, transcendental
 from proofcheck.proving.problem import Cost, Instances, Rule, Tactic
 from proofcheck.proving.rules import events, expectation, independence, inequalities, writing_out
+from proofcheck.proving.rules.induction import automatic_induction, induction
 from proofcheck.proving.sums.rule import sums
 
 # All that a `qed` may use: expectations, sums and integrals stay opaque.
@@ -42,9 +44,11 @@ MOMENTS = Rule(
     moves=(
         Instances(Cost.LOW, cells.linear_cells, normal=True),
         Instances(Cost.LOW, cells.moment_inequalities, normal=True),
+        Tactic(Cost.LOW, pointwise.along_the_tangent),
         Instances(Cost.MIDDLE, inequalities.second_moment_tails),
         Tactic(Cost.MIDDLE, pointwise.from_null_integrals),
         Tactic(Cost.MIDDLE, pointwise.with_probability_one),
+        Tactic(Cost.HIGH, pointwise.around_a_kink),
         Instances(Cost.HIGH, cells.curved_cells, normal=True),
     ),
 )
@@ -61,6 +65,7 @@ EVERY_RULE = (
     ARITHMETIC,
     writing_out.writing_out,
     sums,
+    information,
     expectation.linearity,
     expectation.pullout,
     independence.independence,
@@ -76,10 +81,13 @@ EVERY_RULE = (
     events.complement,
     events.total_probability,
     events.bayes,
+    induction,
+    automatic_induction,
     CONGRUENCE,
 )
-ALWAYS = (ARITHMETIC, writing_out.writing_out, sums, CONGRUENCE)  # in force whatever a step cites
-UNNAMED = (MOMENTS,)  # in force only if it cites nothing
+# In force whatever a step cites.
+ALWAYS = (ARITHMETIC, writing_out.writing_out, sums, information, CONGRUENCE)
+UNNAMED = (MOMENTS, automatic_induction)  # in force only if it cites nothing
 CITABLE = {rule.name: rule for rule in EVERY_RULE if rule not in (*ALWAYS, *UNNAMED)}
 
 

@@ -1,0 +1,1 @@
+"""Entropy and mutual information of discrete variables, in nats."""

@@ -1,0 +1,187 @@
+"""Induction on the integers: from a step that is supplied, or on the goal as it stands."""
+
+from collections.abc import Iterator
+
+from proofcheck.proving.algebra.conditions import difference_of
+from proofcheck.proving.algebra.scope import Scope, has_value
+from proofcheck.proving.instantiation import universals_in
+from proofcheck.proving.problem import Cost, Problem, Rule, Tactic
+from proofcheck.terms.binding import bind, instance
+from proofcheck.terms.build import (
+    ANYTHING,
+    ONE,
+    add,
+    all_of,
+    conjuncts,
+    ge,
+    implies,
+    is_infinite,
+    make,
+    number,
+    sub,
+)
+from proofcheck.terms.definedness import defined
+from proofcheck.terms.matching import matches
+from proofcheck.terms.ops import COMPARISONS, Op
+from proofcheck.terms.sets import enclosing, holds_integers, is_finite, is_integer, values_of
+from proofcheck.terms.term import Kind, Sort, Term
+
+_MOST_TARGETS = 3
+_MOST_STARTS = 3
+_CALCULUS = (Op.INTEGRAL, Op.LIMIT, Op.DERIVATIVE)
+_RECURSIVE = (Op.POW, Op.RANGE, Op.APPLY, Op.FACTORIAL, Op.BINOM, Op.EXP, Op.GAMMA)
+
+
+def _with_its_definedness(claim: Term) -> Term:
+    """The goal is defined at its own index, which says nothing of the indices on the way there."""
+    series = (part for part in claim.subterms() if part.op in (Op.SUM, Op.PRODUCT))
+    may_diverge = claim.contains(*_CALCULUS) or not all(is_finite(s.args[0]) for s in series)
+    return all_of(defined(claim) if may_diverge else has_value(claim), claim)
+
+
+def _climbs(problem: Problem, predicate: Term, start: Term, target: Term) -> bool:
+    """Whether the predicate, a binder, holds at the start and passes on as far as the target.
+
+    The index is a new name, so whatever is declared or assumed of the target stays as it is.
+    """
+    # What is assumed for the step holds almost surely, so it must not be proved on an event only.
+    scope = problem.scope.averaged()
+
+    def at(index: Term) -> Term:
+        return _with_its_definedness(instance(predicate, index))
+
+    def holds(index: Term, *assuming: Term) -> bool:
+        return problem.prove(at(index), scope, assuming, Cost.MIDDLE)
+
+    if not scope.knows(ge(target, start)) or not holds(start):
+        return False
+    index = problem.engine.constant(make(Op.RANGE, start, sub(target, ONE)))
+    return holds(add(index, ONE), ge(target, add(start, ONE)), at(index))
+
+
+def _counters(goal: Term) -> list[Term]:
+    """The fixed integers in it, the last declared first."""
+    names = (part for part in goal.subterms() if part.op is Op.SYMBOL and len(part.args) == 1)
+    whole = (name for name in names if name.data.kind is Kind.FIXED and is_integer(name))
+    return sorted(whole, key=lambda name: -abs(name.data.serial))[:_MOST_TARGETS]
+
+
+def _lower_bounds(index: Term, conditions: list[Term], scope: Scope) -> list[Term]:
+    """Where induction on the index might start: the greatest numeral first, then other terms."""
+    domain = enclosing(values_of(index))
+    found = [domain.args[0]] if domain.op is Op.RANGE and not is_infinite(domain.args[0]) else []
+    for normal in (part for c in conditions for part in conjuncts(scope.condition(c))):
+        if normal.op not in (Op.GE, Op.LT, Op.NE) or normal.args[0].sort is not Sort.VALUE:
+            continue
+        line = difference_of(normal).linear_in(index)
+        if line is not None and line[0].value == (-1 if normal.op is Op.LT else 1):
+            edge = line[1] * (1 if normal.op is Op.LT else -1)
+            found.append((edge if normal.op is Op.GE else edge + 1).term())
+    usable = (t for t in dict.fromkeys(found) if is_integer(t) and not t.random)
+    starts = [start for start in usable if has_value(start).op is Op.TRUE]
+    numerals = sorted((start.data for start in starts if start.op is Op.NUMBER), reverse=True)
+    return [*map(number, numerals), *(start for start in starts if start.op is not Op.NUMBER)]
+
+
+def _known_lower_bounds(target: Term, scope: Scope) -> list[Term]:
+    conditions = [c for c in (*scope.knowledge.stated, *scope.guards) if target in c.symbols]
+    starts = _lower_bounds(target, conditions, scope)
+    return [start for start in starts if scope.knows(ge(target, start))]
+
+
+def _is_bound_on(condition: Term, index: Term) -> bool:
+    """Whether it only says where the index lies, as `k >= 1` does."""
+    if condition.op is Op.IN:
+        return condition.args[0] is index
+    is_arithmetic = all(
+        part.op in (Op.ADD, Op.NEG, Op.NUMBER, Op.SYMBOL) and is_integer(part)
+        for side in condition.args
+        for part in side.subterms()
+    )
+    return condition.op in COMPARISONS and is_arithmetic
+
+
+def _supplied_steps(scope: Scope) -> Iterator[tuple[Term, Term, list[Term], tuple[Term, ...]]]:
+    """Each hypothesis `p(k) implies ...` for all k: k, p(k), its bounds on k, and its variables."""
+    seen = set()
+    for hypothesis in scope.knowledge.hypotheses:
+        for step in universals_in(hypothesis, scope.guards):
+            premises = [p for p in conjuncts(step.premise) if p.op is not Op.DEFINED]
+            for index in step.variables:
+                own = [premise for premise in premises if index in premise.symbols]
+                bounds = [premise for premise in own if _is_bound_on(premise, index)]
+                claim = all_of(*(premise for premise in own if premise not in bounds))
+                is_step = index in claim.symbols and index in step.body.symbols
+                if is_step and holds_integers(index.args[0]) and (claim, *bounds) not in seen:
+                    seen.add((claim, *bounds))
+                    yield index, claim, bounds, step.variables
+
+
+def _from_a_supplied_step(problem: Problem) -> bool:
+    scope = problem.scope
+    for index, claim, bounds, variables in _supplied_steps(scope) if problem.depth == 0 else ():
+        for predicate, target in _predicates(problem.goal, index, claim, variables):
+            starts = [*_lower_bounds(index, bounds, scope)[:1], *_known_lower_bounds(target, scope)]
+            for start in list(dict.fromkeys(starts))[:_MOST_STARTS]:
+                reached = _with_its_definedness(instance(predicate, target))
+                if _climbs(problem, predicate, start, target) and problem.prove(
+                    problem.goal, assuming=[reached]
+                ):
+                    return True
+    return False
+
+
+def _predicates(
+    goal: Term, index: Term, claim: Term, variables: tuple[Term, ...]
+) -> Iterator[tuple[Term, Term]]:
+    """The claim as a binder over the index, and each index at which it may give the goal."""
+    others = [v for v in variables if v is not index and v in claim.symbols]
+    matched = [bound for part in conjuncts(claim) for bound in matches(part, goal, variables)]
+    if others:
+        # The step holds for all values of other names too, and the goal tells which are meant.
+        matched = [bound for bound in matched if all(v in bound for v in (index, *others))]
+        if not matched or any(value.random for value in matched[0].values()):
+            return
+        for other in others:
+            claim = instance(bind(Op.FORALL, other, ANYTHING, claim), matched[0][other])
+    counters = _counters(goal)
+    targets = [*(bound[index] for bound in matched if index in bound), *counters]
+    targets += [add(counter, ONE) for counter in counters[:1]]
+    for target in dict.fromkeys(targets):
+        if is_integer(target) and not target.random and has_value(target).op is Op.TRUE:
+            yield bind(Op.FORALL, index, ANYTHING, claim), target
+
+
+def _is_recursive_in(goal: Term, counter: Term) -> bool:
+    """Whether the counter stands where one more makes a difference that algebra can see."""
+    for part in goal.subterms():
+        places = part.args[1:] if part.op in (Op.POW, Op.APPLY) else part.args
+        if part.op in _RECURSIVE and any(counter in place.subterms() for place in places):
+            return True
+    return False
+
+
+def _on_the_goal(problem: Problem) -> bool:
+    scope = problem.scope
+    if problem.depth > 0:
+        return False
+    claim = implies(all_of(*(guard for guard in scope.guards if guard.random)), problem.goal)
+    for target in _counters(problem.goal):
+        if _is_recursive_in(problem.goal, target):
+            predicate = bind(Op.FORALL, target, ANYTHING, claim)
+            starts = _known_lower_bounds(target, scope)
+            if any(_climbs(problem, predicate, s, target) for s in starts[:_MOST_STARTS]):
+                return True
+    return False
+
+
+induction = Rule(
+    "induction",
+    "p(n) for every n, from p(0) and a step `p(k) implies p(k + 1)`",
+    moves=(Tactic(Cost.LOW, _from_a_supplied_step),),
+)
+automatic_induction = Rule(
+    "automatic induction",
+    "induction on the claim as it stands",
+    moves=(Tactic(Cost.HIGH, _on_the_goal),),
+)
