@@ -13,8 +13,11 @@ from proofcheck.results.verdict import Verdict
 _COLOURS = {
     Verdict.PROVED: Colour.GREEN,
     Verdict.VERIFIED: Colour.CYAN,
+    Verdict.ASSUMED: Colour.BLUE,
     Verdict.UNKNOWN: Colour.YELLOW,
+    Verdict.SKIPPED: Colour.FAINT,
     Verdict.UNJUSTIFIED: Colour.YELLOW,
+    Verdict.SUSPECT: Colour.RED,
     Verdict.REFUTED: Colour.RED,
     Verdict.ERROR: Colour.RED,
 }

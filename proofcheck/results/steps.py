@@ -1,6 +1,7 @@
 """What was found about each step, file and run."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from proofcheck.results.counterexample import Counterexample
@@ -31,6 +32,7 @@ class Finding:
     rules: tuple[str, ...] = ()
     hypotheses: tuple[str, ...] = ()  # those that the proof could draw on
     steps: tuple[int, ...] = ()  # the lines of the earlier steps that it rests on
+    assumed: tuple[str, ...] = ()  # in a document, the unchecked statements that it rests on
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,9 @@ class Step:
     reading: str | None  # as understood, in plain spelling
     finding: Finding
     name: str | None = None
+    path: str | None = None  # if it stands in another file: an `\input`, or a sidecar
+    cell: tuple[int, int] | None = None  # in a notebook: the cell, and the line in it, from 1
+    group: str | None = None  # the title of the part of a document that it stands in
 
     @property
     def verdict(self) -> Verdict:
@@ -50,23 +55,74 @@ class Step:
 
 
 @dataclass(frozen=True)
+class Coverage:
+    """How many steps were decided, one way or the other. Those `assumed` count as undecided."""
+
+    decided: int
+    total: int
+
+    @property
+    def percent(self) -> float:
+        return 100 * self.decided / self.total if self.total else 100.0
+
+
+def _coverage(steps: Sequence[Step]) -> Coverage:
+    claims = [step.verdict for step in steps if step.verdict is not Verdict.ERROR]
+    return Coverage(sum(verdict.accepted or verdict.flagged for verdict in claims), len(claims))
+
+
+@dataclass(frozen=True)
 class FileReport:
     path: str
     steps: tuple[Step, ...]
     source: str = field(default="", repr=False)
+    is_document: bool = False
+    # The other files that the result depends on, with those that were sought and are missing.
+    depends_on: tuple[str, ...] = ()
+    other_sources: tuple[tuple[str, str], ...] = field(default=(), repr=False)  # by `Step.path`
+
+    def faults(self, strict: bool = False) -> tuple[Step, ...]:
+        """The steps that make it fail. Only a document is lenient unless `strict`."""
+        if self.is_document and not strict:
+            return tuple(step for step in self.steps if step.verdict.flagged)
+        return tuple(
+            step
+            for step in self.steps
+            if not step.verdict.accepted and step.verdict is not Verdict.ASSUMED
+        )
+
+    def passes(self, strict: bool = False) -> bool:
+        return not self.faults(strict)
 
     @property
     def passed(self) -> bool:
-        return all(step.verdict.accepted for step in self.steps)
+        return self.passes()
+
+    @property
+    def coverage(self) -> Coverage:
+        return _coverage(self.steps)
+
+    def path_of(self, step: Step) -> str:
+        return step.path or self.path
+
+    def source_of(self, step: Step) -> str:
+        return dict(self.other_sources).get(self.path_of(step), self.source)
 
 
 @dataclass(frozen=True)
 class Report:
     files: tuple[FileReport, ...]
 
+    def passes(self, strict: bool = False) -> bool:
+        return all(file.passes(strict) for file in self.files)
+
     @property
     def passed(self) -> bool:
-        return all(file.passed for file in self.files)
+        return self.passes()
+
+    @property
+    def coverage(self) -> Coverage:
+        return _coverage([step for file in self.files for step in file.steps])
 
     @property
     def counts(self) -> Counter[Verdict]:
