@@ -8,7 +8,7 @@ from proofcheck.language.bars import ENDS_OPERAND
 from proofcheck.language.characters import JOINER, CleanLine, clean
 from proofcheck.language.lexer import tokens
 from proofcheck.language.parser import parse_statement
-from proofcheck.language.syntax import Node, phrase
+from proofcheck.language.syntax import Node, ReadError, phrase
 from proofcheck.terms.span import Span
 
 # Each keyword's terminal in the grammar.
@@ -17,7 +17,8 @@ KEYWORDS = {
     **dict.fromkeys(("assume", "suppose", "case"), "ASSUME"),
     **dict.fromkeys(("have", "hence", "theorem"), "HAVE"),
     **dict.fromkeys(("proof", "qed", "cases", "end"), "DELIMITER"),
-    **dict.fromkeys(("allow", "points"), "ASSIGNMENT"),
+    "allow": "ALLOW",
+    "points": "POINTS",
     "let": "LET",
     "section": "SECTION",
     "use": "USE",
@@ -77,7 +78,7 @@ class Line:
         self.open_brackets += sum((t.kind == "OPEN") - (t.kind == "CLOSE") for t in more)
 
     def runs_into(self, following: Sequence[Node]) -> bool:
-        if self.keyword.kind in ("DELIMITER", "SECTION", "USE"):
+        if self.keyword.kind in ("DELIMITER", "SECTION", "USE", "POINTS"):
             return False
         last = next((t for t in reversed(self.tokens) if t.kind != "ALIGN"), None)
         first = next((t for t in following if t.kind != "ALIGN"), None)
@@ -89,6 +90,13 @@ class Line:
     def parse(self, source: Source) -> Node:
         is_step = self.keyword.kind == "HAVE"
         found = list(_with_reasons(self.tokens, source)) if is_step else self.tokens
+        if self.keyword.kind == "ALLOW":
+            names, end = _reasons(found, 0, source)
+            if not names or end < len(found):
+                raise ReadError(self.span, "expected names of rules, as in `allow tower, markov`")
+            found = [phrase("REASONS", names, "allow")]
+        if self.keyword.kind == "POINTS" and [token.kind for token in found] != ["NUMBER"]:
+            raise ReadError(self.span, "expected one number, as in `points 5`")
         return parse_statement(self.keyword, found)
 
 

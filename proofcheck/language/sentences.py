@@ -17,11 +17,14 @@ from proofcheck.language.parser import parse_statement
 from proofcheck.language.pieces import Pieces
 from proofcheck.language.scope import Broken, Meaning, Scope, Serials
 from proofcheck.language.statements import (
+    Allow,
     Assume,
     Declare,
     Define,
     Have,
     Invalid,
+    Points,
+    Reason,
     Script,
     Statement,
     Theorem,
@@ -62,9 +65,8 @@ class Sentences:
         if kind == "HAVE":
             step = self._step(line, names)
             return Theorem(step, None) if line.keyword.text == "theorem" else step
-        if kind == "ASSIGNMENT":
-            message = f"`{line.keyword.text}` belongs to assignments, which are not supported yet"
-            return self.invalid(line, ReadError(line.span, message))
+        if kind in ("ALLOW", "POINTS"):
+            return self._grading_term(line)
         text = self.source.text(line.span)
         try:
             if kind == "ASSUME":
@@ -90,6 +92,16 @@ class Sentences:
             return read_have(self.context(names.scope), line, claim, self.source)
         except ReadError as error:
             return self.invalid(line, error)
+
+    def _grading_term(self, line: Line) -> Allow | Points | Invalid:
+        text = self.source.text(line.span)
+        try:
+            value = line.parse(self.source).parts[1]
+        except ReadError as error:
+            return self.invalid(line, error)
+        if line.keyword.kind == "POINTS":
+            return Points(line.span, text, float(value.text))
+        return Allow(line.span, text, tuple(Reason(name.span, name.text) for name in value.parts))
 
     def _assume(self, line: Line, names: Names) -> list[Term]:
         hypotheses = []

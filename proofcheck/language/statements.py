@@ -124,10 +124,29 @@ class Use:
 
 
 @dataclass(frozen=True)
+class Allow:
+    """What the proofs of an assignment may use. Only grading heeds it."""
+
+    span: Span
+    text: str
+    names: tuple[Reason, ...]
+
+
+@dataclass(frozen=True)
+class Points:
+    """The weight of an assignment's next problem."""
+
+    span: Span
+    text: str
+    value: float
+
+
+@dataclass(frozen=True)
 class Script:
     path: str
     source: str
     body: tuple["Statement", ...]
 
 
-Statement = Invalid | Declare | Define | Assume | Have | Theorem | Section | Suppose | Cases | Use
+Block = Theorem | Section | Suppose | Cases
+Statement = Invalid | Declare | Define | Assume | Have | Block | Use | Allow | Points

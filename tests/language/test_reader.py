@@ -147,8 +147,9 @@ def test_cases_hold_their_branches():
         ("theorem t: a = a\nproof\nend", "ends with `qed`", False),
         ("cases\nend", "at least one", False),
         ("case a > 0\nend", "must follow a `cases`", False),
-        ("allow tower", "not supported yet", False),
-        ("points 5", "not supported yet", False),
+        ("allow", "names of rules", False),
+        ("allow tower markov", "names of rules", False),
+        ("points -5", "one number", False),
     ],
 )
 def test_one_mistake_is_one_error_and_the_rest_is_read(text, message, hides):
