@@ -4,12 +4,12 @@ from collections.abc import Collection
 
 from proofcheck.proving.algebra import piecewise, powers
 from proofcheck.proving.hypotheses import SOLVABLE, by_hypothesis
-from proofcheck.proving.information.rule import information
+from proofcheck.proving.information.rule import information, information_moves
 from proofcheck.proving.methods import cells, logic, pointwise, transcendental
 from proofcheck.proving.problem import Cost, Instances, Rule, Tactic
 from proofcheck.proving.rules import events, expectation, independence, inequalities, writing_out
 from proofcheck.proving.rules.induction import automatic_induction, induction
-from proofcheck.proving.sums.rule import sums
+from proofcheck.proving.sums.rule import sum_moves, sums
 
 # All that a `qed` may use: expectations, sums and integrals stay opaque.
 ARITHMETIC = Rule(
@@ -62,6 +62,8 @@ CONGRUENCE = Rule(
 
 # An atom's rewrites are tried in this order, and so are moves of equal cost.
 EVERY_RULE = (
+    information_moves,
+    sum_moves,
     ARITHMETIC,
     writing_out.writing_out,
     sums,
@@ -86,7 +88,15 @@ EVERY_RULE = (
     CONGRUENCE,
 )
 # In force whatever a step cites.
-ALWAYS = (ARITHMETIC, writing_out.writing_out, sums, information, CONGRUENCE)
+ALWAYS = (
+    ARITHMETIC,
+    writing_out.writing_out,
+    sums,
+    sum_moves,
+    information,
+    information_moves,
+    CONGRUENCE,
+)
 UNNAMED = (MOMENTS, automatic_induction)  # in force only if it cites nothing
 CITABLE = {rule.name: rule for rule in EVERY_RULE if rule not in (*ALWAYS, *UNNAMED)}
 

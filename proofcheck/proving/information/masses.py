@@ -7,8 +7,9 @@ from proofcheck.proving.algebra.scope import Scope
 from proofcheck.proving.information.entropies import finite_range, members_of
 from proofcheck.proving.problem import Cost, Problem
 from proofcheck.proving.sums.indexed import finite_binders
-from proofcheck.terms.binding import bind, fresh, substitute
+from proofcheck.terms.binding import at_outcome, bind, fresh, random_variables, substitute
 from proofcheck.terms.build import (
+    ONE,
     ZERO,
     add,
     all_of,
@@ -27,7 +28,7 @@ from proofcheck.terms.build import (
     sub,
 )
 from proofcheck.terms.ops import Op
-from proofcheck.terms.sets import listed
+from proofcheck.terms.sets import enclosing, listed
 from proofcheck.terms.term import Sort, Term
 
 _MOST_CELLS = 128
@@ -75,6 +76,8 @@ def log_sum(problem: Problem) -> Iterator[Term]:
     """`sum a log(a/b) >= A log(A/B)`, where A and B are the totals. Gibbs' inequality is a case."""
     scope = problem.scope
     sums = [t for t in problem.written if t.op is Op.SUM and t.contains(Op.LOG, Op.XLOG)]
+    sums = [total.with_args((enclosing(total.args[0]), total.args[1])) for total in sums]
+    sums += [total for term in problem.written if (total := _mean_logarithm(term, scope))]
     for total in finite_binders(sums[:_MOST_SUMS], Op.SUM, scope):
         for weight, inside in _weighted_logarithms(total.body):
             for other in _references(weight, inside, total.inside):
@@ -90,6 +93,19 @@ def log_sum(problem: Problem) -> Iterator[Term]:
             rows = (_summands(*pair) for pair in pairs)
             weights, others, divergence = (add(*column) for column in zip(*rows, strict=True))
             yield _log_sum(weights, others, divergence, scope)
+
+
+def _mean_logarithm(term: Term, scope: Scope) -> Term | None:
+    """A sum like `E[log(u(X))]`, over the values of X."""
+    if term.op is not Op.EXPECT or term.args[1].args or term.args[0].op is not Op.LOG:
+        return None
+    variables = random_variables(term.args[0])
+    is_single = len(variables) == 1 and variables[0].sort is Sort.VALUE
+    if not is_single or (values := finite_range(variables[0], scope)) is None:
+        return None
+    point = fresh(values, (term, *scope.guards))
+    inside = at_outcome(term.args[0].args[0], {variables[0]: point})
+    return bind(Op.SUM, point, values, make(Op.XLOG, probability(eq(variables[0], point)), inside))
 
 
 def _weighted_logarithms(root: Term) -> list[tuple[Term, Term]]:
@@ -110,7 +126,7 @@ def _weighted_logarithms(root: Term) -> list[tuple[Term, Term]]:
 
 def _references(weight: Term, inside: Term, scope: Scope) -> list[Term]:
     """What the weight may be meant to be compared with."""
-    return [scope.normal(term) for term in (div(weight, inside), mul(weight, inside), inside)]
+    return [scope.normal(term) for term in (div(weight, inside), mul(weight, inside), inside, ONE)]
 
 
 def _may_compare(weight: Term, other: Term, scope: Scope) -> bool:

@@ -1,4 +1,4 @@
-"""The rule that gathers what is known of entropy. It counts as algebra."""
+"""The rules that gather what is known of entropy. They count as algebra."""
 
 from proofcheck.proving.information import entropies, masses, shannon
 from proofcheck.proving.problem import Cost, Instances, Rule, Tactic
@@ -6,12 +6,18 @@ from proofcheck.terms.ops import Op
 
 information = Rule(
     "information",
-    "the definition of entropy, Shannon's and Fano's inequalities, and the log-sum inequality",
+    "a joint entropy ignores what is redundant, and adds over independent variables",
     rewrites=((Op.ENTROPY, entropies.simplified),),
+)
+
+# These see at once whether they apply, so they go before the general methods of their cost.
+information_moves = Rule(
+    "information",
+    "the definition of entropy, Shannon's and Fano's inequalities, and the log-sum inequality",
     moves=(
         Instances(Cost.LOW, shannon.inequalities, normal=True),
         Instances(Cost.LOW, masses.log_sum, normal=True),
         Tactic(Cost.LOW, masses.written_out),
-        Tactic(Cost.MIDDLE, shannon.independence_by_information),
+        Tactic(Cost.LOW, shannon.independence_by_information),
     ),
 )

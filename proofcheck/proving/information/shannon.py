@@ -52,7 +52,13 @@ def _variables(problem: Problem) -> list[Term]:
 def _with_links(variables: list[Term], scope: Scope) -> list[Term]:
     """And those with finitely many values through which an independence may bear on them."""
     facts = (fact for fact in scope.knowledge.about_laws if fact.op is Op.INDEPENDENT)
-    linked = (v for fact in facts for v in held_variables(fact.args[0]) if finite_range(v, scope))
+    inner = {v for variable in variables for v in random_variables(variable)}
+    named = (
+        v
+        for conditions, *parts in (fact.args for fact in facts)
+        for v in (*held_variables(conditions), *(m for p in parts for m in p.args if m in inner))
+    )
+    linked = (variable for variable in named if finite_range(variable, scope))
     return list(dict.fromkeys([*variables, *linked]))[:_MOST_VARIABLES]
 
 

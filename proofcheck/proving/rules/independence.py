@@ -15,7 +15,9 @@ from proofcheck.proving.dependence import (
     held_variables,
     variables_of,
 )
+from proofcheck.proving.measures import Measure
 from proofcheck.proving.problem import Cost, Instances, Problem, Rule, Tactic
+from proofcheck.proving.sums.expectations import for_each_length
 from proofcheck.proving.sums.independent import expectation_of_a_product
 from proofcheck.terms.binding import (
     at_outcome,
@@ -177,12 +179,30 @@ def _first_indices(domain: Term, count: int) -> list[Term] | None:
     return list(members[:count]) if members else None
 
 
+def _given_variables_only(problem: Problem) -> Iterator[tuple[Measure, tuple[Term, ...]]]:
+    for measure in problem.measures if _is_assumed(problem.scope) else ():
+        if measure.is_expectation and measure.event is TRUE:
+            yield measure, conditioned_on(measure.over[0])
+
+
+def _written_products_factor(problem: Problem) -> Iterator[Term]:
+    """Without linearity, `1{not B}` and constant factors must stay as they were written."""
+    scope = problem.scope
+    for measure, known in _given_variables_only(problem):
+        for term, integrand in measure.integrands.items():
+            is_event = integrand.op is Op.INDICATOR
+            whole = integrand.args[0] if is_event else integrand
+            factors = whole.args if whole.op is (Op.AND if is_event else Op.MUL) else ()
+            for cut in range(1, min(len(factors), _MOST_GROUPS)):
+                halves = factors[:cut], factors[cut:]
+                if are_independent(*halves, known, scope.averaged()):
+                    parts = (indicator(all_of(*h)) if is_event else mul(*h) for h in halves)
+                    yield eq(term, mul(*map(measure.of, parts)))
+
+
 def _covariances_vanish(problem: Problem) -> Iterator[Term]:
     scope = problem.scope
-    for measure in problem.measures if _is_assumed(scope) else ():
-        if not measure.is_expectation or measure.event is not TRUE:
-            continue
-        known = conditioned_on(measure.over[0])
+    for measure, known in _given_variables_only(problem):
         for term in measure.integrands:
             factors = term.args[0].args if term.args[0].op is Op.MUL else ()
             means = [
@@ -294,11 +314,13 @@ independence = Rule(
         (Op.EXPECT, _same_index_or_not),
         (Op.EXPECT, _rename_copies),
         (Op.EXPECT, expectation_of_a_product),
+        (Op.EXPECT, for_each_length),
     ),
     moves=(
         Tactic(Cost.LOW, _prove_independence),
         Instances(Cost.LOW, _joint_laws_factor, lasting=True),
         Instances(Cost.LOW, _as_equations, lasting=True),
-        Instances(Cost.MIDDLE, _covariances_vanish),
+        Instances(Cost.LOW, _written_products_factor, lasting=True, subsumed_by=("linearity",)),
+        Instances(Cost.MIDDLE, _covariances_vanish, subsumed_by=("linearity",)),
     ),
 )

@@ -168,9 +168,14 @@ def _on_the_goal(problem: Problem) -> bool:
     claim = implies(all_of(*(guard for guard in scope.guards if guard.random)), problem.goal)
     for target in _counters(problem.goal):
         if _is_recursive_in(problem.goal, target):
-            predicate = bind(Op.FORALL, target, ANYTHING, claim)
-            starts = _known_lower_bounds(target, scope)
-            if any(_climbs(problem, predicate, s, target) for s in starts[:_MOST_STARTS]):
+            single = bind(Op.FORALL, target, ANYTHING, claim)
+            # A recurrence may look two steps back.
+            double = bind(
+                Op.FORALL, target, ANYTHING, all_of(claim, instance(single, add(target, ONE)))
+            )
+            predicates = (single, double) if scope.knowledge.universals else (single,)
+            starts = _known_lower_bounds(target, scope)[:_MOST_STARTS]
+            if any(_climbs(problem, p, start, target) for p in predicates for start in starts):
                 return True
     return False
 

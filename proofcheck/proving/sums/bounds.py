@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from proofcheck.proving.algebra.polynomial import is_switch
 from proofcheck.proving.algebra.scope import Scope
 from proofcheck.proving.algebra.signs import SIGNS_OF, evident_signs
+from proofcheck.proving.instantiation import specialised
 from proofcheck.proving.problem import Cost, Problem
-from proofcheck.proving.solver_input import is_quantified
 from proofcheck.proving.sums.domains import written_out
-from proofcheck.proving.sums.indexed import Indexed, finite_binders, named_members
+from proofcheck.proving.sums.indexed import Indexed, finite_binders, is_plain_sum, named_members
 from proofcheck.proving.sums.linear import masses_in
 from proofcheck.terms.binding import fresh, instance
 from proofcheck.terms.build import (
@@ -35,6 +35,7 @@ from proofcheck.terms.sets import listed, values_of
 from proofcheck.terms.term import Term
 
 _MOST_BOUNDED = 12
+_WEAKENED = {Op.LT: Op.LE, Op.LE: Op.LE, Op.GT: Op.GE, Op.GE: Op.GE}
 
 
 def sizes_of_sets(atoms: Sequence[Term], _: Scope) -> Iterator[Term]:
@@ -122,7 +123,7 @@ def products_against_sums(problem: Problem) -> Iterator[Term]:
 def counts_of_events(problem: Problem) -> Iterator[Term]:
     """That none, some, at most one or all of a family of events occur."""
     scope = problem.scope
-    if not any(map(is_quantified, scope.knowledge.quantified)) and not scope.knowledge.universals:
+    if not scope.knowledge.quantified:
         return
     for total in finite_binders(problem.atoms, Op.SUM, scope)[:_MOST_BOUNDED]:
         if not _is_zero_or_one(total):
@@ -136,11 +137,28 @@ def counts_of_events(problem: Problem) -> Iterator[Term]:
         pair = total.inside.with_variable(other).assuming(ne(other, total.index))
         if pair.knows(eq(mul(total.body, instance(atom, other)), ZERO)):
             yield le(atom, ONE)
-        if problem.depth < 2 and any(
-            fact.contains(Op.EXISTS) for fact in scope.knowledge.quantified
-        ):
-            if problem.prove(total.with_body(occurs, op=Op.EXISTS), cost=Cost.LOW):
-                yield ge(atom, ONE)
+        some = total.with_body(occurs, op=Op.EXISTS)
+        may_be_known = any(fact.contains(Op.EXISTS) for fact in scope.knowledge.quantified)
+        if may_be_known and problem.depth < 2 and problem.prove(some, cost=Cost.LOW):
+            yield ge(atom, ONE)
+
+
+def summed_hypotheses(problem: Problem) -> Iterator[Term]:
+    """An inequality that holds at each index can be summed."""
+    scope = problem.scope
+    sums = (part for part in problem.normal.subterms() if is_plain_sum(part) and not part.loose)
+    for total in {
+        total.atom.args[0]: total for total in finite_binders(sums, Op.SUM, scope)
+    }.values():
+        for universal in scope.knowledge.universals:
+            if len(universal.variables) > 1 or universal.body.op not in _WEAKENED:
+                continue
+            premise, body = (
+                specialised(universal.variables, [total.index], part)
+                for part in (universal.premise, universal.body)
+            )
+            if not premise.random and total.knows_each(premise):
+                yield make(_WEAKENED[body.op], *map(total.with_body, body.args))
 
 
 def total_masses(problem: Problem) -> Iterator[Term]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from proofcheck.proving.algebra.atoms import replace_atoms
 from proofcheck.proving.algebra.conditions import difference_of
 from proofcheck.proving.algebra.factoring import content, factored
 from proofcheck.proving.algebra.polynomial import NOUGHT, Poly
@@ -21,6 +22,7 @@ from proofcheck.terms.build import (
     implies,
     indicator,
     le,
+    log,
     make,
     member,
     mul,
@@ -120,6 +122,25 @@ def above_averages(problem: Problem) -> Iterator[Term]:
                     for body in (mul(weight, greatest.body), weight)
                 )
                 yield le(weighted, mul(greatest.atom, total))
+
+
+def with_the_greatest(problem: Problem) -> Iterator[Term]:
+    """`sum(f(a_i))` is at most the count times f at the maximum, if f rises."""
+    for greatest in finite_binders(problem.atoms, Op.MAXIMUM, problem.scope):
+        sums = (a for a in problem.atoms if a.op is Op.SUM and a.args[0] is greatest.domain)
+        for total in sums:
+            term = instance(total, greatest.index)
+            level = replace_atoms(term, {greatest.body: greatest.atom}.get)
+            if greatest.varies(level) or not problem.scope.knows_defined(level):
+                continue
+            if greatest.knows_each(le(term, level)):
+                bound = mul(greatest.count, level)
+                yield le(total, bound)
+                yield from [le(log(total), log(bound))] if log(total) in problem.atoms else ()
+
+
+def picks(problem: Problem) -> Iterator[Term]:
+    return picks_attain(problem.atoms, problem.scope)
 
 
 def where_attained(problem: Problem) -> bool:

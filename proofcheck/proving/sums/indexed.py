@@ -92,6 +92,10 @@ def in_turn(*rewrites: IndexedRewrite) -> Rewrite:
     return rewrite
 
 
+def is_plain_sum(atom: Term) -> bool:
+    return atom.op is Op.SUM and is_finite(atom.args[0]) and not atom.args[0].random
+
+
 def finite_binders(atoms: Iterable[Term], op: Op, scope: Scope) -> list[Indexed]:
     """Those over a domain that is not random."""
     found = (a for a in atoms if a.op is op and is_finite(a.args[0]) and not a.args[0].random)

@@ -12,6 +12,7 @@ from proofcheck.terms.build import (
     all_of,
     conjuncts,
     expect,
+    ge,
     if_else,
     le,
     make,
@@ -54,6 +55,18 @@ def count(total: Indexed) -> Term | None:
         return make(Op.CARD, total.domain) if is_opaque(total.domain) else None
     low, high = total.domain.args
     return only_if(le(low, add(high, ONE)), add(sub(high, low), ONE), total.scope)
+
+
+def needless_switch(total: Indexed) -> Term | None:
+    """`sum(p log p if p > 0)` needs no filter, since the terms that it leaves out are 0."""
+    if any(times < 0 for _, times in total.factors):
+        return None
+    for switch in (atom for atom, _ in total.factors if is_switch(atom)):
+        test = switch.args[0]
+        if test.op in (Op.GT, Op.NE) and test.args[1] is ZERO and test.args[0] in total.poly.atoms:
+            is_needless = test.op is Op.NE or total.knows_each(ge(*test.args))
+            return total.with_body(total.without(switch)) if is_needless else None
+    return None
 
 
 def pinned_at(switch: Term, index: Term) -> Term | None:

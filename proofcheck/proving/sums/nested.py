@@ -1,44 +1,30 @@
-"""Double sums: their order, their diagonal, and claims that hold pair by pair."""
+"""Double sums: their order, their halves and their diagonal."""
 
-from proofcheck.proving.algebra.conditions import difference_of
-from proofcheck.proving.algebra.polynomial import Monomial, Poly, monomial_term
+from proofcheck.proving.algebra.polynomial import Poly
 from proofcheck.proving.algebra.scope import Scope
-from proofcheck.proving.problem import Problem
-from proofcheck.proving.sums.indexed import Indexed, only_if
+from proofcheck.proving.sums.indexed import Indexed, is_plain_sum
 from proofcheck.proving.sums.ranges import greater, lesser, unit_line
-from proofcheck.terms.binding import bind, fresh, instance, substitute
+from proofcheck.terms.binding import bind, fresh, instance
 from proofcheck.terms.build import (
-    ONE,
-    ZERO,
+    HALF,
     add,
-    div,
     eq,
     gt,
     if_else,
-    indicator,
     lt,
     make,
-    member,
     mul,
     ne,
-    number,
-    power,
     sub,
 )
 from proofcheck.terms.ops import Op
-from proofcheck.terms.sets import holds_integers, is_finite
-from proofcheck.terms.term import Sort, Term
-
-_WEAK_ORDERS = (Op.EQ, Op.GE, Op.LE)
-
-
-def _is_plain_sum(atom: Term) -> bool:
-    return atom.op is Op.SUM and is_finite(atom.args[0]) and not atom.args[0].random
+from proofcheck.terms.sets import holds_integers
+from proofcheck.terms.term import Term
 
 
 def swapped(total: Indexed) -> Term | None:
     """Sum over the outer index first if that can be done, or else keep to one fixed order."""
-    inner = [atom for atom, _ in total.factors if _is_plain_sum(atom)]
+    inner = [atom for atom, _ in total.factors if is_plain_sum(atom)]
     if len(inner) != 1 or (inner[0], 1) not in total.factors or total.domain.random:
         return None
     hull = _hull(total, inner[0].args[0])
@@ -55,15 +41,57 @@ def swapped(total: Indexed) -> Term | None:
     return bind(Op.SUM, other, hull, first)
 
 
+def half_a_square(total: Indexed) -> Term | None:
+    """A symmetric term summed over `i < j` is half of its sum over `i != j`."""
+    inner = [atom for atom, times in total.factors if is_plain_sum(atom) and times == 1]
+    if len(inner) != 1 or {total.domain.op, inner[0].args[0].op} != {Op.RANGE}:
+        return None
+    triangle = _triangle(total, inner[0].args[0])
+    if triangle is None:
+        return None
+    square, has_diagonal = triangle
+    first = fresh(square, (total.atom, *total.inside.guards))
+    second = fresh(square, (first, total.atom, *total.inside.guards))
+    scope = total.scope.with_variable(first).with_variable(second)
+
+    def at(row: Term, column: Term) -> Term:
+        return mul(
+            total.at(row, total.without(inner[0])), total.at(row, instance(inner[0], column))
+        )
+
+    term = at(first, second)
+    if not scope.knows_defined(term) or scope.poly(sub(term, at(second, first))):
+        return None
+    whole = bind(Op.SUM, first, square, bind(Op.SUM, second, square, term))
+    diagonal = bind(Op.SUM, first, square, at(first, first))
+    return mul(HALF, (add if has_diagonal else sub)(whole, diagonal))
+
+
+def _triangle(total: Indexed, inner: Term) -> tuple[Term, bool] | None:
+    """The square of which the two ranges make one half, and whether that has the diagonal."""
+    for side, direction in ((0, 1), (1, -1)):
+        moving, fixed = inner.args[side], inner.args[1 - side]
+        line = unit_line(total, moving)
+        if line is None or line[0] != 1 or total.varies(fixed) or total.domain.random:
+            continue
+        # The outer range may leave out the one index at which the inner is empty.
+        trimmed = (Poly.read(fixed) - Poly.read(total.domain.args[1 - side])).value
+        if line[1].value in (0, direction) and trimmed in (0, line[1].value):
+            ends = (total.domain.args[side], fixed)[::direction]
+            return make(Op.RANGE, *ends), line[1].value == 0
+    return None
+
+
 def _places(index: Term, body: Term) -> list[tuple[int, int]]:
-    """The functions that are read at the index, which does not depend on the order of the sums."""
-    uses = (part for part in body.subterms() if part.op is Op.APPLY)
-    return sorted(
-        (part.args[0].key, place)
-        for part in uses
-        for place, argument in enumerate(part.args[1:])
-        if index in argument.symbols
-    )
+    """The functions read at the index and the variables equated to it, whatever the sums' order."""
+    found = set()
+    for part in (part for part in body.subterms() if index in part.symbols):
+        if part.op is Op.APPLY:
+            places = (k for k, argument in enumerate(part.args[1:]) if index in argument.symbols)
+            found.update((part.args[0].key, place) for place in places)
+        elif part.op in (Op.EQ, Op.VALUE):
+            found.update((name.key, -1) for name in part.symbols if name.random)
+    return sorted(found)
 
 
 def _hull(total: Indexed, domain: Term) -> Term | None:
@@ -108,102 +136,3 @@ def off_the_diagonal(total: Indexed) -> Term | None:
         if apart is not total.body:
             return total.with_body(if_else(eq(index, other), total.at(other), apart))
     return None
-
-
-def pair_by_pair(problem: Problem) -> bool:
-    """Write the goal as one sum over pairs, and add each term to its mirror image."""
-    normal = problem.normal
-    if normal.op not in _WEAK_ORDERS or normal.args[0].sort is not Sort.VALUE:
-        return False
-    groups = difference_of(normal).separated(_is_plain_sum)
-    if not any(_depth(sums) == 2 for sums in groups):
-        return False
-    sums = (part for part in normal.subterms() if not part.loose and _is_plain_sum(part))
-    domains = list(dict.fromkeys(part.args[0] for part in sums))
-    square = next(
-        (d for d in domains if all(_lies_within(o, d, problem.scope) for o in domains)), None
-    )
-    if square is None or any(_depth(sums) not in (0, 1, 2) for sums in groups):
-        return False
-    # With no pairs at all, a constant would be left over.
-    if () in groups and not problem.scope.knows(gt(make(Op.SUM, square, ONE), ZERO)):
-        return False
-    first = fresh(square, (normal, *problem.scope.guards))
-    second = fresh(square, (normal, first, *problem.scope.guards))
-    scope = problem.scope.with_variable(first).with_variable(second)
-    for spread in (True, False):
-        term = _pair_term(groups, first, second, scope, spread)
-        if term is not None:
-            mirrored = substitute(term, {first: second, second: first})
-            if problem.prove(make(normal.op, add(term, mirrored), ZERO), scope):
-                return True
-    return False
-
-
-def _depth(sums: Monomial) -> int | None:
-    """How many indices the product of sums runs over."""
-    if not all(isinstance(times, int) and times > 0 for _, times in sums):
-        return None
-    if len(sums) == 1 and sums[0][1] == 1:
-        body = sums[0][0].args[1]
-        return 1 + any(f.op is Op.SUM for f in (body.args if body.op is Op.MUL else (body,)))
-    return sum(int(times) for _, times in sums)
-
-
-def _lies_within(inner: Term, outer: Term, scope: Scope) -> bool:
-    index = fresh(inner, (outer, *scope.guards))
-    return inner is outer or scope.with_variable(index).knows(member(index, outer))
-
-
-def _pair_term(
-    groups: dict[Monomial, Poly], first: Term, second: Term, scope: Scope, spread: bool
-) -> Term | None:
-    """A single sum lies on the diagonal, unless it is `spread` evenly over the other index."""
-    count = scope.poly(make(Op.SUM, first.args[0], ONE)).term()
-    parts = []
-    for sums, weight in groups.items():
-        atoms = [atom for atom, times in sums for _ in range(int(times))]
-        if not atoms:
-            parts.append(div(weight.term(), power(count, 2)))
-        elif len(atoms) == 2:
-            bodies = (_term_at(a, i, scope) for a, i in zip(atoms, (first, second), strict=True))
-            parts.append(mul(weight.term(), *bodies))
-        elif _depth(sums) == 2:
-            term = _nested_term(atoms[0], first, second, scope)
-            if term is None:
-                return None
-            parts.append(mul(weight.term(), term))
-        else:
-            share = _shares(weight, count, eq(first, second), groups if spread else {})
-            parts.append(mul(share, _term_at(atoms[0], first, scope)))
-    return add(*parts)
-
-
-def _shares(weight: Poly, count: Term, diagonal: Term, groups: dict[Monomial, Poly]) -> Term:
-    """The parts of the weight that have a factor of the count more than the double sums have
-    are spread over the second index."""
-    doubles = (m for sums, w in groups.items() if _depth(sums) == 2 for m in w.terms)
-    least = min((dict(monomial).get(count, 0) for monomial in doubles), default=None)
-    parts = []
-    for monomial, times in weight:
-        is_spread = least is not None and (
-            dict(monomial).get(count, 0) > least or count.op not in (Op.SYMBOL, Op.CARD)
-        )
-        share = div(ONE, count) if is_spread else indicator(diagonal)
-        parts.append(mul(number(times), monomial_term(monomial), share))
-    return add(*parts)
-
-
-def _term_at(total: Term, index: Term, scope: Scope) -> Term:
-    return only_if(member(index, total.args[0]), instance(total, index), scope)
-
-
-def _nested_term(total: Term, first: Term, second: Term, scope: Scope) -> Term | None:
-    body = instance(total, first)
-    factors = list(body.args if body.op is Op.MUL else (body,))
-    inner = next(factor for factor in factors if factor.op is Op.SUM)
-    there = scope.assuming(member(first, total.args[0]))
-    if not _is_plain_sum(inner) or not _lies_within(inner.args[0], first.args[0], there):
-        return None
-    factors[factors.index(inner)] = _term_at(inner, second, there)
-    return only_if(member(first, total.args[0]), mul(*factors), scope)

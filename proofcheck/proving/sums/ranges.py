@@ -48,11 +48,13 @@ def narrowed(total: Indexed) -> Term | None:
     if total.domain.op is not Op.RANGE:
         return None
     low, high = total.domain.args
-    for switch in (atom for atom, _ in total.factors if is_switch(atom) and not atom.random):
+    for switch in (atom for atom, _ in total.factors if is_switch(atom)):
         test = switch.args[0]
         if test.op not in (Op.GE, Op.LT):  # all that a normal order between integers can be
             continue
-        line = unit_line(total, difference_of(test).term())
+        # A range with a random end is worth having only if the sum then has a closed form.
+        is_polynomial = set(total.poly.atoms) <= {switch, total.index}
+        line = unit_line(total, difference_of(test).term(), may_be_random=is_polynomial)
         if line is None:
             continue
         slope, edge = line[0], (line[1] * -line[0]).term()
@@ -81,12 +83,12 @@ def lesser(this: Term, that: Term, scope: Scope) -> Term:
     return this if scope.knows(le(this, that)) else make(Op.MIN, this, that)
 
 
-def unit_line(big: Indexed, normal: Term) -> tuple[int, Poly] | None:
-    """Slope and intercept, if the term is a fixed integer plus or minus the index."""
+def unit_line(big: Indexed, normal: Term, may_be_random: bool = False) -> tuple[int, Poly] | None:
+    """Slope and intercept, if the term is an integer plus or minus the index."""
     line = big.line(normal)
     if line is None or line[0].value not in (1, -1):
         return None
-    is_whole = is_integer(line[1].term()) and not line[1].term().random
+    is_whole = is_integer(line[1].term()) and (may_be_random or not line[1].term().random)
     return (1 if line[0].value == 1 else -1, line[1]) if is_whole else None
 
 

@@ -1,13 +1,16 @@
-"""The rule that gathers this package's rewrites, facts and moves. It counts as algebra."""
+"""The rules that gather this package's rewrites, facts and moves. They count as algebra."""
 
 from proofcheck.proving.problem import Cost, Instances, Rule, Tactic
 from proofcheck.proving.sums import (
+    binomials,
     bounds,
     closed_forms,
     domains,
+    expectations,
     extrema,
     linear,
     nested,
+    pairs,
     products,
     ranges,
 )
@@ -19,16 +22,20 @@ _SUM = in_turn(
     domains.plainer_domain,
     domains.whole_ends,
     ranges.short_range,
+    binomials.whole_row,
     linear.split,  # all that follow see one monomial
     linear.count,
+    linear.needless_switch,
     linear.kronecker_delta,
     linear.over_the_values,
     domains.shared_members,
     ranges.narrowed,
     closed_forms.closed_form,
+    binomials.closed_form,
     domains.many_members,
     closed_forms.partial_fractions,
     nested.off_the_diagonal,
+    nested.half_a_square,
     nested.swapped,
     ranges.shifted,
     ranges.peeled,
@@ -75,14 +82,24 @@ sums = Rule(
         extrema.picks_attain,
         extrema.bounds_each_member,
     ),
+)
+
+# These see at once whether they apply, so they go before the general methods of their cost.
+sum_moves = Rule(
+    "sums",
+    "bounds on finite sums, products and extrema",
     moves=(
         Instances(Cost.LOW, bounds.long_sums, normal=True, lasting=True),
         Instances(Cost.LOW, bounds.total_masses, normal=True, lasting=True),
+        Instances(Cost.LOW, bounds.summed_hypotheses, lasting=True),
         Instances(Cost.LOW, bounds.counts_of_events, lasting=True),
+        Instances(Cost.LOW, bounds.products_against_sums),
+        Instances(Cost.LOW, extrema.picks, normal=True, lasting=True),
         Instances(Cost.LOW, extrema.above_averages, lasting=True),
+        Instances(Cost.LOW, extrema.with_the_greatest),
         Tactic(Cost.LOW, extrema.where_attained),
-        Instances(Cost.MIDDLE, bounds.products_against_sums),
-        Tactic(Cost.MIDDLE, nested.pair_by_pair),
-        Tactic(Cost.MIDDLE, extrema.by_the_best_member),
+        Tactic(Cost.LOW, extrema.by_the_best_member),
+        Tactic(Cost.LOW, expectations.under_one_expectation),
+        Tactic(Cost.LOW, pairs.pair_by_pair),
     ),
 )

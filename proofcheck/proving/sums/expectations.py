@@ -1,0 +1,69 @@
+"""Sums of expectations, and expectations of sums whose length is random."""
+
+from proofcheck.proving.algebra.conditions import difference_of
+from proofcheck.proving.algebra.polynomial import Poly
+from proofcheck.proving.algebra.scope import Scope
+from proofcheck.proving.dependence import are_independent
+from proofcheck.proving.problem import Cost, Problem
+from proofcheck.proving.sums.indexed import Indexed, is_plain_sum
+from proofcheck.terms.binding import at_outcome, bind, fresh, random_variables
+from proofcheck.terms.build import UNCONDITIONAL, ZERO, add, expect, make, mul
+from proofcheck.terms.ops import Op
+from proofcheck.terms.sets import is_finite, values_of
+from proofcheck.terms.term import Sort, Term
+
+
+def under_one_expectation(problem: Problem) -> bool:
+    """Undo linearity, so that `sum(P(A_i))` is seen to be the mean of a count."""
+    normal, scope = problem.normal, problem.scope.averaged()
+    if normal.op not in (Op.EQ, Op.GE, Op.LE) or normal.args[0].sort is not Sort.VALUE:
+        return False
+    needed = ["linearity"] if normal.op is Op.EQ else ["linearity", "monotonicity"]
+    if normal.random or problem.depth > 1 or not problem.allows(*needed):
+        return False
+    gap = difference_of(normal)
+    if not any(is_plain_sum(atom) and _integrand(atom, scope).random for atom in gap.atoms):
+        return False
+    if not problem.prove(make(normal.op, _integrands(gap, scope), ZERO), scope, cost=Cost.LOW):
+        return False
+    scope.setting.used.update(dict.fromkeys(needed))
+    return True
+
+
+def _integrands(poly: Poly, scope: Scope) -> Term:
+    """A term whose expectation it is. A product of expectations is left as a constant."""
+    terms = []
+    for monomial, coefficient in poly:
+        term = Poly.of(monomial, coefficient).term()
+        means = [(atom, times) for atom, times in monomial if _integrand(atom, scope).random]
+        if len(means) == 1 and means[0][1] == 1:
+            weight = Poly.of((factor for factor in monomial if factor not in means), coefficient)
+            term = mul(weight.term(), _integrand(means[0][0], scope))
+        terms.append(term)
+    return add(*terms)
+
+
+def _integrand(atom: Term, scope: Scope) -> Term:
+    if atom.op is Op.EXPECT and atom.args[1] is UNCONDITIONAL:
+        return atom.args[0]
+    if not is_plain_sum(atom):
+        return atom
+    total = Indexed.of(atom, scope)
+    return total.with_body(_integrands(total.poly, total.inside))
+
+
+def for_each_length(atom: Term, scope: Scope) -> Term | None:
+    """Wald's argument: a length that is independent of all else can be held fixed first."""
+    integrand, conditions = atom.args
+    if conditions is not UNCONDITIONAL or "tower" not in scope.setting.rules:
+        return None
+    binders = (part for part in integrand.subterms() if part.op in (Op.SUM, Op.PRODUCT))
+    domains = (b.args[0] for b in binders if is_finite(b.args[0]) and not b.args[0].loose)
+    for length in {variable: None for domain in domains for variable in random_variables(domain)}:
+        others = [variable for variable in random_variables(integrand) if variable is not length]
+        is_single = length.op is Op.SYMBOL and len(length.args) == 1 and length.sort is Sort.VALUE
+        if is_single and others and are_independent(others, [length], (), scope.averaged()):
+            point = fresh(values_of(length), (atom, *scope.guards))
+            frozen = expect(at_outcome(integrand, {length: point}))
+            return expect(bind(Op.AT, point, length, frozen))
+    return None
