@@ -14,6 +14,7 @@ LAYERS = [
     "cli",
     "__init__",
     "report",
+    "documents",
     "checking",
     "proving",
     "models",
@@ -23,6 +24,7 @@ LAYERS = [
     "terms",
 ]
 HOMES = {"z3": "solvers", "sympy": "solvers", "lark": "language"}
+HOMES |= {"markdown_it": "documents", "pylatexenc": "documents"}
 FILES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
     for path in sorted((ROOT / "proofcheck").rglob("*.py"))

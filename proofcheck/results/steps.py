@@ -33,6 +33,7 @@ class Finding:
     hypotheses: tuple[str, ...] = ()  # those that the proof could draw on
     steps: tuple[int, ...] = ()  # the lines of the earlier steps that it rests on
     assumed: tuple[str, ...] = ()  # in a document, the unchecked statements that it rests on
+    same_slip: int | None = None  # the line of the earlier step that reports this one's slip
 
 
 @dataclass(frozen=True)
@@ -82,12 +83,13 @@ class FileReport:
     other_sources: tuple[tuple[str, str], ...] = field(default=(), repr=False)  # by `Step.path`
 
     def faults(self, strict: bool = False) -> tuple[Step, ...]:
-        """The steps that make it fail. Only a document is lenient unless `strict`."""
+        """The steps that make it fail, one for each slip. Only a document is lenient unless `strict`."""
+        steps = [step for step in self.steps if step.finding.same_slip is None]
         if self.is_document and not strict:
-            return tuple(step for step in self.steps if step.verdict.flagged)
+            return tuple(step for step in steps if step.verdict.flagged)
         return tuple(
             step
-            for step in self.steps
+            for step in steps
             if not step.verdict.accepted and step.verdict is not Verdict.ASSUMED
         )
 

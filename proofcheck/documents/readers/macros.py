@@ -1,0 +1,150 @@
+"""The author's macros, expanded as text. No TeX is run."""
+
+import re
+from dataclasses import dataclass
+
+from proofcheck.documents.readers.located import Located, joined
+from proofcheck.documents.readers.parts import Problem
+
+_COMMAND = re.compile(r"\\(?:[A-Za-z]+|.)", re.DOTALL)
+_TOKEN = re.compile(r"\s*(\\[A-Za-z]+|\\.|[^\s}])", re.DOTALL)
+_BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
+_OPTION = re.compile(r"\s*\[([^\]]*)\]")
+_DEFINERS = re.compile(
+    r"\\(?:(?:re)?newcommand|providecommand|DeclareRobustCommand|DeclareMathOperator"
+    r"|DeclarePairedDelimiter|[gex]?def|let)"
+)
+# These keep their usual meaning, however the author has them typeset.
+_KEPT = re.compile(
+    r"\\(?:(?:sub)*section|chapter|paragraph|item|label|eqref|begin|end|frac|left|right)"
+)
+_INDEPENDENCE = re.compile(r"\\(?:mathpalette|perp\s*(?:\\!|\\mkern[-\d.]+mu|\s)+\\perp)")
+_DEEPEST = 24
+_MOST_CHARACTERS = 20_000  # that one use may produce
+_MOST_IN_ALL = 4_000_000
+
+
+def argument_at(text: str, start: int) -> tuple[int, int, int] | None:
+    """The start and end of the TeX argument there, inside any braces, and where the rest begins."""
+    token = _TOKEN.match(text, start)
+    if token is None:
+        return None
+    if token[1] != "{":
+        return token.start(1), token.end(), token.end()
+    depth = 1
+    for brace in _BRACE.finditer(text, token.end(), token.end() + _MOST_CHARACTERS):
+        depth += (brace[0] == "{") - (brace[0] == "}")
+        if not depth:
+            return token.end(), brace.start(), brace.end()
+    return None
+
+
+@dataclass(frozen=True)
+class _Macro:
+    body: str
+    parameters: int = 0
+    default: str | None = None  # of the first parameter, if that is optional
+    has_star: bool = False
+
+
+class _RunawayError(Exception):
+    pass
+
+
+class Macros:
+    def __init__(self) -> None:
+        self.problems: list[Problem] = []
+        self._known: dict[str, _Macro] = {}
+        self._room = 0
+        self._room_in_all = _MOST_IN_ALL
+
+    def expanded(self, text: Located, depth: int = 0) -> Located:
+        """Definitions are learnt and taken out. A macro that never ends is left as it stands."""
+        pieces, done = [], 0
+        position = 0
+        while command := _COMMAND.search(text.text, position):
+            position = command.end()
+            if _DEFINERS.fullmatch(command[0]):
+                pieces.append(text[done : command.start()])
+                done = position = self._learn(command[0], text.text, position)
+            elif command[0] in self._known and (use := self._use(text, command, depth)):
+                pieces += [text[done : command.start()], use[0]]
+                done = position = use[1]
+        return joined([*pieces, text[done:]]) if pieces else text
+
+    def _use(self, text: Located, name: re.Match[str], depth: int) -> tuple[Located, int] | None:
+        if depth == 0:
+            self._room = min(_MOST_CHARACTERS, self._room_in_all)
+        try:
+            use = _substituted(self._known[name[0]], text, name)
+            if use is None:
+                return None
+            self._room -= len(use[0].text)
+            self._room_in_all -= len(use[0].text)
+            if depth > _DEEPEST or self._room < 0:
+                raise _RunawayError
+            return self.expanded(use[0], depth + 1), use[1]
+        except _RunawayError:
+            if depth:
+                raise
+            message = f"the macro `{name[0]}` is recursive, or expands to too much"
+            self.problems.append(Problem(text[name.start() : name.end()], message))
+            return text[name.start() : name.end()].standing_for(r"\unexpandable "), name.end()
+
+    def _learn(self, definer: str, text: str, position: int) -> int:
+        """Returns where the definition ends."""
+        position += text.startswith("*", position)
+        found = argument_at(text, position)
+        if found is None:
+            return position
+        name, position = text[found[0] : found[1]].strip(), found[2]
+        count, default = 0, None
+        if definer.endswith("def") and (marks := re.compile(r"(?:#\d)*").match(text, position)):
+            count, position = len(marks[0]) // 2, marks.end()
+        elif definer == r"\let" and (sign := re.compile(r"\s*=").match(text, position)):
+            position = sign.end()
+        elif (option := _OPTION.match(text, position)) and option[1].strip().isdecimal():
+            count, position = min(9, int(option[1].strip()[:2])), option.end()
+            if option := _OPTION.match(text, position):
+                default, position = option[1], option.end()
+        if (found := argument_at(text, position)) is None:
+            return position
+        macro, position = _Macro(text[found[0] : found[1]], count, default), found[2]
+        if definer == r"\DeclareMathOperator":
+            macro = _Macro(rf"\operatorname{{{macro.body}}}")
+        elif definer == r"\DeclarePairedDelimiter" and (closer := argument_at(text, position)):
+            body = rf"\left{macro.body} #2 \right{text[closer[0] : closer[1]]}"
+            macro, position = _Macro(body, 2, "", has_star=True), closer[2]
+        elif definer == r"\let":
+            macro = self._known.get(macro.body, macro)
+        elif r"\perp" in macro.body and _INDEPENDENCE.search(macro.body):
+            macro = _Macro(r"\perp")
+        is_new = definer != r"\providecommand" or name not in self._known
+        if is_new and not _KEPT.fullmatch(name) and macro.body != r"\relax":
+            self._known[name] = macro
+        return position
+
+
+def _substituted(macro: _Macro, text: Located, name: re.Match[str]) -> tuple[Located, int] | None:
+    position = name.end() + (macro.has_star and text.text.startswith("*", name.end()))
+    arguments = []
+    if macro.default is not None:
+        option = _OPTION.match(text.text, position)
+        if option:
+            arguments.append(text[option.start(1) : option.end(1)])
+            position = option.end()
+        else:
+            arguments.append(text[name.start() : name.end()].standing_for(macro.default))
+    while len(arguments) < macro.parameters:
+        if (found := argument_at(text.text, position)) is None:
+            return None
+        arguments.append(text[found[0] : found[1]])
+        position = found[2]
+    call = text[name.start() : position]
+    pieces: list[Located] = []
+    for place, piece in enumerate(re.split(r"#([1-9])", macro.body)):
+        is_argument = place % 2 and int(piece) <= len(arguments)
+        pieces.append(arguments[int(piece) - 1] if is_argument else call.standing_for(piece))
+        if re.search(r"\\[A-Za-z]+$", pieces[-1].text):  # or it would run into a following letter
+            pieces.append(call.standing_for(" "))
+    return joined(pieces), position
