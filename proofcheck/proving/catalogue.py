@@ -2,9 +2,11 @@
 
 from collections.abc import Collection
 
-from proofcheck.proving.algebra import piecewise, powers
+from proofcheck.proving.algebra import piecewise, powers, special, trigonometry
+from proofcheck.proving.calculus.rule import calculus
 from proofcheck.proving.hypotheses import SOLVABLE, by_hypothesis
 from proofcheck.proving.information.rule import information, information_moves
+from proofcheck.proving.laws.rule import laws
 from proofcheck.proving.methods import cells, logic, pointwise, transcendental
 from proofcheck.proving.problem import Cost, Instances, Rule, Tactic
 from proofcheck.proving.rules import events, expectation, independence, inequalities, writing_out
@@ -19,12 +21,16 @@ ARITHMETIC = Rule(
         *((op, by_hypothesis) for op in SOLVABLE),
         *powers.REWRITES,
         *piecewise.REWRITES,
+        *special.REWRITES,
+        *trigonometry.REWRITES,
     ),
     facts=(
         logic.choices,
         transcendental.enclosures,
         transcendental.exponentials_and_logarithms,
         transcendental.powers,
+        *special.FACTS,
+        *trigonometry.FACTS,
     ),
     moves=(
         Tactic(Cost.LOW, logic.by_evaluation),
@@ -62,6 +68,7 @@ CONGRUENCE = Rule(
 
 # An atom's rewrites are tried in this order, and so are moves of equal cost.
 EVERY_RULE = (
+    induction,
     information_moves,
     sum_moves,
     ARITHMETIC,
@@ -71,6 +78,8 @@ EVERY_RULE = (
     expectation.linearity,
     expectation.pullout,
     independence.independence,
+    laws,
+    calculus,
     expectation.tower,
     events.additivity,
     MOMENTS,
@@ -83,7 +92,6 @@ EVERY_RULE = (
     events.complement,
     events.total_probability,
     events.bayes,
-    induction,
     automatic_induction,
     CONGRUENCE,
 )
@@ -95,6 +103,8 @@ ALWAYS = (
     sum_moves,
     information,
     information_moves,
+    laws,
+    calculus,
     CONGRUENCE,
 )
 UNNAMED = (MOMENTS, automatic_induction)  # in force only if it cites nothing

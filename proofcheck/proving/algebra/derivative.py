@@ -1,10 +1,11 @@
 """Formal differentiation. Whoever calls it must see that the term is smooth where it is used."""
 
-from proofcheck.terms.binding import bind, opened
+from proofcheck.terms.binding import bind, fresh, instance, opened
 from proofcheck.terms.build import (
     HALF,
     ONE,
     PI,
+    REAL,
     TWO,
     ZERO,
     add,
@@ -12,6 +13,7 @@ from proofcheck.terms.build import (
     eq,
     exp,
     if_else,
+    is_infinite,
     log,
     make,
     mul,
@@ -28,8 +30,13 @@ class _NotSmoothError(Exception):
     pass
 
 
-def derivative(term: Term, variable: Term, through_kinks: bool = False) -> Term | None:
-    """None if it meets an unknown function, or a kink that it was not asked to pass through."""
+def derivative(
+    term: Term, variable: Term, through_kinks: bool = False, through_unknowns: bool = False
+) -> Term | None:
+    """None if it meets a kink that it was not asked to pass through, or has no rule.
+
+    Declared functions and integrals stop it too, unless it is to pass `through_unknowns`.
+    """
     done: dict[Term, Term] = {variable: ONE}
 
     def slope(part: Term) -> Term:
@@ -85,9 +92,43 @@ def derivative(term: Term, variable: Term, through_kinks: bool = False) -> Term 
             case Op.SUM if is_finite(args[0]) and not mentions(args[0]):
                 index, body = opened(part, term, variable)
                 return bind(Op.SUM, index, args[0], slope(body))
+        if not through_unknowns:
+            raise _NotSmoothError
+        return by_unknown_shape(part)
+
+    def by_unknown_shape(part: Term) -> Term:
+        args = part.args
+        match part.op:
+            case Op.INDICATOR | Op.SIGN | Op.FLOOR | Op.CEIL if through_kinks:
+                return ZERO
+            case Op.IF if through_kinks:
+                return if_else(args[0], slope(args[1]), slope(args[2]))
+            case Op.PRODUCT if is_finite(args[0]) and not mentions(args[0]):
+                index, body = opened(part, term, variable)
+                return mul(part, bind(Op.SUM, index, args[0], div(slope(body), body)))
+            case Op.APPLY | Op.DERIVATIVE if outer := outer_derivative(part, variable):
+                return times(outer.args[0], outer)
+            case Op.INTEGRAL if not any(map(is_infinite, args[:2])):
+                low, high = (times(end, instance(part, end)) for end in args[:2])
+                index, body = opened(part, term, variable)
+                within = (
+                    bind(Op.INTEGRAL, index, *args[:2], slope(body)) if mentions(body) else ZERO
+                )
+                return add(sub(high, low), within)
         raise _NotSmoothError
 
     try:
         return slope(term)
     except _NotSmoothError:
         return None
+
+
+def outer_derivative(application: Term, variable: Term) -> Term | None:
+    """For `f(u)` or `f'(u)`, where only u varies: the next derivative of f, at u."""
+    places = [place for place, arg in enumerate(application.args) if variable in arg.symbols]
+    is_argument = places == [0] if application.op is Op.DERIVATIVE else 0 not in places
+    if len(places) != 1 or not is_argument:
+        return None
+    point, args = fresh(REAL, [application]), list(application.args)
+    inner, args[places[0]] = args[places[0]], point
+    return bind(Op.DERIVATIVE, point, inner, application.with_args(args))

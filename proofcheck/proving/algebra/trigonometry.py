@@ -1,0 +1,155 @@
+"""Sines and cosines, expanded by the addition formulas, and the arctangent."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations, permutations
+
+from flint import fmpq
+
+from proofcheck.proving.algebra.factoring import content, is_zero, reciprocal
+from proofcheck.proving.algebra.polynomial import NOUGHT, UNIT, Monomial, Poly, monomial_term
+from proofcheck.proving.algebra.scope import AtomFacts, Rewrite, Scope
+from proofcheck.proving.algebra.special import same_order
+from proofcheck.terms.build import (
+    HALF,
+    MINUS_ONE,
+    ONE,
+    PI,
+    ZERO,
+    add,
+    all_of,
+    eq,
+    gt,
+    implies,
+    le,
+    lt,
+    make,
+    mul,
+    ne,
+    neg,
+    number,
+    power,
+)
+from proofcheck.terms.ops import Op
+from proofcheck.terms.sets import is_integer
+from proofcheck.terms.term import Term
+
+_Point = tuple[Poly, Poly]  # on the unit circle: the cosine and the sine
+
+_LARGEST_MULTIPLE = 12
+_MOST_PAIRED = 5
+_RIGHT_ANGLE = mul(HALF, PI)
+_ROOT_2, _ROOT_3 = (Poly.atom(number(square), fmpq(1, 2)) for square in (2, 3))
+_TWELFTH_OF_PI = ((_ROOT_3 + 1) * _ROOT_2 * fmpq(1, 4), (_ROOT_3 - 1) * _ROOT_2 * fmpq(1, 4))
+# Tangents, each with its angle in twelfths of pi.
+_TANGENTS = (
+    (NOUGHT, 0),
+    (-_ROOT_3 + 2, 1),
+    (_ROOT_3 * fmpq(1, 3), 2),
+    (UNIT, 3),
+    (_ROOT_3, 4),
+    (_ROOT_3 + 2, 5),
+)
+
+
+def _turned(this: _Point, that: _Point) -> _Point:
+    return this[0] * that[0] - this[1] * that[1], this[1] * that[0] + this[0] * that[1]
+
+
+def _multiple(point: _Point, times: int) -> _Point:
+    total = (UNIT, NOUGHT)
+    for _ in range(abs(times)):
+        total = _turned(total, point)
+    return total if times >= 0 else (total[0], -total[1])
+
+
+def _opaque(angle: Term) -> _Point:
+    return Poly.atom(make(Op.COS, angle)), Poly.atom(make(Op.SIN, angle))
+
+
+def _point_at(monomial: Monomial, times: fmpq, scope: Scope) -> _Point:
+    angle = monomial_term(monomial)
+    if angle is PI:
+        twelfths = 12 * times
+        if twelfths.q == 1:
+            return _multiple(_TWELFTH_OF_PI, int(twelfths) % 24)
+        quarters = int((2 * times).floor())
+        rest = (Poly.atom(PI) * (times - fmpq(quarters, 2))).term()
+        return _turned(_multiple((NOUGHT, UNIT), quarters % 4), _opaque(rest))
+    half_turns = (Poly.of(monomial, times) * Poly.atom(PI, -1)).term()
+    if is_integer(half_turns):
+        return scope.poly(power(MINUS_ONE, half_turns)), NOUGHT
+    count = int(times.p)
+    if not monomial or abs(count) > _LARGEST_MULTIPLE:
+        count = 1 if times > 0 else -1
+    unit = Poly.of(monomial, times / count).term()
+    if unit.op is Op.ARCTAN:
+        cosine = scope.poly(power(add(ONE, power(unit.args[0], 2)), fmpq(-1, 2)))
+        return _multiple((cosine, cosine * Poly.read(unit.args[0])), count)
+    return _multiple(_opaque(unit), count)
+
+
+def _sine_or_cosine(atom: Term, scope: Scope) -> Poly:
+    total = (UNIT, NOUGHT)
+    for monomial, times in Poly.read(atom.args[0]):
+        total = _turned(total, _point_at(monomial, times, scope))
+        scope.setting.budget.spend(len(total[0]))
+    return total[atom.op is Op.SIN]
+
+
+def _arctangent(atom: Term, _: Scope) -> Term | Poly | None:
+    slope = Poly.read(atom.args[0])
+    for tangent, twelfths in _TANGENTS:
+        for sign in (1, -1):
+            if not slope - tangent * sign:
+                return Poly.atom(PI) * fmpq(twelfths * sign, 12)
+    return neg(make(Op.ARCTAN, (-slope).term())) if content(slope) < 0 else None
+
+
+def _between(low: Term, value: Term, high: Term) -> Term:
+    return all_of(lt(low, value), lt(value, high))
+
+
+def _about_the_circle(atoms: Sequence[Term], _: Scope) -> Iterator[Term]:
+    angles = list(dict.fromkeys(atom.args[0] for atom in atoms if atom.op in (Op.SIN, Op.COS)))
+    for angle in angles:
+        cosine, sine = make(Op.COS, angle), make(Op.SIN, angle)
+        yield eq(add(power(cosine, 2), power(sine, 2)), ONE)
+        yield from (le(make(Op.ABS, side), ONE) for side in (cosine, sine))
+        if angle.symbols:
+            yield implies(eq(angle, ZERO), eq(cosine, ONE))
+            yield implies(ne(angle, ZERO), lt(make(Op.ABS, sine), make(Op.ABS, angle)))
+            yield implies(le(make(Op.ABS, angle), PI), _signs_within_a_turn(angle, cosine, sine))
+    for small, large in permutations(angles[:_MOST_PAIRED], 2):
+        ratio = (Poly.read(large) * reciprocal(Poly.read(small))).value
+        if ratio is not None and ratio.q == 1 and abs(ratio) <= _LARGEST_MULTIPLE:
+            for side, value in zip(
+                _opaque(large), _multiple(_opaque(small), int(ratio)), strict=True
+            ):
+                yield eq(side.term(), value.term())
+
+
+def _signs_within_a_turn(angle: Term, cosine: Term, sine: Term) -> Term:
+    return all_of(
+        make(Op.IFF, _between(ZERO, angle, PI), gt(sine, ZERO)),
+        make(Op.IFF, _between(neg(PI), angle, ZERO), lt(sine, ZERO)),
+        same_order((make(Op.ABS, angle), _RIGHT_ANGLE), (ZERO, cosine)),
+    )
+
+
+def _about_arctangents(atoms: Sequence[Term], _: Scope) -> Iterator[Term]:
+    found = [(atom.args[0], atom) for atom in atoms if atom.op is Op.ARCTAN]
+    for slope, atom in found:
+        yield _between(neg(_RIGHT_ANGLE), atom, _RIGHT_ANGLE)
+        yield same_order((slope, ZERO), (atom, ZERO))
+    for (slope, atom), (other, image) in combinations(found[:_MOST_PAIRED], 2):
+        yield same_order((slope, other), (atom, image))
+        if is_zero(Poly.read(slope) * Poly.read(other) - 1):
+            yield implies(ne(slope, ZERO), eq(make(Op.ABS, add(atom, image)), _RIGHT_ANGLE))
+
+
+REWRITES: tuple[tuple[Op, Rewrite], ...] = (
+    (Op.SIN, _sine_or_cosine),
+    (Op.COS, _sine_or_cosine),
+    (Op.ARCTAN, _arctangent),
+)
+FACTS: tuple[AtomFacts, ...] = (_about_the_circle, _about_arctangents)

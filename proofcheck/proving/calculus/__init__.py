@@ -1,0 +1,1 @@
+"""Closed forms and convergence: derivatives, limits, integrals and series."""

@@ -1,0 +1,1 @@
+"""What follows from named laws: expectations, their existence, and the laws of functions."""

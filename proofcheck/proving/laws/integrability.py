@@ -1,0 +1,160 @@
+"""Whether an expectation under named laws exists."""
+
+from proofcheck.proving.algebra.polynomial import Poly, monomial_term
+from proofcheck.proving.algebra.scope import Scope
+from proofcheck.proving.calculus.cases import (
+    EXISTS,
+    UNDEFINED,
+    Diverges,
+    Stuck,
+    by_cases,
+    is_closed,
+    map_leaves,
+    within,
+)
+from proofcheck.proving.calculus.integrals import require_integrable
+from proofcheck.proving.calculus.pieces import pieces
+from proofcheck.proving.calculus.series import require_summable
+from proofcheck.proving.calculus.univariate import put
+from proofcheck.proving.dependence import are_determined, held_variables
+from proofcheck.proving.laws.averaging import Integrand, integrands, integrated, weighted
+from proofcheck.proving.laws.stated import has_laws, stated_laws
+from proofcheck.terms.binding import at_outcome, is_family_member, random_variables
+from proofcheck.terms.build import FALSE, TRUE, is_infinite, make, mul
+from proofcheck.terms.definedness import pinned_values
+from proofcheck.terms.laws import support
+from proofcheck.terms.ops import Op
+from proofcheck.terms.sets import is_finite, rational_value, values_of
+from proofcheck.terms.term import Sort, Term
+
+_BOUNDED = (Op.INDICATOR, Op.SIGN, Op.SIN, Op.COS, Op.ARCTAN, Op.PHI)
+_POLYNOMIAL = (Op.ADD, Op.MUL, Op.NEG, Op.ABS, Op.MIN, Op.MAX, Op.FLOOR, Op.CEIL)
+# Their moments are at most polynomials in their parameters.
+_STEADY_LAWS = ("Normal", "Poisson", "Binomial", "Uniform", "Bernoulli", "Beta")
+_MOST_GENERATIONS = 8
+
+
+def expectation_converges(claim: Term, scope: Scope) -> Term | None:
+    """The rewrite of a CONVERGES. The integrand is taken to be defined."""
+    if claim.args[0].op is not Op.EXPECT:
+        return None
+    integrand, conditions = claim.args[0].args
+    inside = within(scope.averaged(), claim)
+    integrand = at_outcome(integrand, pinned_values(conditions))
+    if has_all_moments(integrand, held_variables(conditions), inside):
+        return TRUE
+    if not has_laws(scope):
+        return None
+
+    def check(branch: Scope) -> Term:
+        _require_integrable(branch.poly(integrand), conditions, branch, _MOST_GENERATIONS)
+        return EXISTS
+
+    verdicts = {EXISTS: TRUE, UNDEFINED: FALSE}
+    return map_leaves(by_cases(check, inside), inside, lambda leaf, _: verdicts.get(leaf, claim))
+
+
+def has_all_moments(
+    term: Term, held: tuple[Term, ...], scope: Scope, generations: int = _MOST_GENERATIONS
+) -> bool:
+    """It is at most a polynomial in variables that have, so no independence is needed."""
+
+    def all_have(*parts: Term) -> bool:
+        return all(has_all_moments(part, held, scope, generations) for part in parts)
+
+    if are_determined([term], held, scope) or term.op in _BOUNDED or term.sort is Sort.CONDITION:
+        return True
+    args = term.args
+    match term.op:
+        case op if op in _POLYNOMIAL or op is Op.IF:
+            return all_have(*args)
+        case Op.DIV if are_determined(args[1:], held, scope):
+            return all_have(args[0])
+        case Op.POW if (value := rational_value(args[1])) is not None and value >= 0:
+            return all_have(args[0])
+        case Op.POW if not args[1].random and scope.knows_sign(Op.GE, scope.poly(args[1])):
+            return all_have(args[0])
+        case Op.EXPECT if not held and not pinned_values(args[1]):
+            return all_have(args[0])
+        case Op.SUM | Op.PRODUCT | Op.MINIMUM | Op.MAXIMUM if is_finite(args[0]):
+            _, body, inner = scope.open(term)
+            return not args[0].random and has_all_moments(body, held, inner, generations)
+    domain = values_of(term)
+    is_bounded = domain.op is Op.INTERVAL and not any(map(is_infinite, domain.args))
+    if (is_bounded or is_finite(domain)) and not domain.random:
+        return True
+    if not held and all(_has_few_values(variable) for variable in random_variables(term)):
+        return True
+    return generations > 0 and any(
+        all(
+            not law.random
+            or (
+                (law.data in _STEADY_LAWS or are_determined(law.args, held, scope))
+                and all(has_all_moments(p, held, scope, generations - 1) for p in law.args)
+            )
+            for _, law in stated.branches
+        )
+        and scope.knows(make(Op.OR, FALSE, *(event for event, _ in stated.branches)))
+        for stated in stated_laws(term, scope)
+    )
+
+
+def _has_few_values(variable: Term) -> bool:
+    is_single = is_family_member(variable) or len(variable.args) == 1
+    domain = values_of(variable)
+    return (
+        is_single and (variable.sort is Sort.CONDITION or is_finite(domain)) and not domain.random
+    )
+
+
+def _require_integrable(poly: Poly, conditions: Term, scope: Scope, steps: int) -> None:
+    held = held_variables(conditions)
+    wild = [
+        Poly.of(monomial) * weight
+        for monomial, weight in poly.separated(lambda atom: atom.random).items()
+        if not has_all_moments(monomial_term(monomial), held, scope)
+    ]
+    if not wild:
+        return None
+    if not steps:
+        raise Stuck
+    for integrand in integrands(Poly.sum(wild).term(), conditions, scope):
+        parts = [integrand.body, *(part for branch in integrand.branches for part in branch)]
+        if len(integrand.branches) == 1 and are_determined(parts, held, scope):
+            return _compare_at_the_ends(integrand, scope)
+    failures = 0
+    for part in wild:
+        try:
+            _by_tonelli(part, conditions, scope, steps)
+        except Diverges:
+            failures += 1
+    if failures:
+        raise Diverges if failures == 1 else Stuck  # two may cancel
+    return None
+
+
+def _by_tonelli(part: Poly, conditions: Term, scope: Scope, steps: int) -> None:
+    size = scope.poly(make(Op.ABS, part.term())).term()
+    for integrand in integrands(size, conditions, scope):
+        tree = integrated(integrand, scope, by_parameters=False)
+        if is_closed(tree):
+            return _require_integrable(scope.poly(tree), conditions, scope, steps - 1)
+        if tree is UNDEFINED:
+            raise Diverges
+    raise Stuck
+
+
+def _compare_at_the_ends(integrand: Integrand, scope: Scope) -> None:
+    [(_, law)] = integrand.branches
+    if is_finite(support(law)):
+        return
+    parts = weighted(integrand.body, integrand.variable, law, scope)
+    x = parts.variable
+    try:
+        found = pieces(parts.body, x, parts.low, parts.high, scope, parts.whole)
+    except Diverges:
+        raise Stuck from None  # a normal form may be undefined where the integrand is not
+    for piece in found:
+        if piece.is_inhabited(scope, parts.whole):
+            require = require_summable if parts.whole else require_integrable
+            require(mul(piece.body, put(parts.weight, x, piece.variable)), piece, scope)
