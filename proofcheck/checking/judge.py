@@ -5,26 +5,29 @@ from dataclasses import replace
 from itertools import islice
 
 from proofcheck.checking.lemmas import Lemma, restated
+from proofcheck.checking.mends import mends
 from proofcheck.checking.obligations import Question
 from proofcheck.checking.outcome import Outcome
 from proofcheck.checking.proofs import Support, is_defined, is_true, resting_on
 from proofcheck.checking.reasons import Reasons, UnknownReasonError, advice, resolve
 from proofcheck.checking.refutation import Refuter
 from proofcheck.checking.tasks import Assumption, Claim, Context, Fact, Fault, Qed, Role, Task
-from proofcheck.checking.theorems import applications
+from proofcheck.checking.theorems import applications, obstacle
 from proofcheck.checking.truth import decide, is_contradictory, refuted, with_provisos
-from proofcheck.proving.catalogue import ARITHMETIC, in_force
-from proofcheck.proving.problem import Cost
+from proofcheck.proving.catalogue import ARITHMETIC, EVERY_RULE, in_force
+from proofcheck.proving.problem import Cost, Rule
 from proofcheck.results.steps import Finding
 from proofcheck.results.verdict import Verdict, weakest
 from proofcheck.terms.build import all_of
 from proofcheck.terms.ops import Op
 
+OutcomesOf = Callable[[Sequence[Task]], list[Outcome]]
+
 _MOST_RECENT = 200  # steps that are looked through for one that cites none
 _MOST_LEMMAS = 10
 _FAULTS = (Verdict.UNJUSTIFIED, Verdict.REFUTED, Verdict.ERROR)
 # What the solver knows of these is partial, so its failure does not show that algebra fails.
-_BEYOND_THE_SOLVER = (
+BEYOND_THE_SOLVER = (
     *(Op.EXP, Op.LOG, Op.XLOG, Op.SIN, Op.COS, Op.ARCTAN, Op.GAMMA, Op.FACTORIAL, Op.BINOM, Op.PHI),
     *(Op.SUM, Op.PRODUCT, Op.INTEGRAL, Op.DERIVATIVE, Op.LIMIT),
 )
@@ -35,7 +38,10 @@ def _found(verdict: Verdict, message: str) -> Outcome:
 
 
 class Judge:
-    def __init__(self, outcomes_of: Callable[[Sequence[Task]], list[Outcome]]) -> None:
+    # By which the hypotheses of a theorem are proved, where it is applied.
+    rules_for_conditions: Sequence[Rule] = EVERY_RULE
+
+    def __init__(self, outcomes_of: OutcomesOf) -> None:
         self._outcomes_of = outcomes_of
 
     def judge(self, task: Task) -> Outcome:
@@ -59,18 +65,21 @@ class Judge:
         try:
             reasons = resolve(task)
         except UnknownReasonError as error:
-            return _found(Verdict.ERROR, str(error))
+            return Outcome(Finding(Verdict.ERROR, str(error), part=error.span))
         question = Question(task.claim, task.presupposed, task.context)
         written_proof = self._outcomes_of([task.proof])[0] if task.proof else None
         refuter = Refuter(question)
         if refutation := refuter.quickly():
-            return refuted(question, refutation)
-        if task.link.reasons is not None:
+            outcome = refuted(question, refutation)
+        elif task.link.reasons is not None:
             outcome = self._cited(task, question, reasons, refuter)
         elif written_proof and written_proof.verdict is Verdict.PROVED:
             outcome = replace(written_proof, finding=replace(written_proof.finding, method="proof"))
         else:
             outcome = decide(question, refuter, lambda: self._supports(task, question))
+        if outcome.verdict is Verdict.REFUTED and refuter.found:
+            found = mends(question, task.link.claim, refuter.found)
+            return replace(outcome, finding=replace(outcome.finding, mends=found))
         if outcome.verdict.accepted:
             return with_provisos(
                 outcome, question, was_met=refuter.passed > 0 and not task.context.outcome
@@ -82,7 +91,7 @@ class Judge:
     ) -> Outcome:
         lemmas = self._lemmas(reasons.facts)
         sound = [lemma for lemma in lemmas if lemma.verdict.accepted]
-        support = _support(sound, question, cited=True)
+        support = self._support(sound, question, cited=True)
         aided = replace(question, lemmas=support.statements)
         attempt = is_true(aided, in_force(reasons.rules), Cost.HIGH)
         if attempt.proved and is_defined(aided, Cost.HIGH):
@@ -99,11 +108,14 @@ class Judge:
             verdict = Verdict.UNKNOWN if worst is Verdict.UNKNOWN else Verdict.UNJUSTIFIED
             return _found(verdict, f"it cites {name}, whose verdict is {unsound[0].verdict.value}")
         is_true_anyway = truth.verdict is Verdict.PROVED
+        theorems = (lemma for lemma in sound if lemma.fact.is_theorem)
+        hindrance = "".join(f"; {why}" for t in theorems if (why := obstacle(t, question)))
         if not attempt.exhaustive or (
-            not is_true_anyway and task.claim.contains(*_BEYOND_THE_SOLVER)
+            not is_true_anyway and task.claim.contains(*BEYOND_THE_SOLVER)
         ):
-            return _found(Verdict.UNKNOWN, "the search for a derivation from its reasons gave up")
-        why = "its reasons do not give it"
+            why = "the search for a derivation from its reasons gave up"
+            return _found(Verdict.UNKNOWN, why + hindrance)
+        why = "its reasons do not give it" + hindrance
         if is_true_anyway:
             why += f"; {advice(aided, reasons.rules, truth.finding.rules)}"
         return _found(Verdict.UNJUSTIFIED, why)
@@ -123,7 +135,7 @@ class Judge:
         lemmas = self._lemmas(task.facts)
         # Most proofs end by stating their theorem, and a small question is a quick one.
         for some in dict.fromkeys([tuple(lemmas[-1:]), tuple(lemmas)]):
-            support = _support(some, question, cited=True)
+            support = self._support(some, question, cited=True)
             aided = replace(question, lemmas=support.statements)
             attempt = is_true(aided, [ARITHMETIC], Cost.HIGH)
             if attempt.proved:
@@ -136,9 +148,9 @@ class Judge:
                 return replace(outcome, finding=replace(outcome.finding, message=doubt))
         if not attempt.exhaustive:
             return _found(
-                Verdict.UNKNOWN, "the solver could not tell whether the steps give the theorem"
+                Verdict.UNKNOWN, "the solver could not tell if the steps give the theorem"
             )
-        why = "the theorem does not follow from these steps by logic and arithmetic alone"
+        why = "the theorem does not follow from the steps by logic and arithmetic alone"
         return _found(Verdict.UNJUSTIFIED, why)
 
     def _supports(self, task: Claim, question: Question) -> Iterator[Support]:
@@ -154,8 +166,20 @@ class Judge:
         proved = [lemma for lemma in lemmas if lemma.verdict is Verdict.PROVED]
         accepted = [lemma for lemma in lemmas if lemma.verdict.accepted]
         for some in dict.fromkeys([tuple(proved[:2]), tuple(proved), tuple(accepted)]):
-            if (support := _support(some, question, cited=False)).statements:
+            if (support := self._support(some, question, cited=False)).statements:
                 yield support
+
+    def _support(self, lemmas: Sequence[Lemma], question: Question, cited: bool) -> Support:
+        rules = self.rules_for_conditions
+        statements = {
+            lemma: [
+                *restated(lemma, question.context, at_any_value=cited),
+                *(applications(lemma, question, rules) if lemma.fact.is_theorem else ()),
+            ]
+            for lemma in lemmas
+        }
+        useful = tuple(lemma for lemma, own in statements.items() if own)
+        return Support(useful, tuple({s: None for own in statements.values() for s in own}))
 
     def _lemmas(self, facts: Sequence[Fact]) -> list[Lemma]:
         self._outcomes_of([task for fact in facts for task in fact.tasks])
@@ -172,18 +196,6 @@ def _resembles(theorem: Fact, question: Question) -> bool:
     return {part.op for part in theorem.claim.subterms()} <= {
         part.op for part in question.claim.subterms()
     }
-
-
-def _support(lemmas: Sequence[Lemma], question: Question, cited: bool) -> Support:
-    statements = {
-        lemma: [
-            *restated(lemma, question.context, at_any_value=cited),
-            *(applications(lemma, question) if lemma.fact.is_theorem else ()),
-        ]
-        for lemma in lemmas
-    }
-    useful = tuple(lemma for lemma, own in statements.items() if own)
-    return Support(useful, tuple({s: None for own in statements.values() for s in own}))
 
 
 def _weaker(first: Outcome, second: Outcome) -> Outcome:

@@ -38,11 +38,16 @@ class Refuter:
     def __init__(self, question: Question) -> None:
         self.obligation, defined_away = question.for_models
         self.passed = 0  # models of the hypotheses in which the claim held
+        self.found: Refutation | None = None
         self._values = tuple((show(name), show(value)) for name, value in defined_away)
 
     def quickly(self) -> Refutation | None:
         """Cheap enough to run on every step."""
         return self._gate(self.obligation, self._search(Effort.QUICK)(self.obligation))
+
+    def briefly(self) -> Refutation | None:
+        """The quick search, in the closed forms too."""
+        return self.quickly() or self._first(self._search(Effort.QUICK), self._closed_forms)
 
     def thoroughly(self) -> Refutation | None:
         quick = self._first(self._search(Effort.QUICK), self._closed_forms)
@@ -84,4 +89,5 @@ class Refuter:
     ) -> Refutation | None:
         if model is None or replay(obligation, model) is None:
             return None
-        return Refutation(obligation, model, (*self._values, *values))
+        self.found = Refutation(obligation, model, (*self._values, *values))
+        return self.found

@@ -32,7 +32,11 @@ def decide(
         return refuted(question, refutation)
     helps = list(supports())
     strong = [s for s in helps if all(lemma.verdict is Verdict.PROVED for lemma in s.lemmas)]
-    for support, cost in [*((s, Cost.LOW) for s in strong), (Support(), Cost.HIGH)]:
+    aided = [(support, Cost.LOW) for support in strong]
+    # In a written proof the steps just before are likely to be the way; elsewhere they rarely are.
+    nearest = 1 if question.context.in_proof else 0
+    attempts = [*aided[:nearest], (Support(), Cost.HIGH), *aided[nearest:]]
+    for support, cost in attempts:
         if found := proof(question, support, cost):
             return found
     if refutation := refuter.by_solver():
@@ -68,7 +72,7 @@ def _unknown(reason: str, passed: int) -> Outcome:
 
 
 def _where_values_are_likely(question: Question) -> Outcome | None:
-    """Conditioning on a value of probability 0 leaves a choice, and a claim may hold but for that."""
+    """Conditioning on a null value leaves a choice, and a claim may hold but for that."""
     givens = [p for p in question.claim.subterms() if p.op is Op.GIVEN and not p.loose]
     pins = [pinned for given in givens if (pinned := pinned_values(given))]
     conditions = tuple(
@@ -89,19 +93,19 @@ def _where_values_are_likely(question: Question) -> Outcome | None:
 
 def has_model(question: Question) -> bool:
     """Whether a model of its hypotheses and presuppositions has been replayed."""
-    refuter = Refuter(_absurd(question))
+    refuter = Refuter(absurd(question))
     return bool(refuter.quickly() or refuter.thoroughly() or refuter.by_solver())
 
 
 def is_contradictory(question: Question) -> bool:
     """Whether its hypotheses and presuppositions are proved to have no model."""
-    absurd = _absurd(question)
-    if Refuter(absurd).quickly():
+    impossible = absurd(question)
+    if Refuter(impossible).quickly():
         return False
-    return prove(absurd.for_prover(FALSE), EVERY_RULE, Cost.MIDDLE).proved
+    return prove(impossible.for_prover(FALSE), EVERY_RULE, Cost.MIDDLE).proved
 
 
-def _absurd(question: Question) -> Question:
+def absurd(question: Question) -> Question:
     """The claim `false`, under the hypotheses that bear on the question."""
     kept = (replace(hypothesis, role=Role.SUPPOSED) for hypothesis in question.hypotheses)
     return Question(FALSE, question.presupposed, replace(question.context, hypotheses=tuple(kept)))
@@ -147,5 +151,5 @@ def _taken_to_exist(question: Question) -> list[Term]:
         for term in question.presupposed
         for condition in conjuncts(defined(term))
         if condition.op is Op.CONVERGES and condition not in checked
-        if not all(is_bounded(name) for name in condition.symbols if name.random)
+        if not is_bounded(condition.args[0].args[0])
     ]

@@ -1,0 +1,129 @@
+"""The hypotheses that a false claim may have been meant to have. None is checked here."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import combinations, permutations
+
+from proofcheck.language.types import NUMBERS, type_of
+from proofcheck.terms.binding import bind, opened
+from proofcheck.terms.build import (
+    UNCONDITIONAL,
+    ZERO,
+    all_of,
+    eq,
+    expect,
+    ge,
+    given,
+    gt,
+    implies,
+    make,
+    ne,
+    negate,
+    surely,
+)
+from proofcheck.terms.ops import BINDERS, Op
+from proofcheck.terms.printing import show
+from proofcheck.terms.term import Kind, Sort, Term
+from proofcheck.terms.unfold import unfold
+
+_ORDERS = (Op.LT, Op.LE, Op.GT, Op.GE)
+_OVER_A_SET = (Op.SUM, Op.PRODUCT, Op.FILTER, Op.FORALL, Op.EXISTS)
+_MOST_NAMES = 4
+_MOST_TIES = 3
+
+
+@dataclass(frozen=True)
+class Missing:
+    condition: Term  # unfolded
+    advice: str
+
+
+def usual(written: Term) -> Iterator[Missing]:
+    """Those that textbook results have, and that are forgotten."""
+    claim = unfold(written)
+    names = [name for name in claim.symbols if name.random]
+    singles = [name for name in names if len(name.args) == 1][:_MOST_NAMES]
+    events = [name for name in singles if name.sort is Sort.CONDITION]
+    for variable in filter(_is_number, singles):
+        yield holds_if(ge(variable, ZERO))
+    for first, second in combinations(events, 2):
+        wording = f"{show(first)} and {show(second)} are disjoint"
+        yield holds_if(surely(negate(all_of(first, second))), wording)
+    for first, second in permutations(events, 2):
+        yield holds_if(surely(implies(first, second)))
+    # A name for a conditional law shows that the author means its variables to be dependent.
+    if not any(part.op is Op.CALL and part.contains(Op.VALUE) for part in written.subterms()):
+        yield from map(_independent, combinations(singles, 2))
+    for known in singles if len(singles) == 3 else ():
+        yield _independent(tuple(name for name in singles if name is not known), known)
+    if len(singles) > 2:
+        yield _independent(tuple(singles))
+    for family in (name for name in names if len(name.args) > 1):
+        yield holds_if(make(Op.INDEPENDENT_FAMILY, family))
+        yield holds_if(make(Op.IID, family))
+    for constant in _constants(claim):
+        yield from (holds_if(ge(constant, ZERO)), holds_if(gt(constant, ZERO)))
+
+
+def exceptions(written: Term, values: Mapping[Term, Term]) -> Iterator[Missing]:
+    """Ties, and the `values` that constants have in a counterexample, to be ruled out."""
+    ties = {tie.condition: tie for side in written.args for tie in _ties(side, ())}
+    yield from list(ties.values())[:_MOST_TIES]
+    constants = _constants(unfold(written))
+    for name in (name for name in constants if name in values):
+        yield holds_if(ne(name, ZERO)) if values[name] is ZERO else _except(name, values[name])
+    for first, second in combinations(constants, 2):
+        yield _except(first, second)
+
+
+def special(claim: Term) -> Iterator[Missing]:
+    """Those that narrow it to a special case, which is worth naming if nothing else helps."""
+    variables = [name for name in claim.symbols if name.random and len(name.args) == 1]
+    for variable in filter(_is_number, variables[:_MOST_NAMES]):
+        yield holds_if(eq(expect(variable), ZERO))
+
+
+def holds_if(condition: Term, wording: str | None = None) -> Missing:
+    return Missing(unfold(condition), f"holds if {wording or show(condition)}")
+
+
+def _except(left: Term, right: Term, within: tuple[Term, ...] = ()) -> Missing:
+    condition = ne(left, right)
+    for variable in reversed(within):
+        condition = bind(Op.FORALL, variable, variable.args[0], condition)
+    shown = show(eq(left, right))
+    return Missing(unfold(condition), f"fails only where {shown}")
+
+
+def _ties(term: Term, within: tuple[Term, ...]) -> Iterator[Missing]:
+    if term.op in _ORDERS:
+        yield _except(*term.args, within=tuple(v for v in within if v in term.symbols))
+    elif term.op in BINDERS:
+        for outer in term.args[:-1]:
+            yield from _ties(outer, within)
+        if term.op in _OVER_A_SET:
+            variable, body = opened(term, *within)
+            yield from _ties(body, (*within, variable))
+    elif term.op is not Op.SYMBOL:
+        for arg in term.args[:1] if term.op is Op.CALL else term.args:
+            yield from _ties(arg, within)
+
+
+def _independent(names: tuple[Term, ...], known: Term | None = None) -> Missing:
+    conditions = UNCONDITIONAL
+    if known:
+        conditions = make(Op.GIVEN, known) if known.sort is Sort.CONDITION else given(known)
+    names = tuple(sorted(names, key=show))
+    *others, last = map(show, names)
+    wording = f"{', '.join(others)} and {last} are independent"
+    claim = make(Op.INDEPENDENT, conditions, *(make(Op.TUPLE, name) for name in names))
+    return holds_if(claim, f"{wording} given {show(known)}" if known else wording)
+
+
+def _constants(claim: Term) -> list[Term]:
+    fixed = [s for s in claim.symbols if s.data.kind is Kind.FIXED and len(s.args) == 1]
+    return list(filter(_is_number, fixed))[:_MOST_NAMES]
+
+
+def _is_number(name: Term) -> bool:
+    return name.sort is Sort.VALUE and type_of(name) == {NUMBERS}
