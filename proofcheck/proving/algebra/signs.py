@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from proofcheck.proving.algebra.polynomial import COMPOSITE, Monomial, Poly, is_switch
 from proofcheck.terms.ops import Op
-from proofcheck.terms.sets import listed, rational_value, values_of
+from proofcheck.terms.sets import is_finite, listed, rational_value, values_of
 from proofcheck.terms.term import Term
 
 Signs = frozenset[int]  # those that a value may have
@@ -52,6 +52,8 @@ def _of_atom(atom: Term) -> Signs:
         return NOT_NEGATIVE
     if atom.op is Op.CARD:
         return POSITIVE if atom.args[0].op is Op.SYMBOL else NOT_NEGATIVE
+    if atom.op is Op.SUM and evident_signs(Poly.read(atom.args[1])) <= NOT_NEGATIVE:
+        return NOT_NEGATIVE if is_finite(atom.args[0]) and not atom.args[0].random else ANY
     if atom.op in COMPOSITE:
         return evident_signs(Poly.read(atom))
     if atom.op is Op.GAMMA and evident_signs(Poly.read(atom.args[0])) == POSITIVE:

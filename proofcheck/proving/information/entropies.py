@@ -23,8 +23,12 @@ def members_of(atom: Term) -> tuple[Term, ...]:
 
 
 def has_continuous_law(member: Term, scope: Scope) -> bool:
+    """Or may well have one, as a function of such a variable."""
     laws = (fact.args for fact in scope.knowledge.about_laws if fact.op is Op.DISTRIBUTED)
-    return any(value is member and not is_discrete(law) for value, law, _ in laws)
+    continuous = {value for value, law, _ in laws if not is_discrete(law)}
+    if continuous.isdisjoint((member, *random_variables(member))):
+        return False
+    return not (member.sort is Sort.CONDITION or is_integer(member) or finite_range(member, scope))
 
 
 def finite_range(member: Term, scope: Scope) -> Term | None:

@@ -1,12 +1,13 @@
 """Entropy as `-sum P log P`, and the log-sum inequality, which compares such sums."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from math import prod
 
+from proofcheck.proving.algebra.atoms import atoms_of
 from proofcheck.proving.algebra.scope import Scope
 from proofcheck.proving.information.entropies import finite_range, members_of
 from proofcheck.proving.problem import Cost, Problem
-from proofcheck.proving.sums.indexed import finite_binders
+from proofcheck.proving.sums.indexed import finite_binders, named_members
 from proofcheck.terms.binding import at_outcome, bind, fresh, random_variables, substitute
 from proofcheck.terms.build import (
     ONE,
@@ -21,6 +22,7 @@ from proofcheck.terms.build import (
     indicator,
     log,
     make,
+    member,
     mul,
     ne,
     neg,
@@ -39,7 +41,7 @@ _MOST_SUMS = 6
 def by_masses(atom: Term, scope: Scope) -> Term | None:
     """An entropy as a sum over the joint values, if they are finitely many."""
     members = [indicator(m) if m.sort is Sort.CONDITION else m for m in members_of(atom)]
-    ranges = [found for member in members_of(atom) if (found := finite_range(member, scope))]
+    ranges = [found for m in members_of(atom) if (found := finite_range(m, scope))]
     sizes = [len(listed(values) or ()) for values in ranges]
     if len(ranges) < len(members) or sizes.count(0) > _MOST_NESTED:
         return None
@@ -77,18 +79,22 @@ def log_sum(problem: Problem) -> Iterator[Term]:
     scope = problem.scope
     sums = [t for t in problem.written if t.op is Op.SUM and t.contains(Op.LOG, Op.XLOG)]
     sums = [total.with_args((enclosing(total.args[0]), total.args[1])) for total in sums]
-    sums += [total for term in problem.written if (total := _mean_logarithm(term, scope))]
+    sums += [mean for term in problem.written if (mean := _mean_logarithm(term, scope))]
     for total in finite_binders(sums[:_MOST_SUMS], Op.SUM, scope):
         for weight, inside in _weighted_logarithms(total.body):
             for other in _references(weight, inside, total.inside):
                 if _may_compare(weight, other, total.inside):
                     weights, others, divergence = map(total.with_body, _summands(weight, other))
-                    yield _log_sum(weights, others, divergence, scope)
+                    terms = (
+                        (member(v, total.domain), total.at(v, weight), total.at(v, other))
+                        for v in named_members(total, atoms_of([problem.normal]))
+                    )
+                    yield _log_sum(weights, others, divergence, scope, terms)
     # The same for terms that are written one by one.
-    terms = _weighted_logarithms(problem.goal)
-    choices = [_references(weight, inside, scope) for weight, inside in terms]
-    for row in zip(*choices, strict=True) if 1 < len(terms) <= _MOST_SUMS else ():
-        pairs = [(weight, other) for (weight, _), other in zip(terms, row, strict=True)]
+    parts = _weighted_logarithms(problem.goal)
+    choices = [_references(weight, inside, scope) for weight, inside in parts]
+    for row in zip(*choices, strict=True) if 1 < len(parts) <= _MOST_SUMS else ():
+        pairs = [(weight, other) for (weight, _), other in zip(parts, row, strict=True)]
         if all(_may_compare(*pair, scope) for pair in pairs):
             rows = (_summands(*pair) for pair in pairs)
             weights, others, divergence = (add(*column) for column in zip(*rows, strict=True))
@@ -138,8 +144,17 @@ def _summands(weight: Term, other: Term) -> tuple[Term, Term, Term]:
     return weight, other, make(Op.XLOG, weight, div(weight, other))
 
 
-def _log_sum(weights: Term, others: Term, divergence: Term, scope: Scope) -> Term:
+def _log_sum(
+    weights: Term,
+    others: Term,
+    divergence: Term,
+    scope: Scope,
+    terms: Iterable[tuple[Term, Term, Term]] = (),
+) -> Term:
+    """There is equality only if the `terms`, each a condition and a pair, are in proportion."""
     of_totals = mul(weights, sub(log(weights), log(others)))
-    both = all_of(gt(others, ZERO), ge(divergence, of_totals))
+    alike = (implies(there, eq(mul(a, others), mul(b, weights))) for there, a, b in terms)
+    tight = implies(eq(divergence, of_totals), all_of(*alike))
+    both = all_of(gt(others, ZERO), ge(divergence, of_totals), tight)
     linear = ge(divergence, sub(weights, others))
     return scope.condition(all_of(linear, implies(gt(weights, ZERO), both)))

@@ -1,10 +1,11 @@
 """Induction on the integers: from a step that is supplied, or on the goal as it stands."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 
 from proofcheck.proving.algebra.conditions import difference_of
-from proofcheck.proving.algebra.scope import Scope, has_value
-from proofcheck.proving.instantiation import universals_in
+from proofcheck.proving.algebra.scope import Scope
+from proofcheck.proving.instantiation import specialised, universals_in
 from proofcheck.proving.problem import Cost, Problem, Rule, Tactic
 from proofcheck.terms.binding import bind, instance
 from proofcheck.terms.build import (
@@ -20,7 +21,7 @@ from proofcheck.terms.build import (
     number,
     sub,
 )
-from proofcheck.terms.definedness import defined
+from proofcheck.terms.definedness import defined, has_value
 from proofcheck.terms.matching import matches
 from proofcheck.terms.ops import COMPARISONS, Op
 from proofcheck.terms.sets import enclosing, holds_integers, is_finite, is_integer, values_of
@@ -32,6 +33,28 @@ _CALCULUS = (Op.INTEGRAL, Op.LIMIT, Op.DERIVATIVE)
 _RECURSIVE = (Op.POW, Op.RANGE, Op.APPLY, Op.FACTORIAL, Op.BINOM, Op.EXP, Op.GAMMA)
 
 
+@dataclass
+class _Step:
+    """A hypothesis that leads from `claim`, at each index, to some conclusions."""
+
+    variables: tuple[Term, ...]  # the index, and any other names that it holds for
+    index: Term
+    claim: Term
+    bounds: list[Term]  # on the index
+    premise: Term  # all of them, the claim included
+    conclusions: list[Term] = field(default_factory=list)
+
+    def at(self, index: Term) -> tuple[Term, Term] | None:
+        """Its premise and its conclusion."""
+        if len(self.variables) > 1:
+            return None
+        premise, conclusion = (
+            specialised(self.variables, [index], part)
+            for part in (self.premise, all_of(*self.conclusions))
+        )
+        return premise, conclusion
+
+
 def _with_its_definedness(claim: Term) -> Term:
     """The goal is defined at its own index, which says nothing of the indices on the way there."""
     series = (part for part in claim.subterms() if part.op in (Op.SUM, Op.PRODUCT))
@@ -39,7 +62,9 @@ def _with_its_definedness(claim: Term) -> Term:
     return all_of(defined(claim) if may_diverge else has_value(claim), claim)
 
 
-def _climbs(problem: Problem, predicate: Term, start: Term, target: Term) -> bool:
+def _climbs(
+    problem: Problem, predicate: Term, start: Term, target: Term, step: _Step | None = None
+) -> bool:
     """Whether the predicate, a binder, holds at the start and passes on as far as the target.
 
     The index is a new name, so whatever is declared or assumed of the target stays as it is.
@@ -50,13 +75,18 @@ def _climbs(problem: Problem, predicate: Term, start: Term, target: Term) -> boo
     def at(index: Term) -> Term:
         return _with_its_definedness(instance(predicate, index))
 
-    def holds(index: Term, *assuming: Term) -> bool:
-        return problem.prove(at(index), scope, assuming, Cost.MIDDLE)
+    def holds(claim: Term, assuming: Sequence[Term] = ()) -> bool:
+        parts = all_of(*(part for part in conjuncts(claim) if part not in assuming))
+        return problem.prove(parts, scope, assuming, Cost.MIDDLE)
 
-    if not scope.knows(ge(target, start)) or not holds(start):
+    if not scope.knows(ge(target, start)) or not holds(at(start)):
         return False
     index = problem.engine.constant(make(Op.RANGE, start, sub(target, ONE)))
-    return holds(add(index, ONE), ge(target, add(start, ONE)), at(index))
+    known = [ge(target, add(start, ONE)), *conjuncts(at(index))]
+    # Left to itself, the search would apply the step again to each of its own conclusions.
+    if (supplied := step and step.at(index)) and holds(supplied[0], known):
+        known += conjuncts(supplied[1])
+    return holds(at(add(index, ONE)), known)
 
 
 def _counters(goal: Term) -> list[Term]:
@@ -101,40 +131,41 @@ def _is_bound_on(condition: Term, index: Term) -> bool:
     return condition.op in COMPARISONS and is_arithmetic
 
 
-def _supplied_steps(scope: Scope) -> Iterator[tuple[Term, Term, list[Term], tuple[Term, ...]]]:
-    """Each hypothesis `p(k) implies ...` for all k: k, p(k), its bounds on k, and its variables."""
-    seen = set()
-    for hypothesis in scope.knowledge.hypotheses:
-        for step in universals_in(hypothesis, scope.guards):
-            premises = [p for p in conjuncts(step.premise) if p.op is not Op.DEFINED]
-            for index in step.variables:
-                own = [premise for premise in premises if index in premise.symbols]
-                bounds = [premise for premise in own if _is_bound_on(premise, index)]
-                claim = all_of(*(premise for premise in own if premise not in bounds))
-                is_step = index in claim.symbols and index in step.body.symbols
-                if is_step and holds_integers(index.args[0]) and (claim, *bounds) not in seen:
-                    seen.add((claim, *bounds))
-                    yield index, claim, bounds, step.variables
+def _supplied_steps(scope: Scope) -> list[_Step]:
+    steps: dict[tuple[Term, Term], _Step] = {}
+    hypotheses = scope.knowledge.hypotheses
+    for part in (part for h in hypotheses for part in universals_in(h, scope.guards)):
+        for index in part.variables:
+            own = [
+                p for p in conjuncts(part.premise) if index in p.symbols and p.op is not Op.DEFINED
+            ]
+            bounds = [premise for premise in own if _is_bound_on(premise, index)]
+            claim = all_of(*(premise for premise in own if premise not in bounds))
+            is_step = index in claim.symbols and index in part.body.symbols
+            if is_step and holds_integers(index.args[0]):
+                step = _Step(part.variables, index, claim, bounds, part.premise)
+                steps.setdefault((index, part.premise), step).conclusions.append(part.body)
+    return list(steps.values())
 
 
 def _from_a_supplied_step(problem: Problem) -> bool:
     scope = problem.scope
-    for index, claim, bounds, variables in _supplied_steps(scope) if problem.depth == 0 else ():
-        for predicate, target in _predicates(problem.goal, index, claim, variables):
-            starts = [*_lower_bounds(index, bounds, scope)[:1], *_known_lower_bounds(target, scope)]
-            for start in list(dict.fromkeys(starts))[:_MOST_STARTS]:
+    for step in _supplied_steps(scope) if problem.depth == 0 else ():
+        for predicate, target in _predicates(problem.goal, step):
+            own = _lower_bounds(step.index, step.bounds, scope)[:1]
+            starts = list(dict.fromkeys([*own, *_known_lower_bounds(target, scope)]))
+            if any(_climbs(problem, predicate, s, target, step) for s in starts[:_MOST_STARTS]):
                 reached = _with_its_definedness(instance(predicate, target))
-                if _climbs(problem, predicate, start, target) and problem.prove(
+                if problem.goal in conjuncts(reached) or problem.prove(
                     problem.goal, assuming=[reached]
                 ):
                     return True
     return False
 
 
-def _predicates(
-    goal: Term, index: Term, claim: Term, variables: tuple[Term, ...]
-) -> Iterator[tuple[Term, Term]]:
+def _predicates(goal: Term, step: _Step) -> Iterator[tuple[Term, Term]]:
     """The claim as a binder over the index, and each index at which it may give the goal."""
+    index, claim, variables = step.index, step.claim, step.variables
     others = [v for v in variables if v is not index and v in claim.symbols]
     matched = [bound for part in conjuncts(claim) for bound in matches(part, goal, variables)]
     if others:

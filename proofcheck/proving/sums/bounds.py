@@ -22,6 +22,7 @@ from proofcheck.terms.build import (
     ge,
     gt,
     implies,
+    is_infinite,
     le,
     make,
     member,
@@ -141,6 +142,19 @@ def counts_of_events(problem: Problem) -> Iterator[Term]:
         may_be_known = any(fact.contains(Op.EXISTS) for fact in scope.knowledge.quantified)
         if may_be_known and problem.depth < 2 and problem.prove(some, cost=Cost.LOW):
             yield ge(atom, ONE)
+
+
+def declared_bounds(problem: Problem) -> Iterator[Term]:
+    """A factor that lies in an interval can be replaced by an end, beside weights of one sign."""
+    for total in finite_binders(problem.atoms, Op.SUM, problem.scope)[:_MOST_BOUNDED]:
+        for factor, times in total.factors if len(total.factors) > 1 else ():
+            span = values_of(factor)
+            if times != 1 or span.op is not Op.INTERVAL or any(map(is_infinite, span.args)):
+                continue
+            weight = total.without(factor)
+            if total.knows_each(ge(weight, ZERO)):
+                low, high = (mul(end, total.with_body(weight)) for end in span.args)
+                yield all_of(le(low, total.atom), le(total.atom, high))
 
 
 def summed_hypotheses(problem: Problem) -> Iterator[Term]:

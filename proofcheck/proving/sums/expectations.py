@@ -1,13 +1,16 @@
 """Sums of expectations, and expectations of sums whose length is random."""
 
+from collections.abc import Iterator
+
 from proofcheck.proving.algebra.conditions import difference_of
 from proofcheck.proving.algebra.polynomial import Poly
 from proofcheck.proving.algebra.scope import Scope
 from proofcheck.proving.dependence import are_independent
 from proofcheck.proving.problem import Cost, Problem
-from proofcheck.proving.sums.indexed import Indexed, is_plain_sum
+from proofcheck.proving.sums.indexed import Indexed, finite_binders, is_plain_sum
+from proofcheck.proving.sums.linear import masses_in
 from proofcheck.terms.binding import at_outcome, bind, fresh, random_variables
-from proofcheck.terms.build import UNCONDITIONAL, ZERO, add, expect, make, mul
+from proofcheck.terms.build import UNCONDITIONAL, ZERO, add, eq, expect, make, mul
 from proofcheck.terms.ops import Op
 from proofcheck.terms.sets import is_finite, values_of
 from proofcheck.terms.term import Sort, Term
@@ -50,6 +53,22 @@ def _integrand(atom: Term, scope: Scope) -> Term:
         return atom
     total = Indexed.of(atom, scope)
     return total.with_body(_integrands(total.poly, total.inside))
+
+
+def convolutions(problem: Problem) -> Iterator[Term]:
+    """`sum(P(X = k) P(Y = n - k))` is one expectation if X and Y are independent."""
+    scope = problem.scope.averaged()
+    if not scope.knowledge.about_laws or not problem.allows("independence"):
+        return
+    for total in finite_binders(problem.atoms, Op.SUM, scope):
+        masses = masses_in(total.body, total.index)
+        if len(masses) != 2 or total.body not in (mul(*masses), mul(*reversed(masses))):
+            continue
+        this, that = (mass.args[0] for mass in masses)
+        is_plain = all(mass.args[1] is UNCONDITIONAL for mass in masses)
+        if is_plain and are_independent([this], [that], (), total.inside):
+            scope.setting.used["independence"] = None
+            yield eq(total.atom, expect(total.with_body(mul(this, that))))
 
 
 def for_each_length(atom: Term, scope: Scope) -> Term | None:

@@ -6,7 +6,7 @@ from proofcheck.proving.algebra.atoms import replace_atoms
 from proofcheck.proving.algebra.conditions import difference_of
 from proofcheck.proving.algebra.factoring import content, factored
 from proofcheck.proving.algebra.polynomial import NOUGHT, Poly
-from proofcheck.proving.algebra.scope import Scope, has_value
+from proofcheck.proving.algebra.scope import Scope
 from proofcheck.proving.problem import Cost, Problem
 from proofcheck.proving.sums.indexed import Indexed, finite_binders, has_guard, named_members
 from proofcheck.terms.binding import bind, fresh, instance, opened
@@ -30,6 +30,7 @@ from proofcheck.terms.build import (
     negate,
     sub,
 )
+from proofcheck.terms.definedness import has_value
 from proofcheck.terms.ops import Op
 from proofcheck.terms.sets import is_finite, is_inhabited, listed
 from proofcheck.terms.term import Sort, Term

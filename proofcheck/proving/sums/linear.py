@@ -14,6 +14,7 @@ from proofcheck.terms.build import (
     expect,
     ge,
     if_else,
+    indicator,
     le,
     make,
     member,
@@ -58,14 +59,16 @@ def count(total: Indexed) -> Term | None:
 
 
 def needless_switch(total: Indexed) -> Term | None:
-    """`sum(p log p if p > 0)` needs no filter, since the terms that it leaves out are 0."""
+    """A guard with nothing to guard is an indicator, and `sum(p log p if p > 0)` needs none."""
     if any(times < 0 for _, times in total.factors):
         return None
     for switch in (atom for atom, _ in total.factors if is_switch(atom)):
-        test = switch.args[0]
+        test, rest = switch.args[0], total.without(switch)
+        if switch.op is Op.IF and total.inside.knows_defined(mul(indicator(test), rest)):
+            return total.with_body(mul(indicator(test), rest))
         if test.op in (Op.GT, Op.NE) and test.args[1] is ZERO and test.args[0] in total.poly.atoms:
             is_needless = test.op is Op.NE or total.knows_each(ge(*test.args))
-            return total.with_body(total.without(switch)) if is_needless else None
+            return total.with_body(rest) if is_needless else None
     return None
 
 
@@ -87,7 +90,7 @@ def kronecker_delta(total: Indexed) -> Term | None:
 
 def masses_in(term: Term, index: Term) -> dict[Term, Term]:
     """The expectations in it that are confined to `X = index`, each with its X."""
-    found = {}
+    found: dict[Term, Term] = {}
     for part in term.subterms():
         if part.op is Op.EXPECT and not part.loose and index not in part.args[1].symbols:
             integrand = part.args[0]

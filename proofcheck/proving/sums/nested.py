@@ -84,7 +84,7 @@ def _triangle(total: Indexed, inner: Term) -> tuple[Term, bool] | None:
 
 def _places(index: Term, body: Term) -> list[tuple[int, int]]:
     """The functions read at the index and the variables equated to it, whatever the sums' order."""
-    found = set()
+    found: set[tuple[int, int]] = set()
     for part in (part for part in body.subterms() if index in part.symbols):
         if part.op is Op.APPLY:
             places = (k for k, argument in enumerate(part.args[1:]) if index in argument.symbols)

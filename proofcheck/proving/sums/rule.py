@@ -93,6 +93,8 @@ sum_moves = Rule(
         Instances(Cost.LOW, bounds.total_masses, normal=True, lasting=True),
         Instances(Cost.LOW, bounds.summed_hypotheses, lasting=True),
         Instances(Cost.LOW, bounds.counts_of_events, lasting=True),
+        Instances(Cost.LOW, expectations.convolutions, lasting=True),
+        Instances(Cost.LOW, bounds.declared_bounds),
         Instances(Cost.LOW, bounds.products_against_sums),
         Instances(Cost.LOW, extrema.picks, normal=True, lasting=True),
         Instances(Cost.LOW, extrema.above_averages, lasting=True),
