@@ -44,6 +44,7 @@ def _as_definition(hypothesis: Term) -> _Definition | None:
         variables.append(variable)
     if hypothesis.op is not Op.EQ or any(used.random for used in hypothesis.symbols):
         return None
+    domains = tuple(variable.args[0] for variable in variables)
     for name, value in (hypothesis.args, hypothesis.args[::-1]):
         head = name.args[0] if name.op is Op.APPLY else name
         if head.op is not Op.SYMBOL or head in value.symbols or head in variables:
@@ -53,9 +54,8 @@ def _as_definition(hypothesis: Term) -> _Definition | None:
         if name is head and not variables and len(head.args) == 1:
             if (conditions := _asked_of(name, value)) is not None:
                 return _constant(name, value, conditions)
-        elif name is not head and list(name.args[1:]) == variables:
-            if [variable.args[0] for variable in variables] == list(head.args[1:]):
-                return _function(name, value)
+        elif name is not head and list(name.args[1:]) == variables and domains == head.args[1:]:
+            return _function(name, value)
     return None
 
 

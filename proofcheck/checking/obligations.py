@@ -1,19 +1,35 @@
 """From a claim in its context to the questions that the methods are asked."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from proofcheck.checking.definitions import without_definitions
 from proofcheck.checking.tasks import Context, Hypothesis, Role
+from proofcheck.proving.dependence import held_variables
+from proofcheck.proving.hypotheses import at_every_value
 from proofcheck.terms.binding import random_variables
-from proofcheck.terms.build import TRUE, all_of, conjuncts, implies, make
-from proofcheck.terms.definedness import defined, granting
+from proofcheck.terms.build import (
+    ONE,
+    TRUE,
+    ZERO,
+    all_of,
+    conjuncts,
+    implies,
+    interval,
+    is_infinite,
+    make,
+    member,
+)
+from proofcheck.terms.definedness import defined, granting, pinned_values
 from proofcheck.terms.laws import support
 from proofcheck.terms.obligation import Obligation
-from proofcheck.terms.ops import Op
-from proofcheck.terms.sets import is_finite
+from proofcheck.terms.ops import COMPARISONS, Op
+from proofcheck.terms.sets import enclosing, is_finite, rational_value, values_of
 from proofcheck.terms.term import Sort, Term
+
+_BOUNDED = (Op.INDICATOR, Op.SIGN, Op.SIN, Op.COS, Op.ARCTAN, Op.PHI)
+_KEEP_BOUNDS = (Op.ADD, Op.MUL, Op.NEG, Op.ABS, Op.MIN, Op.MAX, Op.IF, Op.EXP, Op.TUPLE)
 
 
 @dataclass(frozen=True)
@@ -25,7 +41,7 @@ class Question:
 
     @cached_property
     def hypotheses(self) -> tuple[Hypothesis, ...]:
-        """Those that can bear on it. The rest speak of other names, and are taken to be consistent."""
+        """Those that can bear on it. The rest are about other names, and taken to be consistent."""
         terms = (self.claim, *self.presupposed, *self.context.outcome, *self.lemmas)
         return connected(terms, self.context.hypotheses)
 
@@ -41,6 +57,8 @@ class Question:
             for hypothesis in self.hypotheses
             for part in (_definedness(hypothesis.term), hypothesis.term)
         ]
+        if any(part.op is Op.GIVEN and pinned_values(part) for part in self._subterms(goal)):
+            stated += [every for h in self.hypotheses for every in _on_every_version(h.term)]
         known = (self.on_the_event(_definedness(term)) for term in defined_terms)
         hypotheses = (*stated, *self._presuppositions, *known, *self.lemmas)
         return without_definitions(Obligation(hypotheses, self.on_the_event(goal)))[0]
@@ -51,6 +69,10 @@ class Question:
     def conditions_of(self, *terms: Term) -> tuple[Term, ...]:
         """What it takes for the terms to be defined, beyond what is taken for granted."""
         return conjuncts(all_of(*(provisos(term, self.context) for term in terms)))
+
+    def _subterms(self, goal: Term) -> Iterator[Term]:
+        terms = (goal, *self.lemmas, *(hypothesis.term for hypothesis in self.hypotheses))
+        return (part for term in terms for part in term.subterms())
 
     @property
     def _presuppositions(self) -> tuple[Term, ...]:
@@ -79,12 +101,29 @@ def is_taken_to_exist(term: Term, context: Context) -> bool:
         return False
     unbounded = _with_infinite_laws(context)
     variables = [symbol for symbol in term.args[0].symbols if symbol.random]
-    unspecified = [v for v in variables if v not in unbounded and not is_bounded(v)]
+    unspecified = [v for v in variables if v not in unbounded and not _has_few_values(v)]
     return bool(unspecified) or unbounded.isdisjoint(variables)
 
 
-def is_bounded(variable: Term) -> bool:
-    return is_finite(variable.args[0]) or variable.sort is Sort.CONDITION
+def is_bounded(term: Term) -> bool:
+    """Whether its shape keeps it within bounds that do not depend on the outcome."""
+    values = enclosing(values_of(term))
+    if not term.random or term.sort is Sort.CONDITION or term.op in _BOUNDED or is_finite(values):
+        return True
+    if values.op is Op.INTERVAL and not any(map(is_infinite, values.args)):
+        return True
+    if term.op is Op.POW:
+        exponent = rational_value(term.args[1])
+        return exponent is not None and exponent >= 0 and is_bounded(term.args[0])
+    if term.op is Op.DIV:
+        return is_bounded(term.args[0]) and not term.args[1].random
+    if term.op in _KEEP_BOUNDS or term.op is Op.EXPECT:
+        return all(map(is_bounded, term.args[:1] if term.op is Op.EXPECT else term.args))
+    return all(map(_has_few_values, random_variables(term)))
+
+
+def _has_few_values(variable: Term) -> bool:
+    return is_finite(values_of(variable)) or variable.sort is Sort.CONDITION
 
 
 def _with_infinite_laws(context: Context) -> set[Term]:
@@ -96,6 +135,20 @@ def _with_infinite_laws(context: Context) -> set[Term]:
         own = {symbol for symbol in equation.symbols if symbol.random}
         found |= own if len(own - found) == 1 and own & found else set()
     return found
+
+
+def _on_every_version(hypothesis: Term) -> Iterator[Term]:
+    """A hypothesis that says what `E[Z | X]` is, says so at every value of X. A step does not."""
+    for part in conjuncts(hypothesis):
+        sides = part.args if part.op in COMPARISONS and part.random else ()
+        for side in (side for side in sides if side.op is Op.EXPECT):
+            held = held_variables(side.args[1])
+            if set(random_variables(part)) == set(held):
+                # Where it asks for a chance outside [0, 1], it says rather that X is not there.
+                is_chance = side.args[0].op is Op.INDICATOR
+                others = [other for other in sides if is_chance and other is not side]
+                possible = all_of(*(member(other, interval(ZERO, ONE)) for other in others))
+                yield at_every_value(implies(possible, part), held, likely=False)
 
 
 def _definedness(term: Term) -> Term:

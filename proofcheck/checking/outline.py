@@ -1,4 +1,4 @@
-"""A walk over a script that lists its tasks, each with what is in force there. Nothing is decided."""
+"""Lists the tasks of a script, each with what is in force there. Nothing is decided."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -40,9 +40,14 @@ from proofcheck.terms.unfold import unfold
 
 def outline(script: Script) -> list[Task]:
     """The tasks of the script's own lines, in order."""
+    return outline_from(Context(), script.body)[0]
+
+
+def outline_from(context: Context, body: Sequence[Statement]) -> tuple[list[Task], Context]:
+    """The tasks of statements that stand in the context, and what is in force after them."""
     walk = _Walk({})
-    walk.block(script.body, Context())
-    return walk.tasks
+    after = walk.block(body, context)
+    return walk.tasks, after
 
 
 class _Walk:
@@ -70,9 +75,9 @@ class _Walk:
                 return self._theorem(statement, context)
             case Section():
                 inner = self.block(statement.body, context)
-                return _with_facts(context, (f for f in _since(context, inner) if f.is_theorem))
+                return with_facts(context, (f for f in facts_since(context, inner) if f.is_theorem))
             case Suppose():
-                return _with_facts(context, _since(context, self._suppose(statement, context)))
+                return with_facts(context, facts_since(context, self._suppose(statement, context)))
             case Cases():
                 return self._cases(statement, context)
             case Use():
@@ -82,7 +87,7 @@ class _Walk:
     def _invalid(self, invalid: Invalid, context: Context) -> Context:
         self.tasks.append(Fault(invalid))
         if invalid.label:
-            context = _with_facts(context, [Fact(TRUE, (), context, (), invalid.label, False)])
+            context = with_facts(context, [Fact(TRUE, (), context, (), invalid.label, False)])
         if invalid.hides_hypothesis:
             return replace(context, unreadable=context.unreadable or invalid.span.line)
         return context
@@ -126,7 +131,7 @@ class _Walk:
             task = Claim(kind, link, claim, presupposed, context, have.label, previous, proof)
             claims.append(task)
             if len(have.links) > 1:
-                context = _with_facts(
+                context = with_facts(
                     context, [Fact(claim, presupposed, context, (task,), None, False)]
                 )
         self.tasks += claims
@@ -134,7 +139,7 @@ class _Walk:
         if kind == "theorem":
             whole = unfold(have.conclusion)
         fact = Fact(whole, ends, context, tuple(claims), have.label, kind == "theorem")
-        return _with_facts(context, [fact])
+        return with_facts(context, [fact])
 
     def _theorem(self, theorem: Theorem, context: Context) -> Context:
         statement, qed, steps = theorem.statement, None, _Walk(self._used)
@@ -150,7 +155,7 @@ class _Walk:
                 ]
                 outer = replace(context, hypotheses=(*context.hypotheses, *presupposed))
             start = replace(outer, in_proof=claim is not None)
-            facts = _since(start, steps.block(theorem.proof.body, start))
+            facts = facts_since(start, steps.block(theorem.proof.body, start))
             qed = Qed(theorem.proof.qed, statement.label, claim, outer, tuple(steps.tasks), facts)
         if isinstance(statement, Have):
             context = self._have(statement, context, qed, "theorem")
@@ -186,9 +191,9 @@ class _Walk:
             link = Link(cases.span, _start(cases.span), "cases", any_of(*written), None)
             task = Claim("cases", link, covering, (), context)
             self.tasks.append(task)
-            context = _with_facts(context, [Fact(covering, (), context, (task,), None, False)])
+            context = with_facts(context, [Fact(covering, (), context, (task,), None, False)])
         for branch in cases.branches:
-            context = _with_facts(context, _since(context, self._suppose(branch, context)))
+            context = with_facts(context, facts_since(context, self._suppose(branch, context)))
         return context
 
     def _use(self, script: Script, context: Context) -> Context:
@@ -196,9 +201,9 @@ class _Walk:
             self._used[id(script)] = _Walk(self._used).block(script.body, Context())
         other = self._used[id(script)]
         known = set(context.newest_facts())
-        theorems = (f for f in _since(Context(), other) if f.label and f not in known)
+        theorems = (f for f in facts_since(Context(), other) if f.label and f not in known)
         return replace(
-            _with_facts(context, (fact for fact in theorems if fact.is_theorem or not fact.tasks)),
+            with_facts(context, (fact for fact in theorems if fact.is_theorem or not fact.tasks)),
             symbols=tuple(dict.fromkeys((*context.symbols, *other.symbols))),
             hypotheses=tuple(dict.fromkeys((*context.hypotheses, *other.hypotheses))),
             assumptions=tuple(dict.fromkeys((*context.assumptions, *other.assumptions))),
@@ -232,11 +237,11 @@ def _start(span: Span) -> Span:
     return Span(span.line, span.column, span.line, span.column + 1)
 
 
-def _since(outer: Context, inner: Context) -> tuple[Fact, ...]:
+def facts_since(outer: Context, inner: Context) -> tuple[Fact, ...]:
     return tuple(reversed(list(inner.newest_facts(since=outer))))
 
 
-def _with_facts(context: Context, facts: Iterable[Fact]) -> Context:
+def with_facts(context: Context, facts: Iterable[Fact]) -> Context:
     head = context.facts
     for fact in facts:
         head = Facts(fact, head)

@@ -10,13 +10,16 @@ from proofcheck.checking.proofs import is_true
 from proofcheck.checking.tasks import Claim, Fact
 from proofcheck.proving.catalogue import CITABLE, in_force
 from proofcheck.proving.problem import Cost
+from proofcheck.terms.span import Span
 
 _PLAIN = ("algebra", "definition")
 _OFTEN_TOGETHER = ("linearity", "tower", "pullout", "monotonicity", "independence")
 
 
 class UnknownReasonError(Exception):
-    pass
+    def __init__(self, message: str, span: Span) -> None:
+        super().__init__(message)
+        self.span = span
 
 
 @dataclass(frozen=True)
@@ -30,7 +33,7 @@ def resolve(task: Claim) -> Reasons:
     context = task.context
     hypotheses = {hypothesis.label for hypothesis in context.hypotheses}
     rules, facts = [], [task.previous] if task.previous else []
-    for name in (reason.name for reason in task.link.reasons or ()):
+    for name, span in ((reason.name, reason.span) for reason in task.link.reasons or ()):
         fact = next((fact for fact in context.newest_facts() if fact.label == name), None)
         facts += [fact] if fact else []
         rules += [name] if name in CITABLE else []
@@ -40,7 +43,8 @@ def resolve(task: Claim) -> Reasons:
             nearest = get_close_matches(name, known, n=1, cutoff=0)[0]
             raise UnknownReasonError(
                 f"`{name}` is not a rule, nor the label of an earlier step or a hypothesis; "
-                f"the nearest is `{nearest}`"
+                f"the nearest is `{nearest}`",
+                span,
             )
     return Reasons(tuple(rules), tuple(dict.fromkeys(facts)))
 

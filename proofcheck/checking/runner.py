@@ -1,8 +1,8 @@
 """Checking one file: each task is judged once, when it is first needed."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
-from proofcheck.checking.judge import Judge
+from proofcheck.checking.judge import Judge, OutcomesOf
 from proofcheck.checking.outcome import Outcome
 from proofcheck.checking.outline import outline
 from proofcheck.checking.tasks import Assumption, Claim, Fault, Task
@@ -18,27 +18,14 @@ class _NotJudgedYetError(Exception):
         self.tasks = tasks
 
 
-class FileChecker:
-    """Steps may be asked for in any order, with the same results."""
+class Judgements:
+    """Each task's outcome, found when it is first asked for."""
 
-    def __init__(self, script: Script) -> None:
-        self._script = script
-        self._tasks = outline(script)
+    def __init__(self, judge: Callable[[OutcomesOf], Judge]) -> None:
         self._outcomes: dict[Task, Outcome] = {}
-        self._judge = Judge(self._outcomes_of)
+        self._judge = judge(self._outcomes_of)
 
-    def __len__(self) -> int:
-        return len(self._tasks)
-
-    def step(self, index: int) -> Step | None:
-        """None for a hypothesis that is in order."""
-        task = self._tasks[index]
-        return as_step(task, self._outcome(task).finding)
-
-    def report(self, steps: Iterable[Step | None]) -> FileReport:
-        return FileReport(self._script.path, tuple(filter(None, steps)), self._script.source)
-
-    def _outcome(self, task: Task) -> Outcome:
+    def outcome(self, task: Task) -> Outcome:
         # A stack of our own, since a long file's steps can rest on each other thousands deep.
         pending = [task]
         while pending:
@@ -56,10 +43,30 @@ class FileChecker:
         return [self._outcomes[task] for task in tasks]
 
 
+class FileChecker:
+    """Steps may be asked for in any order, with the same results."""
+
+    def __init__(self, script: Script) -> None:
+        self._script = script
+        self._tasks = outline(script)
+        self._judgements = Judgements(Judge)
+
+    def __len__(self) -> int:
+        return len(self._tasks)
+
+    def step(self, index: int) -> Step | None:
+        """None for a hypothesis that is in order."""
+        task = self._tasks[index]
+        return as_step(task, self._judgements.outcome(task).finding)
+
+    def report(self, steps: Iterable[Step | None]) -> FileReport:
+        return FileReport(self._script.path, tuple(filter(None, steps)), self._script.source)
+
+
 def as_step(task: Task, finding: Finding) -> Step | None:
     if isinstance(task, Claim):
         link = task.link
-        place = link.sign.line, link.sign.column, link.span
+        place = link.sign.line, link.sign.column, finding.part or link.span
         return Step(task.kind, *place, link.text, show(link.claim), finding, task.name)
     if isinstance(task, Fault):
         span = task.invalid.span

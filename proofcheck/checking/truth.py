@@ -32,10 +32,10 @@ def decide(
         return refuted(question, refutation)
     helps = list(supports())
     strong = [s for s in helps if all(lemma.verdict is Verdict.PROVED for lemma in s.lemmas)]
-    aided = [(support, Cost.LOW) for support in strong]
     # In a written proof the steps just before are likely to be the way; elsewhere they rarely are.
-    nearest = 1 if question.context.in_proof else 0
-    attempts = [*aided[:nearest], (Support(), Cost.HIGH), *aided[nearest:]]
+    nearest = strong if question.context.in_proof else []
+    attempts = [*((support, Cost.LOW) for support in nearest), (Support(), Cost.HIGH)]
+    attempts += [(support, Cost.LOW) for support in strong[:-1] if not nearest]
     for support, cost in attempts:
         if found := proof(question, support, cost):
             return found

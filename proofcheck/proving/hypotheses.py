@@ -2,20 +2,32 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
+from proofcheck.proving.algebra.atoms import atoms_of
 from proofcheck.proving.algebra.conditions import difference_of
 from proofcheck.proving.algebra.factoring import reciprocal
 from proofcheck.proving.algebra.polynomial import Poly
 from proofcheck.proving.algebra.scope import Scope
-from proofcheck.proving.dependence import family_of, held_variables
+from proofcheck.proving.dependence import family_of
 from proofcheck.proving.instantiation import specialised, universals_in
 from proofcheck.proving.knowledge import Equation, Universal
 from proofcheck.proving.solver_input import is_quantified
 from proofcheck.terms.binding import at_outcome, bind, fresh, instance, opened, random_variables
-from proofcheck.terms.build import TRUE, all_of, conjuncts, implies, member, negate
-from proofcheck.terms.definedness import defined
+from proofcheck.terms.build import (
+    TRUE,
+    ZERO,
+    all_of,
+    conjuncts,
+    eq,
+    gt,
+    implies,
+    member,
+    negate,
+    probability,
+)
+from proofcheck.terms.definedness import defined, has_value
 from proofcheck.terms.matching import matches
 from proofcheck.terms.ops import ABOUT_LAWS, Op
-from proofcheck.terms.sets import inclusion, listed, membership, values_of
+from proofcheck.terms.sets import inclusion, is_countable, is_integer, listed, membership, values_of
 from proofcheck.terms.term import Sort, Term
 
 # The atoms that an equation may be solved for, the least useful to keep first.
@@ -24,7 +36,7 @@ _AVERAGES = (Op.EXPECT, Op.ENTROPY, Op.SUM)
 
 
 def spelt_out(condition: Term) -> Term:
-    """One level of logic, of sets or of definedness made plain. Both goals and hypotheses use it."""
+    """One level of logic, of sets or of definedness made plain, in a goal or a hypothesis."""
     op, args = condition.op, condition.args
     if op is Op.DEFINED:
         return defined(args[0])
@@ -80,6 +92,7 @@ def _sorted_out(
             yield from _sorted_out([simpler], scope, witness, waiting)
         elif fact.op is Op.CONVERGES:
             knowledge.converging.append(fact.args[0])
+            knowledge.facts.append(fact)
         elif fact.op in ABOUT_LAWS:
             knowledge.about_laws.append(_with_normal_parts(fact, scope))
             knowledge.facts.append(fact)
@@ -88,7 +101,7 @@ def _sorted_out(
             if fact.op is Op.IMPLIES and not fact.args[0].random:
                 waiting.append(fact)
             yield fact
-            yield from _at_every_value(fact)
+            yield from _at_likely_values(fact)
 
 
 def _with_normal_parts(fact: Term, scope: Scope) -> Term:
@@ -102,20 +115,28 @@ def _with_normal_parts(fact: Term, scope: Scope) -> Term:
     return fact.with_args([normal(arg) for arg in fact.args])
 
 
-def _at_every_value(fact: Term) -> Iterator[Term]:
-    """A hypothesis on `E[Z | X]` constrains `E[Z | X = x]` at every x."""
-    kernels = [part for part in fact.subterms() if part.op is Op.EXPECT and part.random]
-    held = {variable for kernel in kernels for variable in held_variables(kernel.args[1])}
+def _at_likely_values(fact: Term) -> Iterator[Term]:
+    """What holds almost surely of `E[Z | X]` or `f(X)` holds at each x of positive probability."""
     variables = random_variables(fact)
-    if (
-        kernels
-        and fact.random
-        and all(v in held and len(family_of(v).args) == len(v.args) for v in variables)
-    ):
-        for variable in variables:
-            point = fresh(values_of(variable), [fact])
-            fact = bind(Op.FORALL, point, point.args[0], at_outcome(fact, {variable: point}))
-        yield fact
+    is_discrete = all(is_countable(values_of(variable)) for variable in variables)
+    functions = (atom for atom in atoms_of([fact]) if atom.op in (Op.EXPECT, Op.APPLY))
+    if is_discrete and any(atom.random and atom not in variables for atom in functions):
+        yield at_every_value(fact, variables, likely=True)
+
+
+def at_every_value(fact: Term, variables: Sequence[Term], likely: bool) -> Term:
+    """With a fixed value for each variable: any at all, or any that are `likely` together."""
+    if any(variable.op is Op.SYMBOL and len(variable.args) > 1 for variable in variables):
+        return TRUE
+    points: dict[Term, Term] = {}
+    for variable in variables:
+        points[variable] = fresh(values_of(variable), [fact, *points.values()])
+    body = at_outcome(fact, points)
+    chance = probability(all_of(*map(eq, points, points.values())))
+    body = implies(gt(chance, ZERO) if likely else has_value(body), body)
+    for point in reversed(points.values()):
+        body = bind(Op.FORALL, point, point.args[0], body)
+    return body
 
 
 def _learn(fact: Term, scope: Scope) -> None:
@@ -148,6 +169,8 @@ def _solve(universal: Universal, scope: Scope) -> bool:
     body = universal.body.args[0] if universal.body.op is Op.SURELY else universal.body
     if body.op is not Op.EQ or body.args[0].sort is not Sort.VALUE or universal.premise.random:
         return False
+    if _is_recursive(universal):
+        return False
     inner = scope.assuming(*conjuncts(universal.premise))
     normal = inner.condition(body)
     if normal.op is not Op.EQ:
@@ -169,6 +192,14 @@ def _solve(universal: Universal, scope: Scope) -> bool:
                 _forget(scope)
                 return True
     return False
+
+
+def _is_recursive(universal: Universal) -> bool:
+    """An inductive step: rewriting by it would ask the same question at the index before."""
+    functions = {name for name in universal.body.symbols if name.random or len(name.args) > 1}
+    equations = (premise for premise in conjuncts(universal.premise) if premise.op is Op.EQ)
+    is_counted = any(map(is_integer, universal.variables))
+    return is_counted and any(functions.intersection(e.symbols) for e in equations)
 
 
 def _may_go(atom: Term, gap: Poly, universal: Universal, scope: Scope) -> bool:

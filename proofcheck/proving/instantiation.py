@@ -1,7 +1,7 @@
 """Choosing the values at which to use the hypotheses that hold for all values."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice, product
+from itertools import chain, islice, product
 
 from proofcheck.proving.algebra.conditions import difference_of
 from proofcheck.proving.algebra.factoring import reciprocal
@@ -10,6 +10,8 @@ from proofcheck.proving.algebra.scope import Scope
 from proofcheck.proving.knowledge import Universal
 from proofcheck.terms.binding import bind, from_outside, opened
 from proofcheck.terms.build import ANYTHING, TRUE, all_of, conjuncts, implies, is_infinite
+from proofcheck.terms.definedness import has_value
+from proofcheck.terms.matching import matches
 from proofcheck.terms.ops import COMPARISONS, Op
 from proofcheck.terms.sets import enclosing, holds_integers, is_integer, values_of
 from proofcheck.terms.term import Kind, Sort, Term
@@ -51,9 +53,14 @@ def specialised(variables: Sequence[Term], values: Sequence[Term], body: Term) -
 
 
 def instances(
-    universals: Sequence[Universal], formulas: Sequence[Term], scope: Scope, rounds: int
+    universals: Sequence[Universal],
+    formulas: Sequence[Term],
+    scope: Scope,
+    rounds: int,
+    written: Term = TRUE,
 ) -> list[Term]:
-    """Normal instances whose terms meet those of the formulas, or of earlier instances."""
+    """Normal instances whose terms meet those of the formulas, of earlier instances, or of the
+    goal as it was `written`."""
     found: dict[Term, None] = {}
     tried: set[tuple[Universal, tuple[Term, ...]]] = set()
     recent = list(formulas)
@@ -63,15 +70,37 @@ def instances(
         recent = []
         for universal in universals:
             choices = [_values(universal, v, used, names, scope) for v in universal.variables]
-            for values in islice(product(*choices), _MOST_INSTANCES):
+            matched = _matched(universal, written) if round_ == 0 else ()
+            for values in islice(chain(matched, product(*choices)), _MOST_INSTANCES):
                 if (universal, values) in tried or len(found) >= _MOST_INSTANCES:
                     continue
                 tried.add((universal, values))
                 claim = implies(universal.premise, universal.body)
-                normal = scope.condition(specialised(universal.variables, values, claim))
+                claim = specialised(universal.variables, values, claim)
+                normal = scope.condition(implies(all_of(*map(has_value, values)), claim))
                 recent += [part for part in conjuncts(normal) if part not in found]
                 found.update(dict.fromkeys(conjuncts(normal)))
     return list(found)
+
+
+def _matched(universal: Universal, written: Term) -> Iterator[tuple[Term, ...]]:
+    """The values at which a part of the body, with every variable in it, is a part of the goal."""
+    variables = universal.variables
+    parts = [part for part in written.subterms() if not part.loose]
+    for pattern in universal.body.subterms():
+        if pattern.size > 2 and not pattern.loose and set(variables) <= set(pattern.symbols):
+            for part in (part for part in parts if part.op is pattern.op):
+                for bound in islice(matches(pattern, part, variables), 2):
+                    values = tuple(bound.get(variable, variable) for variable in variables)
+                    is_whole = len(bound) == len(variables)
+                    if is_whole and (_is_steady(universal) or not any(v.random for v in values)):
+                        yield values
+
+
+def _is_steady(universal: Universal) -> bool:
+    """What holds for each x almost surely need not hold at a random x."""
+    body = universal.body
+    return not (body.random or universal.premise.random or body.contains(Op.SURELY))
 
 
 def _values(
@@ -101,10 +130,7 @@ def _values(
         values.update(dict.fromkeys(name for name in names if _may_lie_in(name, domain)))
     if not values and names and domain.op is Op.RANGE and not is_infinite(domain.args[0]):
         values[domain.args[0]] = None
-    # "For each x, almost surely" says nothing about a random x.
-    is_steady = not universal.body.random and not universal.body.contains(Op.SURELY)
-    is_steady = is_steady and not universal.premise.random
-    fitting = (v for v in values if (is_steady or not v.random) and _fits(v, domain))
+    fitting = (v for v in values if (_is_steady(universal) or not v.random) and _fits(v, domain))
     return list(fitting)[:_MOST_VALUES]
 
 

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Protocol
 
 from proofcheck.proving.algebra.atoms import atoms_of
+from proofcheck.proving.algebra.clearing import cleared
 from proofcheck.proving.algebra.scope import AtomFacts, Rewrite, Scope
 from proofcheck.proving.measures import Measure, measures_of
 from proofcheck.terms.ops import Op
@@ -26,12 +27,14 @@ class Engine(Protocol):
     """The prover, as a move sees it."""
 
     def prove(
-        self, goal: Term, scope: Scope, cost: Cost, assuming: Sequence[Term] = ()
+        self, goal: Term, scope: Scope, cost: Cost, assuming: Sequence[Term], afresh: bool
     ) -> bool: ...
 
     def follows(self, normal: Term, scope: Scope, facts: Sequence[Term]) -> bool: ...
 
     def constant(self, domain: Term) -> Term: ...
+
+    def stand_in(self, term: Term) -> Term: ...
 
 
 @dataclass
@@ -49,6 +52,10 @@ class Problem:
     @cached_property
     def normal(self) -> Term:
         return self.scope.condition(self.goal)
+
+    @cached_property
+    def for_solver(self) -> Term:
+        return cleared(self.normal, self.scope)
 
     @cached_property
     def atoms(self) -> list[Term]:
@@ -80,14 +87,20 @@ class Problem:
         scope: Scope | None = None,
         assuming: Sequence[Term] = (),
         cost: Cost | None = None,
+        afresh: bool = False,
     ) -> bool:
-        """Prove a subgoal, which must be defined. What it is `assuming` holds almost surely."""
+        """Prove a subgoal, which must be defined. What it is `assuming` holds almost surely.
+
+        It is tried in this problem's order of conditioning, or in each if `afresh`.
+        """
         cost = min(cost or self.cost, self.cost)
-        return self.engine.prove(goal, scope or self.scope, cost, assuming)
+        return self.engine.prove(goal, scope or self.scope, cost, assuming, afresh)
 
     def follows_from(self, *facts: Term) -> bool:
         """Whether the solver gets the goal from these true facts, which it takes as they are."""
-        return self.engine.follows(self.normal, self.scope, [*self.context, *self.linked, *facts])
+        return self.engine.follows(
+            self.for_solver, self.scope, [*self.context, *self.linked, *facts]
+        )
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ moves are tried on it, cheapest first.
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from proofcheck.proving.algebra.atoms import atoms_of
 from proofcheck.proving.algebra.scope import Rewrite, Scope, Setting
 from proofcheck.proving.budget import Budget, OverBudgetError
 from proofcheck.proving.filtrations import Filtration, filtrations
@@ -14,10 +15,11 @@ from proofcheck.proving.hypotheses import spelt_out, take_in
 from proofcheck.proving.knowledge import Knowledge
 from proofcheck.proving.problem import Cost, Instances, Problem, Rule, Tactic
 from proofcheck.proving.solver_input import atom_facts, context_of, is_quantified
-from proofcheck.solvers.smt import Status, solve
+from proofcheck.solvers.smt import Status, solve, worker
 from proofcheck.terms.binding import instance, opened, random_variables
 from proofcheck.terms.build import (
     FALSE,
+    REAL,
     TRUE,
     all_of,
     conjuncts,
@@ -28,13 +30,14 @@ from proofcheck.terms.build import (
 from proofcheck.terms.definedness import has_value
 from proofcheck.terms.obligation import Obligation
 from proofcheck.terms.ops import Op
-from proofcheck.terms.sets import enclosing, is_finite, is_inhabited
+from proofcheck.terms.sets import is_countable, is_inhabited, is_integer
 from proofcheck.terms.term import Kind, Term
 
 _UNITS = {Cost.FREE: 8_000, Cost.LOW: 10_000, Cost.MIDDLE: 20_000, Cost.HIGH: 40_000}
 _UNITS_PER_QUESTION = 40
 _UNITS_PER_SHRUG = 2_000  # when the solver gives up, it has worked long
 _DEEPEST = 3
+_DEEPEST_QUESTION = 2
 _FIRST_CONSTANT = 10**9  # a serial beyond those of declared names
 
 
@@ -76,8 +79,10 @@ class Prover:
         self._settings: dict[object, Setting] = {}
         self._settled: dict[tuple[Term, Scope, Cost], bool] = {}
         self._answers: dict[frozenset[Term], Status] = {}
+        self._stand_ins: dict[Term, Term] = {}
         self._constants = 0
         self._depth = 0
+        self._asking = 0
 
     def _is_subsumed(self, move: Instances | Tactic) -> bool:
         stronger = move.subsumed_by if isinstance(move, Instances) else ()
@@ -87,6 +92,12 @@ class Prover:
         """A new name for some member of the domain."""
         self._constants += 1
         return symbol("c", Kind.FIXED, domain, serial=_FIRST_CONSTANT + self._constants)
+
+    def stand_in(self, term: Term) -> Term:
+        """A plain unknown, the same each time, for a term that the solver need not look into."""
+        if term not in self._stand_ins:
+            self._stand_ins[term] = self.constant(REAL)
+        return self._stand_ins[term]
 
     def scope(self, hypotheses: tuple[Term, ...], goal: Term, filtration: Filtration = ()) -> Scope:
         enumerated = _equated_variables((goal, *hypotheses))
@@ -106,7 +117,9 @@ class Prover:
             take_in(hypotheses, self._settings[key].scope(), self.constant)
         return self._settings[key].scope()
 
-    def prove(self, goal: Term, scope: Scope, cost: Cost, assuming: Sequence[Term] = ()) -> bool:
+    def prove(
+        self, goal: Term, scope: Scope, cost: Cost, assuming: Sequence[Term], afresh: bool
+    ) -> bool:
         if self._depth >= _DEEPEST:
             cost = Cost.FREE
         self._depth += 1
@@ -115,7 +128,7 @@ class Prover:
             shared = [fact for fact in assuming if fact not in local]
             hypotheses, guards = (*scope.knowledge.hypotheses, *shared), (*scope.guards, *local)
             return self.take_apart(
-                goal, hypotheses, guards, cost, None if shared else scope.setting
+                goal, hypotheses, guards, cost, None if shared or afresh else scope.setting
             )
         finally:
             self._depth -= 1
@@ -179,7 +192,10 @@ class Prover:
         question = frozenset(formulas)
         if question not in self._answers:
             self._budget.spend(_UNITS_PER_QUESTION + sum(f.size for f in formulas) // 8)
+            losses = worker.losses
             status = Status.UNSAT if FALSE in question else solve(formulas, effort).status
+            if worker.losses > losses:  # the questions to come would be no easier
+                raise OverBudgetError
             self._answers[question] = status
             if status is Status.UNKNOWN:
                 self.exhaustive = False
@@ -197,7 +213,16 @@ class Prover:
             return inner.knows(body)
         if normal in scope.knowledge.facts:
             return True
-        facts = [fact for fact in context_of([normal], scope) if not is_quantified(fact)]
+        # An instance raises questions of its own, mostly about indices, and so more instances.
+        is_about_indices = all(a.op is Op.SYMBOL and is_integer(a) for a in atoms_of([normal]))
+        rounds = 0 if is_about_indices or self._asking >= _DEEPEST_QUESTION else 1
+        self._asking += 1
+        try:
+            facts = [
+                fact for fact in context_of([normal], scope, rounds) if not is_quantified(fact)
+            ]
+        finally:
+            self._asking -= 1
         return not is_quantified(normal) and self.follows(normal, scope, facts, effort=1)
 
     def _settle(self, goal: Term, views: Iterable[Scope], cost: Cost) -> bool:
@@ -208,7 +233,7 @@ class Prover:
             normal = scope.condition(goal)
             if normal is TRUE:
                 return True
-            context = context_of([normal], scope, rounds=4 if self._depth == 0 else 2)
+            context = context_of([normal], scope, 4 if self._depth == 0 else 2, goal)
             context = [fact for fact in context if not is_quantified(fact)]
             problems.append(Problem(goal, scope, self, cost, self._depth, context))
             if not is_quantified(normal) and problems[-1].follows_from():
@@ -265,8 +290,8 @@ class Prover:
         found = list(dict.fromkeys(move.find(problem)))
         if not move.normal:
             found = [scope.condition(fact) for fact in found if scope.knows_defined(fact)]
-        found = [f for f in found if f is not TRUE and f not in earlier and not is_quantified(f)]
-        if not found:
+        found = [f for f in found if f is not TRUE and not is_quantified(f)]
+        if all(fact in earlier for fact in found):
             return False
         if problem.follows_from(*found):
             return True
@@ -288,10 +313,7 @@ def _is_guarded(conjunct: Term) -> bool:
 def _may_fix(forall: Term) -> bool:
     """Uncountably many claims that each hold almost surely need not hold together."""
     domain = forall.args[0]
-    if domain.random:
-        return False
-    is_countable = is_finite(domain) or enclosing(domain).op is Op.RANGE
-    return not forall.random or is_countable
+    return not domain.random and (not forall.random or is_countable(domain))
 
 
 def _equated_variables(formulas: Sequence[Term]) -> tuple[Term, ...]:

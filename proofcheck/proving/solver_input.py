@@ -15,7 +15,9 @@ from proofcheck.terms.term import Sort, Term
 _MOST_ATOMS = 300
 
 
-def context_of(formulas: Sequence[Term], scope: Scope, rounds: int = 1) -> list[Term]:
+def context_of(
+    formulas: Sequence[Term], scope: Scope, rounds: int = 1, written: Term = TRUE
+) -> list[Term]:
     """The guards and hypotheses that bear on the formulas, with instances of the universal ones."""
     guards = [part for guard in _normal_guards(scope) for part in conjuncts(guard)]
     averages = any(atom.op is Op.EXPECT and not atom.random for atom in atoms_of(formulas))
@@ -25,7 +27,9 @@ def context_of(formulas: Sequence[Term], scope: Scope, rounds: int = 1) -> list[
     context = _connected([*formulas, *guards], facts)
     universals = _connected_universals([*formulas, *guards, *context], scope)
     found = (
-        instances(universals, [*formulas, *guards, *context], scope, rounds) if universals else []
+        instances(universals, [*formulas, *guards, *context], scope, rounds, written)
+        if universals
+        else []
     )
     if found:
         context = _connected([*formulas, *guards, *found], facts)

@@ -25,6 +25,7 @@ class Finding:
     verdict: Verdict
     message: str = ""
     method: str | None = None
+    part: Span | None = field(default=None, kw_only=True)  # at fault, if not the whole step
     bound: int | None = None  # for `verified`
     provided: tuple[str, ...] = ()
     counterexample: Counterexample | None = None

@@ -7,7 +7,7 @@ again by `bind`.
 
 from collections.abc import Callable, Iterable, Mapping
 
-from proofcheck.terms.build import REAL, symbol
+from proofcheck.terms.build import ANYTHING, INFINITY, MINUS_INFINITY, REAL, symbol
 from proofcheck.terms.ops import BINDERS, MOMENTS, OF_WHOLE_LAW, Op
 from proofcheck.terms.term import Kind, Term
 
@@ -44,8 +44,11 @@ def instance(binder: Term, value: Term) -> Term:
 
 
 def opened(binder: Term, *avoid: Term) -> tuple[Term, Term]:
-    """A fresh variable, whose domain is the binder's, and the body at it."""
-    variable = fresh(variable_domain(binder), (binder, *avoid), binder.data or "x")
+    """A fresh variable, whose domain is the binder's, and the body at it.
+
+    A symbol's domain holds at every outcome, so a random one is widened until it is not random.
+    """
+    variable = fresh(_steady(variable_domain(binder)), (binder, *avoid), binder.data or "x")
     return variable, instance(binder, variable)
 
 
@@ -53,10 +56,21 @@ def variable_domain(binder: Term) -> Term:
     if binder.op is Op.AT:
         value = binder.args[0]
         head = value.args[0] if value.op is Op.APPLY else value
-        return head.args[0] if head.op is Op.SYMBOL else Term(Op.ANYTHING)
+        return head.args[0] if head.op is Op.SYMBOL else ANYTHING
     if binder.op in (Op.INTEGRAL, Op.DERIVATIVE):
         return REAL
     return binder.args[-2]
+
+
+def _steady(domain: Term) -> Term:
+    if not domain.random:
+        return domain
+    if domain.op is Op.RANGE:
+        low, high = domain.args
+        return domain.with_args(
+            (MINUS_INFINITY if low.random else low, INFINITY if high.random else high)
+        )
+    return _steady(domain.args[0]) if domain.op is Op.FILTER else ANYTHING
 
 
 def _map_with_depth(root: Term, step: Callable[[Term, int], Term | None]) -> Term:

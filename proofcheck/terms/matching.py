@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
+from proofcheck.terms.build import neg
 from proofcheck.terms.ops import Op
 from proofcheck.terms.term import Term
 
@@ -23,6 +24,8 @@ def matches(
                 yield bound
         elif not term.loose and term.sort is pattern.sort:
             yield {**bound, pattern: term}
+    elif pattern.op is Op.NEG and term.op is Op.NUMBER:
+        yield from matches(pattern.args[0], neg(term), variables, bound)
     elif pattern.op is Op.SYMBOL:
         if pattern is term:
             yield bound

@@ -103,6 +103,10 @@ def is_finite(domain: Term) -> bool:
     return domain.op is Op.SET
 
 
+def is_countable(domain: Term) -> bool:
+    return is_finite(domain) or enclosing(domain).op is Op.RANGE
+
+
 def holds_integers(domain: Term) -> bool:
     domain = enclosing(domain)
     return domain.op is Op.RANGE or (domain.op is Op.SET and all(map(is_integer, domain.args)))

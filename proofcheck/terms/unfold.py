@@ -11,12 +11,14 @@ from proofcheck.terms.build import (
     all_of,
     div,
     expect,
+    ge,
     if_else,
     indicator,
     le,
     make,
     mul,
     neg,
+    number,
     power,
     probability,
     sub,
@@ -57,7 +59,9 @@ def unfold(term: Term) -> Term:
             apart = add(_entropy(first, known), _entropy(second, known))
             return add(apart, neg(_entropy(first, second, known)), neg(_entropy(known)))
         case Op.APPROX:
-            return le(make(Op.ABS, sub(args[0], args[1])), args[2])
+            value, decimal, margin = args
+            low, high = (number(decimal.data + way * margin.data) for way in (-1, 1))
+            return all_of(ge(value, low), le(value, high))
         case Op.TAN:
             return div(make(Op.SIN, *args), make(Op.COS, *args))
         case Op.MUL:

@@ -62,5 +62,5 @@ def test_terms_that_only_the_checker_makes():
     x, variable = SYMBOLS["X"], fresh(build.REAL, [])
     at = bind(Op.AT, variable, x, build.probability(build.eq(x, variable)))
     assert show(at) == "(E[1{X = x}] at x = X)"
-    assert show(build.make(Op.CONVERGES, build.expect(x))) == "converges(E[X])"
+    assert show(build.make(Op.CONVERGES, build.expect(x))) == "E[X] exists"
     assert show(build.power(build.number(fmpq(-1, 3)), 2)) == "(-1/3)^2"

@@ -11,7 +11,7 @@ _POINTWISE = frozenset(op for op in Op if Op.APPLY <= op <= Op.IF) | {Op.IN}
 
 
 def atoms_of(formulas: Iterable[Term]) -> list[Term]:
-    """Those read at the current outcome, with the atoms of their arguments. No binder is entered."""
+    """Those read at the current outcome, and those of their arguments. No binder is entered."""
     found: dict[Term, None] = {}
     seen: set[Term] = set()
 

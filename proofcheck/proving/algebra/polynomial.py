@@ -217,6 +217,8 @@ def _reduced(factors: list[tuple[Term, Exponent]]) -> Poly:
                 if condition.args[0] in pinned and _pins_disagree(condition, factors):
                     return NOUGHT
                 pinned.add(condition.args[0])
+        elif atom is ZERO:
+            return NOUGHT
         elif atom.op is Op.NUMBER:
             expanded.append(Poly.constant(_raised(atom.data, whole)))
             exponent -= whole

@@ -7,7 +7,6 @@ from proofcheck.proving.algebra.polynomial import NOUGHT, UNIT, Exponent, Poly, 
 from proofcheck.proving.algebra.scope import Rewrite, Scope
 from proofcheck.terms.build import INT, MINUS_ONE, ZERO, exp, log, make, member, ne, number, power
 from proofcheck.terms.ops import Op
-from proofcheck.terms.sets import is_integer
 from proofcheck.terms.term import Term
 
 _SMOOTH_BITS = 20  # larger prime factors stay together
@@ -57,7 +56,7 @@ def _power_of_factor(base: Poly, exponent: Poly, whole: bool, scope: Scope) -> P
         return scope.poly(power(base.term(), exponent.term()))
     parts = [(monomial_term(monomial), times) for monomial, times in exponent]
     if whole:
-        splits = all(times.q == 1 and is_integer(part) for part, times in parts)
+        splits = all(times.q == 1 and scope.knows(member(part, INT)) for part, times in parts)
     else:
         splits = all(times.q == 1 for _, times in parts)
     splits = splits and (

@@ -6,13 +6,23 @@ arithmetic and logic. Everything else is a rewrite, tried on an atom once its ar
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import starmap
+from math import prod
 
 from proofcheck.proving.algebra.conditions import comparison
 from proofcheck.proving.algebra.factoring import cancelled, reciprocal
-from proofcheck.proving.algebra.polynomial import NOUGHT, UNIT, Poly
+from proofcheck.proving.algebra.polynomial import NOUGHT, UNIT, Exponent, Poly
 from proofcheck.proving.budget import Budget, OverBudgetError
 from proofcheck.proving.knowledge import Knowledge
-from proofcheck.terms.binding import at_outcome, bind, from_outside, instance, opened, substitute
+from proofcheck.terms.binding import (
+    at_outcome,
+    bind,
+    from_outside,
+    instance,
+    opened,
+    substitute,
+    variable_domain,
+)
 from proofcheck.terms.build import (
     FALSE,
     INT,
@@ -27,6 +37,7 @@ from proofcheck.terms.build import (
     make,
     member,
     negate,
+    power,
     surely,
 )
 from proofcheck.terms.definedness import defined, has_value, pinned_values
@@ -92,7 +103,8 @@ class Scope:
     def open(self, binder: Term) -> tuple[Term, Term, "Scope"]:
         """The binder's variable, its body, and the scope of that body."""
         variable, body = opened(binder, *self.guards)
-        return variable, body, self.with_variable(variable)
+        inner, domain = self.with_variable(variable), variable_domain(binder)
+        return variable, body, inner.assuming(member(variable, domain)) if domain.random else inner
 
     def with_variable(self, variable: Term) -> "Scope":
         # The guard records that the domain has a member, and keeps the name from being reused.
@@ -120,6 +132,28 @@ class Scope:
     def knows_defined(self, term: Term) -> bool:
         """Leaving aside whether its expectations, series and the like exist."""
         return self.knows(has_value(term))
+
+    def made_total(self, poly: Poly) -> Poly:
+        """For a normal form that was worked out under more than is known here, and that will be
+        multiplied by 0 where that fails: in a branch, or for one value of a variable.
+
+        Its divisors and roots must not cancel, as `1/n` would against the `n` terms of a sum that
+        may be empty. So each that may be undefined here is sealed in an `if`.
+        """
+
+        def factor(atom: Term, exponent: Exponent) -> Poly:
+            whole = isinstance(exponent, int)
+            op = Op.NE if whole else Op.GE if exponent > 0 else Op.GT
+            if (whole and exponent > 0) or self.knows_sign(op, Poly.read(atom)):
+                return Poly.atom(atom, exponent)
+            sealed = if_else(
+                comparison(op, Poly.read(atom)), power(atom, -1 if whole else exponent), ZERO
+            )
+            return Poly.atom(sealed, -exponent if whole else 1)
+
+        if all(isinstance(e, int) and e > 0 for monomial in poly.terms for _, e in monomial):
+            return poly
+        return Poly.sum(prod(starmap(factor, monomial), start=UNIT) * c for monomial, c in poly)
 
     def normal(self, term: Term) -> Term:
         """The normal form of a term of any sort."""
@@ -172,7 +206,7 @@ class Scope:
                 return self._from_outside(term)
             case Op.XLOG:
                 return self._rewritten(term)
-        nearest = self._without_idle_variables(term)
+        nearest = self.without_idle_variables(term)
         if nearest is not self:
             return nearest.poly(term)
         atom = self._with_normal_arguments(term)
@@ -200,7 +234,7 @@ class Scope:
             setting.depth -= 1
         return unchanged
 
-    def _without_idle_variables(self, term: Term) -> "Scope":
+    def without_idle_variables(self, term: Term) -> "Scope":
         """Names of bound variables order a normal form, so they must not depend on its place."""
         if not self.guards or term.op not in BINDERS:
             return self
@@ -275,14 +309,17 @@ class Scope:
                 total += self._indicator(guard) * self.poly(branch)
             else:
                 # Writing this switch as `1 - other` would leave the branch unguarded.
-                total += Poly.atom(if_else(guard, ONE, ZERO)) * self.assuming(guard).poly(branch)
+                switch = Poly.atom(if_else(guard, ONE, ZERO))
+                for monomial, weight in self.made_total(self.assuming(guard).poly(branch)):
+                    is_guarded = any(a.op is Op.IF and a.args[0] is guard for a, _ in monomial)
+                    total += Poly.of(monomial, weight) * (UNIT if is_guarded else switch)
         return total
 
     def _from_outside(self, term: Term) -> Poly:
         value = self.normal(term.args[0])
         if not value.random:
             return self.poly(instance(term, value))
-        nearest = self._without_idle_variables(term)
+        nearest = self.without_idle_variables(term)
         if nearest is not self:
             return nearest.poly(term)
         variable, body, inner = self.open(term)

@@ -4,7 +4,7 @@ Each expectation is then a sum of moments on cells. These become unknowns, tied 
 on each cell. For events this is complete: the unknowns are the weights of the atoms.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import combinations, combinations_with_replacement
 
@@ -20,7 +20,6 @@ from proofcheck.proving.solver_input import facts_about
 from proofcheck.terms.build import (
     FALSE,
     ONE,
-    REAL,
     ZERO,
     all_of,
     conjuncts,
@@ -35,11 +34,10 @@ from proofcheck.terms.build import (
     neg,
     negate,
     sub,
-    symbol,
 )
 from proofcheck.terms.ops import COMPARISONS, Op
 from proofcheck.terms.sets import bounds, enclosing, listed, values_of
-from proofcheck.terms.term import Kind, Sort, Term
+from proofcheck.terms.term import Sort, Term
 
 _MOST_CELLS = 64
 _MOST_EVENT_CELLS = 300
@@ -56,6 +54,7 @@ class _TooManyCellsError(Exception):
 @dataclass
 class _Cell:
     measure: Measure
+    stand_in: Callable[[Term], Term]
     path: tuple[Term, ...]
     values: dict[Term, Term]  # of the piecewise atoms
     integrands: list[Poly]
@@ -80,8 +79,7 @@ class _Cell:
             stands_for = self.measure.of(
                 mul(make(Op.INDICATOR, all_of(*self.path)), monomial_term(monomial))
             )
-            # Named by what it stands for, so that unknowns of different cells never coincide.
-            self.moments[monomial] = symbol(f"{stands_for.key}", Kind.FIXED, REAL)
+            self.moments[monomial] = self.stand_in(stands_for)
         return self.moments[monomial]
 
 
@@ -132,7 +130,7 @@ def _facts(
     polys = [Poly.read(integrand) for integrand in integrands]
     cells: list[_Cell] = []
     try:
-        _cut(_Cell(measure, (), {}, polys), cells, most)
+        _cut(_Cell(measure, problem.engine.stand_in, (), {}, polys), cells, most)
     except _TooManyCellsError:
         return
     if curved and most > 1 and len(cells) == 1:
@@ -176,7 +174,7 @@ def _cut(cell: _Cell, cells: list[_Cell], most: int) -> None:
         change = {innermost: value}
         polys = [inside.poly(replace_atoms(p.term(), change.get)) for p in cell.integrands]
         values = {atom: replace_atoms(old, change.get) for atom, old in cell.values.items()}
-        _cut(_Cell(cell.measure, path, {**values, **change}, polys), cells, most)
+        _cut(_Cell(cell.measure, cell.stand_in, path, {**values, **change}, polys), cells, most)
 
 
 def _branches(atom: Term, measure: Measure) -> list[tuple[Term, Term]]:
@@ -184,6 +182,8 @@ def _branches(atom: Term, measure: Measure) -> list[tuple[Term, Term]]:
     args = atom.args
     if is_switch(atom):
         return [(args[0], ONE), (negate(args[0]), ZERO)]
+    if atom.op is Op.IF:
+        return [(args[0], args[1]), (negate(args[0]), args[2])]
     if atom.op is Op.ABS:
         return [(ge(args[0], ZERO), args[0]), (negate(ge(args[0], ZERO)), neg(args[0]))]
     if atom.op in (Op.MIN, Op.MAX):
@@ -198,7 +198,7 @@ def _branches(atom: Term, measure: Measure) -> list[tuple[Term, Term]]:
 
 
 def _is_free(condition: Term, cell: _Cell) -> bool:
-    """Whether it is a declared event that nothing else speaks of, so the solver need not be asked."""
+    """A declared event that nothing else speaks of: the solver need not be asked about it."""
     event = condition.args[0] if condition.op is Op.NOT else condition
     knowledge = cell.measure.inside.knowledge
     others = (*cell.path, *(fact for fact in knowledge.facts if fact.random))

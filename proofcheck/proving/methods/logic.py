@@ -10,7 +10,7 @@ from proofcheck.proving.algebra.scope import Scope
 from proofcheck.proving.problem import Cost, Problem
 from proofcheck.proving.solver_input import is_quantified
 from proofcheck.terms.binding import instance
-from proofcheck.terms.build import ZERO, all_of, eq, ge, implies, is_infinite, member, negate
+from proofcheck.terms.build import ZERO, all_of, eq, ge, implies, is_infinite, make, member, negate
 from proofcheck.terms.ops import Op
 from proofcheck.terms.sets import (
     enclosing,
@@ -104,7 +104,11 @@ def _splits(problem: Problem) -> Iterator[list[Term]]:
         elif part.op in (Op.MIN, Op.MAX):
             condition = ge(*part.args[:2])
         elif part.op is Op.POW and part.args[1].op is not Op.NUMBER:
-            condition = eq(part.args[0], ZERO)
+            yield from (
+                ([make(op, part.args[0], ZERO) for op in (Op.GT, Op.EQ, Op.LT)],)
+                if part.args[0].symbols
+                else ()
+            )
         if condition is not None and condition.symbols:
             yield [condition, negate(condition)]
     for part in deep:

@@ -9,7 +9,7 @@ from proofcheck.proving.algebra.scope import Scope
 from proofcheck.proving.dependence import held_variables
 from proofcheck.proving.measures import Measure, measures_of
 from proofcheck.proving.problem import Cost, Problem
-from proofcheck.terms.binding import substitute
+from proofcheck.terms.binding import instance, substitute
 from proofcheck.terms.build import (
     ONE,
     REAL,
@@ -48,8 +48,8 @@ def _as_gap(relation: Term) -> tuple[Term, Op] | None:
     return sub(*relation.args), relation.op
 
 
-def _slopes(gap: Term, measure: Measure, curved: bool) -> dict[Term, Term] | None:
-    """The derivative of the gap in each of the measure's terms.
+def _slopes(gap: Term, measure: Measure) -> tuple[dict[Term, Term], bool]:
+    """The derivative of the gap in each of the measure's terms, and whether any depends on them.
 
     Any steady numbers would be sound here, since each multiplies something whose integral is 0.
     """
@@ -59,14 +59,15 @@ def _slopes(gap: Term, measure: Measure, curved: bool) -> dict[Term, Term] | Non
     }
     shape = replace_atoms(gap, stand_ins.get)
     if measure.varies(shape):
-        return None
-    slopes = {}
+        return {}, False
+    slopes, is_curved = {}, False
     for term, stand_in in stand_ins.items():
         slope = derivative(shape, stand_in, through_kinks=True)
-        if slope is None or (not curved and set(slope.symbols) & set(stand_ins.values())):
-            return None
+        if slope is None:
+            return {}, False
+        is_curved |= not set(slope.symbols).isdisjoint(stand_ins.values())
         slopes[term] = substitute(slope, {new: old for old, new in stand_ins.items()})
-    return slopes
+    return slopes, is_curved
 
 
 def _outermost(gap: Term, scope: Scope) -> list[Measure]:
@@ -78,33 +79,61 @@ def _outermost(gap: Term, scope: Scope) -> list[Measure]:
 
 
 def at_one_point(problem: Problem) -> bool:
-    """Replace each integral in the goal by its integrand, along the goal's tangent plane."""
-    for form in dict.fromkeys([problem.normal, problem.goal]):
-        if (parts := _as_gap(form)) is None:
-            continue
-        gap, op = parts
-        for measure in _outermost(gap, problem.scope):
-            needed = ["linearity"] if op is Op.EQ else ["linearity", "monotonicity"]
-            if measure.is_expectation and not problem.allows(*needed):
-                continue
-            slopes = _slopes(gap, measure, curved=problem.allows("jensen", "linearity"))
-            if slopes is not None and _with_slopes(problem, measure, gap, op, slopes):
-                problem.scope.setting.used.update(
-                    dict.fromkeys(needed if measure.is_expectation else ())
-                )
-                return True
+    """For a goal that is linear in some integrals: put the integrands for them."""
+    return _at_one_point(problem, curved=False)
+
+
+def along_the_tangent(problem: Problem) -> bool:
+    """For any other: do the same with its tangent plane, at the integrals' own values."""
+    return _at_one_point(problem, curved=True)
+
+
+def around_a_kink(problem: Problem) -> bool:
+    """Set apart the case in which there is no tangent, such as a square root of 0."""
+    for _, _, _, slopes in _reductions(problem, curved=True) if problem.depth == 0 else ():
+        exist = all_of(*map(has_value, slopes.values()))
+        if not (exist.random or problem.scope.knows(exist) or problem.scope.knows(negate(exist))):
+            return all(problem.prove(problem.goal, assuming=[c]) for c in (exist, negate(exist)))
     return False
+
+
+def _at_one_point(problem: Problem, curved: bool) -> bool:
+    for measure, gap, op, slopes in _reductions(problem, curved):
+        scope = measure.inside if measure.is_expectation else problem.scope
+        exist = all_of(*map(has_value, slopes.values()))
+        if scope.knows(exist) and _with_slopes(problem, measure, gap, op, slopes):
+            problem.scope.setting.used.update(dict.fromkeys(_rules_needed(measure, gap, op)))
+            return True
+    return False
+
+
+def _rules_needed(measure: Measure, gap: Term, op: Op) -> tuple[str, ...]:
+    if not measure.is_expectation:
+        return ()
+    beside = replace_atoms(gap, dict.fromkeys(measure.integrands, ONE).get)
+    return (
+        "linearity",
+        *(() if op is Op.EQ else ("monotonicity",)),
+        *(("pullout",) if beside.random else ()),
+    )
+
+
+def _reductions(
+    problem: Problem, curved: bool
+) -> Iterator[tuple[Measure, Term, Op, dict[Term, Term]]]:
+    for form in dict.fromkeys([problem.normal, problem.goal]):
+        gap, op = _as_gap(form) or (ZERO, Op.EQ)
+        for measure in _outermost(gap, problem.scope):
+            slopes, is_curved = _slopes(gap, measure)
+            is_wanted = is_curved == curved and not (curved and op is Op.EQ)
+            if slopes and is_wanted and problem.allows(*_rules_needed(measure, gap, op)):
+                yield measure, gap, op, slopes
 
 
 def _with_slopes(
     problem: Problem, measure: Measure, gap: Term, op: Op, slopes: dict[Term, Term]
 ) -> bool:
     scope, inside = problem.scope, measure.inside
-    exist = all_of(*map(has_value, slopes.values()))
-    if not (scope.averaged() if measure.is_expectation else scope).knows(exist):
-        if problem.depth > 0 or exist.random or scope.knows(negate(exist)):
-            return False
-        return all(problem.prove(problem.goal, assuming=[c]) for c in (exist, negate(exist)))
     linear = add(*(mul(slope, term) for term, slope in slopes.items()))
     pointwise = add(*(mul(slope, measure.integrands[term]) for term, slope in slopes.items()))
     rest = sub(gap, linear)
@@ -121,10 +150,21 @@ def _with_slopes(
         return True
     if not measure.is_finite or (op is not Op.GT and not scope.poly(rest)):
         return False
-    count = scope.poly(measure.of(ONE)).term()
-    if not scope.knows(gt(count, ZERO)):
-        return False
-    return problem.prove(make(op, add(pointwise, div(rest, count)), ZERO), inside)
+    # The rest is spread over the points: evenly, or by weights whose total is known.
+    for weight in dict.fromkeys([ONE, *_known_weights(problem, measure)]):
+        total = scope.poly(measure.of(weight)).term()
+        share = div(mul(rest, weight), total)
+        if scope.knows(gt(total, ZERO)) and problem.prove(
+            make(op, add(pointwise, share), ZERO), inside
+        ):
+            return True
+    return False
+
+
+def _known_weights(problem: Problem, measure: Measure) -> list[Term]:
+    sums = (a for a in problem.atoms if a.op is Op.SUM and a.args[:-1] == measure.over)
+    known = [total for total in sums if problem.scope.poly(total).value is not None]
+    return [instance(total, measure.variable) for total in known if measure.variable][:1]
 
 
 def equal_integrands(problem: Problem) -> Iterator[Term]:
@@ -136,6 +176,8 @@ def equal_integrands(problem: Problem) -> Iterator[Term]:
         terms = list(measure.integrands.items())[:_MOST_COMPARED]
         constants = [(measure.of(level), level) for level in (ZERO, ONE)]
         for (first, this), (second, that) in combinations([*terms, *constants], 2):
+            if _are_plainly_apart(this, that, problem):
+                continue
             if in_goal & {first, second} and problem.prove(
                 eq(this, that), measure.inside, cost=cost
             ):
@@ -144,10 +186,20 @@ def equal_integrands(problem: Problem) -> Iterator[Term]:
                 )
 
 
+def _are_plainly_apart(this: Term, that: Term, problem: Problem) -> bool:
+    """Different polynomials in names on which nothing is known."""
+    atoms = atoms_of([this, that])
+    constrained = {atom for fact in problem.context for atom in atoms_of([fact])}
+    return all(
+        atom.op is Op.SYMBOL and atom.args[0].op is Op.INTERVAL and atom not in constrained
+        for atom in atoms
+    ) and not any(fact.random for fact in problem.scope.knowledge.facts)
+
+
 def from_null_integrals(problem: Problem) -> bool:
     """What is never negative and has an integral of at most 0 is itself 0."""
     scope = problem.scope
-    if problem.depth > 0:
+    if problem.depth > 1:
         return False
     found = []
     for fact in dict.fromkeys([*scope.knowledge.stated, *scope.knowledge.facts]):
@@ -156,7 +208,7 @@ def from_null_integrals(problem: Problem) -> bool:
             conditions = measure.over[0]
             if not measure.is_expectation or len(held_variables(conditions)) < len(conditions.args):
                 continue
-            slopes = _slopes(gap, measure, curved=True) or {}
+            slopes, _ = _slopes(gap, measure)
             changes = (mul(s, sub(measure.integrands[t], t)) for t, s in slopes.items())
             integrand = add(gap, *changes)
             sides = (neg(integrand), integrand) if op is Op.EQ else (neg(integrand),)
@@ -180,4 +232,4 @@ def with_probability_one(problem: Problem) -> bool:
     if problem.prove(eq(probability(all_of(*outcome, negate(goal))), ZERO), scope.averaged()):
         return True
     is_equation = goal.op is Op.EQ and goal.args[0].sort is Sort.VALUE and not outcome
-    return is_equation and problem.prove(eq(expect(power(sub(*goal.args), 2)), ZERO))
+    return is_equation and problem.prove(eq(expect(power(sub(*goal.args), 2)), ZERO), afresh=True)

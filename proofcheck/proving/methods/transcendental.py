@@ -1,13 +1,14 @@
 """What the solver is told about exponentials, logarithms and powers, which it cannot look into."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations, permutations
+from itertools import combinations, permutations, starmap
 
 from flint import arb, fmpq
 
 from proofcheck.models.evaluate import evaluate
 from proofcheck.models.model import Model
 from proofcheck.models.values import NoValue
+from proofcheck.proving.algebra.conditions import difference_of
 from proofcheck.proving.algebra.polynomial import Poly, monomial_term
 from proofcheck.proving.algebra.scope import Scope
 from proofcheck.proving.problem import Problem
@@ -25,7 +26,6 @@ from proofcheck.terms.build import (
     implies,
     le,
     log,
-    lt,
     make,
     member,
     mul,
@@ -34,7 +34,7 @@ from proofcheck.terms.build import (
     power,
     sub,
 )
-from proofcheck.terms.ops import Op
+from proofcheck.terms.ops import COMPARISONS, Op
 from proofcheck.terms.term import Sort, Term
 
 _MOST_PAIRED = 7
@@ -101,23 +101,54 @@ def _curve_points(problem: Problem) -> list[tuple[Term, Term]]:
     return list(points.items())[:_MOST_PAIRED]
 
 
+def order_on_the_curve(problem: Problem) -> Iterator[Term]:
+    for (u, v), (u0, v0) in combinations([*_curve_points(problem), (ZERO, ONE)], 2):
+        yield _same_order((u, u0), (v, v0))
+
+
 def tangents_at_zero(problem: Problem) -> Iterator[Term]:
-    for point, image in _curve_points(problem):
-        yield from _tangent((point, image), (ZERO, ONE))
-        yield from _tangent((ZERO, ONE), (point, image))
+    for point in _curve_points(problem):
+        yield _tangent(point, (ZERO, ONE))
+        yield _tangent((ZERO, ONE), point)
+
+
+def one_tangent(problem: Problem) -> bool:
+    """Convexity arguments use a single tangent, and the solver is quicker without the others."""
+    scope, points = problem.scope, _curve_points(problem)
+    sides = problem.goal.args if points and problem.goal.op in (Op.LE, Op.GE, Op.LT, Op.GT) else ()
+    extra = [
+        (log(side), side) for side in sides if side.op is Op.MUL and scope.knows(gt(side, ZERO))
+    ]
+    return len(points) > 1 and any(
+        problem.follows_from(*(scope.condition(_tangent(point, touching)) for point in points))
+        for touching in sorted([*extra, *points], key=lambda point: -point[0].size)
+    )
 
 
 def tangents(problem: Problem) -> Iterator[Term]:
-    """The curve lies above its tangent at each point that the goal mentions."""
-    for point, touching in permutations([*_curve_points(problem), (ZERO, ONE)], 2):
-        yield from _tangent(point, touching)
+    return starmap(_tangent, permutations([*_curve_points(problem), (ZERO, ONE)], 2))
 
 
-def _tangent(point: tuple[Term, Term], touching: tuple[Term, Term]) -> Iterator[Term]:
+def _tangent(point: tuple[Term, Term], touching: tuple[Term, Term]) -> Term:
+    """The curve lies above its tangent, and meets it only where it touches."""
     (u, v), (u0, v0) = point, touching
-    line = mul(v0, add(ONE, sub(u, u0)))
-    yield any_of(gt(v, line), all_of(eq(v, v0), eq(u, u0)))
-    yield make(Op.IFF, lt(u, u0), lt(v, v0))
+    return any_of(gt(v, mul(v0, add(ONE, sub(u, u0)))), all_of(eq(v, v0), eq(u, u0)))
+
+
+def on_the_other_scale(problem: Problem) -> bool:
+    """Exponentiate a sum of logarithms, or take logarithms of two products."""
+    normal, scope = problem.normal, problem.scope
+    if problem.depth > 1 or normal.op not in COMPARISONS or normal.args[0].sort is not Sort.VALUE:
+        return False
+    gap = difference_of(normal)
+    if any(len(m) == 1 and m[0][0].op is Op.LOG and m[0][0].symbols for m in gap.terms):
+        claim = make(normal.op, exp(gap.term()), ONE)
+    elif len(gap) == 2 and any(atom.op is Op.EXP for atom in gap.atoms):
+        this, that = (Poly.of(monomial, times) for monomial, times in gap)
+        claim = make(normal.op, log(this.term()), log((-that).term()))
+    else:
+        return False
+    return scope.knows_defined(claim) and problem.prove(claim)
 
 
 def powers(atoms: Sequence[Term], scope: Scope) -> Iterator[Term]:

@@ -1,8 +1,9 @@
 """The rules about probabilities of events. Each also holds under a common condition."""
 
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, permutations
 
+from proofcheck.proving.algebra.scope import Scope
 from proofcheck.proving.measures import Measure
 from proofcheck.proving.methods.cells import event_cells
 from proofcheck.proving.problem import Cost, Instances, Problem, Rule
@@ -17,7 +18,6 @@ from proofcheck.terms.build import (
     conjuncts,
     eq,
     if_else,
-    implies,
     indicator,
     le,
     make,
@@ -51,10 +51,15 @@ def _unions(problem: Problem) -> Iterator[Term]:
             if problem.allows(*_CELLS):
                 continue
             inside = measure.inside
-            parts = [e for e in events if e is not whole and inside.knows(implies(e, whole))]
+            parts = [e for e in events if e is not whole and _entails(e, whole, inside)]
             for cover in dict.fromkeys([*combinations(parts, 2), tuple(parts)]):
-                if len(cover) > 1 and inside.knows(implies(whole, any_of(*cover))):
+                if len(cover) > 1 and _entails(whole, any_of(*cover), inside):
                     yield le(measure.chance(whole), add(*map(measure.chance, cover)))
+
+
+def _entails(event: Term, other: Term, scope: Scope) -> bool:
+    """By way of indicators, in which a union over a family is a count."""
+    return scope.knows(le(indicator(event), indicator(other)))
 
 
 def _bound_by_parts(event: Term, measure: Measure) -> Iterator[Term]:
@@ -70,7 +75,14 @@ def _partitions(problem: Problem) -> Iterator[Term]:
     """Split each expectation over each partition that the problem's own events suggest."""
     measures = list(_expectations(problem))
     written = [term for term in problem.written if term.op in (Op.INDICATOR, Op.IF)]
-    pieces = {part: None for term in written for part in conjuncts(term.args[0]) if part.random}
+    events = [conjuncts(term.args[0]) for term in written]
+    # What is left of `A and B` beside A comes first: it may be a piece with several conditions.
+    rests = (
+        all_of(*(part for part in both if part not in one))
+        for one, both in permutations(events[: 2 * _MOST_EVENTS], 2)
+        if set(one) < set(both)
+    )
+    pieces = dict.fromkeys(p for p in (*rests, *(p for event in events for p in event)) if p.random)
     for measure in measures:
         pinned = (pair.args for pair in measure.over[0].args if not pair.args[1].random)
         pieces.update({eq(*pair): None for pair in pinned})

@@ -1,7 +1,7 @@
 """Independence: products factor, covariances vanish and conditions drop."""
 
 from collections.abc import Iterator
-from itertools import combinations, permutations, product
+from itertools import combinations, product
 from math import prod
 
 from proofcheck.proving.algebra.factoring import factored
@@ -17,6 +17,7 @@ from proofcheck.proving.dependence import (
 )
 from proofcheck.proving.measures import Measure
 from proofcheck.proving.problem import Cost, Instances, Problem, Rule, Tactic
+from proofcheck.proving.rules.symmetry import rename_copies, sums_that_are_known
 from proofcheck.proving.sums.expectations import for_each_length
 from proofcheck.proving.sums.independent import expectation_of_a_product
 from proofcheck.terms.binding import (
@@ -32,21 +33,18 @@ from proofcheck.terms.build import (
     ONE,
     TRUE,
     ZERO,
-    add,
     all_of,
     eq,
     expect,
     indicator,
-    is_infinite,
     make,
     mul,
     ne,
-    number,
     probability,
     sub,
 )
 from proofcheck.terms.ops import Op
-from proofcheck.terms.sets import is_integer, listed, values_of
+from proofcheck.terms.sets import listed, values_of
 from proofcheck.terms.term import Kind, Sort, Term
 from proofcheck.terms.unfold import unfold
 
@@ -133,50 +131,10 @@ def _same_index_or_not(atom: Term, scope: Scope) -> Poly | None:
         for this, that in combinations([m for m in members if m is not family], 2):
             same = eq(this.args[1], that.args[1])
             if not scope.knows(ne(*same.args)):
-                together = scope.poly(substitute(atom, {that: this}))
-                apart = scope.assuming(ne(*same.args)).poly(atom)
+                together = scope.made_total(scope.poly(substitute(atom, {that: this})))
+                apart = scope.made_total(scope.assuming(ne(*same.args)).poly(atom))
                 return apart + scope.poly(indicator(same)) * (together - apart)
     return None
-
-
-def _rename_copies(atom: Term, scope: Scope) -> Term | None:
-    """Distinct members of an iid family can stand in for each other, so use the first few."""
-    integrand, conditions = atom.args
-    if atom.random:
-        return None
-    everything = variables_of([integrand, *conditioned_on(conditions)])
-    for family, members in _members_by_family(atom, scope, Op.IID):
-        if members != everything or family in members or len(members) > 3:
-            continue
-        if not all(scope.knows(ne(a.args[1], b.args[1])) for a, b in combinations(members, 2)):
-            continue
-        indices = _first_indices(family.args[1], len(members))
-        if indices is None:
-            continue
-        firsts = [scope.normal(make(Op.APPLY, family, index)) for index in indices]
-        inside = scope.averaged()
-        renamings = (dict(zip(members, order, strict=True)) for order in permutations(firsts))
-        renamed = [
-            expect(
-                inside.poly(at_outcome(integrand, renaming)).term(),
-                conditions.with_args(
-                    [
-                        p.with_args((at_outcome(p.args[0], renaming), p.args[1]))
-                        for p in conditions.args
-                    ]
-                ),
-            )
-            for renaming in renamings
-        ]
-        return min(renamed, key=lambda term: (term.size, term.key))
-    return None
-
-
-def _first_indices(domain: Term, count: int) -> list[Term] | None:
-    if domain.op is Op.RANGE and not is_infinite(domain.args[0]) and is_integer(domain.args[0]):
-        return [add(domain.args[0], number(step)) for step in range(count)]
-    members = listed(domain)
-    return list(members[:count]) if members else None
 
 
 def _given_variables_only(problem: Problem) -> Iterator[tuple[Measure, tuple[Term, ...]]]:
@@ -312,13 +270,14 @@ independence = Rule(
         (Op.EXPECT, _factor),
         (Op.EXPECT, _drop_condition),
         (Op.EXPECT, _same_index_or_not),
-        (Op.EXPECT, _rename_copies),
+        (Op.EXPECT, rename_copies),
         (Op.EXPECT, expectation_of_a_product),
         (Op.EXPECT, for_each_length),
     ),
     moves=(
         Tactic(Cost.LOW, _prove_independence),
         Instances(Cost.LOW, _joint_laws_factor, lasting=True),
+        Instances(Cost.LOW, sums_that_are_known),
         Instances(Cost.LOW, _as_equations, lasting=True),
         Instances(Cost.LOW, _written_products_factor, lasting=True, subsumed_by=("linearity",)),
         Instances(Cost.MIDDLE, _covariances_vanish, subsumed_by=("linearity",)),

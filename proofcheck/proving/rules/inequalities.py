@@ -9,16 +9,17 @@ from proofcheck.proving.algebra.factoring import factored
 from proofcheck.proving.algebra.polynomial import Poly
 from proofcheck.proving.measures import Measure
 from proofcheck.proving.problem import Cost, Instances, Problem, Rule
-from proofcheck.terms.binding import fresh, substitute
+from proofcheck.terms.binding import fresh, random_variables, substitute
 from proofcheck.terms.build import (
     HALF,
     INFINITY,
     MINUS_INFINITY,
     ONE,
+    REAL,
     ZERO,
     add,
     all_of,
-    div,
+    eq,
     ge,
     gt,
     implies,
@@ -35,6 +36,7 @@ from proofcheck.terms.build import (
     power,
     sub,
 )
+from proofcheck.terms.definedness import has_value
 from proofcheck.terms.ops import CONNECTIVES, SWAPPED, Op
 from proofcheck.terms.sets import values_of
 from proofcheck.terms.term import Term
@@ -139,20 +141,46 @@ def _jensen(problem: Problem) -> Iterator[Term]:
             continue
         terms = list(measure.integrands.items())[:_MOST_TERMS]
         for term, integrand in terms:
+            if integrand.op in (Op.MAX, Op.MIN):
+                of_means = integrand.with_args([measure.of(part) for part in integrand.args])
+                yield (ge if integrand.op is Op.MAX else le)(term, of_means)
             innermost = [a for a in atoms_of([integrand]) if measure.varies(a)][-1:]
             for quantity in dict.fromkeys([*(z for _, z in terms), *innermost]):
                 if quantity is not integrand and measure.varies(quantity):
                     yield from _jensen_at(problem, measure, term, quantity)
 
 
+def _as_function_of(quantity: Term, integrand: Term, point: Term, measure: Measure) -> Term | None:
+    """The integrand with `point` for the quantity, as `X^4` is the square of `X^2`."""
+    guesses = [{quantity: point}]
+    if quantity.op is Op.ABS:
+        guesses.append({quantity: point, quantity.args[0]: point})
+    elif (
+        quantity.op is Op.POW and quantity.args[1].op is Op.NUMBER and quantity.args[1] is not ZERO
+    ):
+        guesses.append({quantity: point, quantity.args[0]: power(point, 1 / quantity.args[1].data)})
+    for guess in guesses:
+        shape = replace_atoms(integrand, guess.get)
+        back = substitute(shape, {point: quantity})
+        if not measure.varies(shape) and (
+            back is integrand or measure.inside.knows(all_of(has_value(back), eq(back, integrand)))
+        ):
+            return shape
+    return None
+
+
 def _jensen_at(problem: Problem, measure: Measure, term: Term, quantity: Term) -> Iterator[Term]:
     integrand = measure.integrands[term]
+    if set(random_variables(integrand)).isdisjoint(random_variables(quantity)):
+        return
     outside = problem.scope.averaged()
-    if measure.varies(replace_atoms(integrand, {quantity: ZERO}.get)):
+    anywhere = fresh(REAL, (term, quantity, *outside.guards))
+    shape = _as_function_of(quantity, integrand, anywhere, measure)
+    if shape is None:
         return
     span = _span(measure, quantity)
     point = fresh(span, (term, quantity, *outside.guards))
-    shape = replace_atoms(integrand, {quantity: point}.get)
+    shape = substitute(shape, {anywhere: point})
     scope = outside.with_variable(point)
     if not scope.knows_defined(shape):
         return
@@ -196,14 +224,21 @@ def _curvatures(problem: Problem, shape: Term, point: Term) -> Iterator[Op]:
         if scope.knows_defined(bend):
             yield from (op for op in (Op.GE, Op.LE) if scope.knows(make(op, bend, ZERO)))
             return
-    # A function that is measurable and convex at midpoints is convex.
     other = fresh(span, (shape, *outside.guards))
-    at_other, between = (
-        substitute(shape, {point: p}) for p in (other, mul(HALF, add(point, other)))
-    )
     scope = outside.with_variable(point).with_variable(other)
+    # Midpoints suffice for what is measurable, but a hypothesis will speak of every weight.
+    weight = HALF
+    if any(part.op is Op.APPLY for part in moving):
+        weight = fresh(interval(ZERO, ONE), (shape, other))
+        scope = scope.with_variable(weight)
+
+    def blend(this: Term, that: Term) -> Term:
+        return add(mul(weight, this), mul(sub(ONE, weight), that))
+
+    chord = blend(shape, substitute(shape, {point: other}))
+    between = substitute(shape, {point: blend(point, other)})
     for op in (Op.GE, Op.LE):
-        if scope.knows(make(op, div(add(shape, at_other), number(2)), between)):
+        if problem.prove(make(op, chord, between), scope, cost=Cost.FREE):
             yield op
 
 

@@ -5,11 +5,13 @@ from itertools import product
 from math import prod
 
 from proofcheck.proving.algebra.atoms import atoms_of
-from proofcheck.proving.algebra.conditions import solved_for
+from proofcheck.proving.algebra.conditions import difference_of, solved_for
+from proofcheck.proving.algebra.factoring import cancelled, is_zero, reciprocal
 from proofcheck.proving.algebra.polynomial import Poly, is_switch, monomial_term
 from proofcheck.proving.algebra.scope import Scope
 from proofcheck.proving.dependence import are_determined, held_variables
-from proofcheck.proving.problem import Cost, Instances, Problem, Rule
+from proofcheck.proving.problem import Cost, Instances, Problem, Rule, Tactic
+from proofcheck.proving.rules.symmetry import same_distribution_function
 from proofcheck.terms.binding import (
     at_outcome,
     bind,
@@ -34,7 +36,7 @@ from proofcheck.terms.build import (
 from proofcheck.terms.definedness import pinned_values
 from proofcheck.terms.ops import Op
 from proofcheck.terms.sets import listed, values_of
-from proofcheck.terms.term import Term
+from proofcheck.terms.term import Sort, Term
 
 _FEW_VALUES = 6  # a variable with more is written out only if the problem names its values
 _MOST_CELLS = 128
@@ -82,7 +84,9 @@ def _equal_on_the_event(atom: Term, scope: Scope) -> Term | None:
                 continue
             rest = at_outcome(integrand, {switch: ONE})
             if variable in random_variables(rest):
-                return expect(mul(switch, at_outcome(rest, {variable: value.term()})), conditions)
+                inside = scope.averaged()
+                there = inside.made_total(inside.poly(at_outcome(rest, {variable: value.term()})))
+                return expect(mul(switch, there.term()), conditions)
     return None
 
 
@@ -131,12 +135,12 @@ def _values(part: Term, scope: Scope) -> tuple[Term, ...]:
 def _by_values(poly: Poly, part: Term, scope: Scope) -> Poly:
     """The first value gets no indicator of its own, so that the form is unique."""
     first, *others = _values(part, scope)
-    base = scope.poly(at_outcome(poly.term(), {part: first}))
-    changes = (
-        scope.poly(indicator(eq(part, value)))
-        * (scope.poly(at_outcome(poly.term(), {part: value})) - base)
-        for value in others
-    )
+
+    def at(value: Term) -> Poly:
+        return scope.made_total(scope.poly(at_outcome(poly.term(), {part: value})))
+
+    base = at(first)
+    changes = (scope.poly(indicator(eq(part, value))) * (at(value) - base) for value in others)
     return base + Poly.sum(changes)
 
 
@@ -181,11 +185,32 @@ def _conditioning_on_a_value(problem: Problem) -> Iterator[Term]:
                 yield eq(mul(term, probability(event, rest)), on_event)
 
 
+def _by_joint_chances(problem: Problem) -> bool:
+    """Do the same by substitution, in an equation, which the solver would find hard."""
+    scope, normal = problem.scope, problem.normal
+    if normal.op is not Op.EQ or normal.args[0].sort is not Sort.VALUE:
+        return False
+    gap = original = difference_of(normal)
+    steps = [set(step) for step in scope.knowledge.filtration]
+    for atom in original.atoms:
+        pinned = pinned_values(atom.args[1]) if atom.op is Op.EXPECT and not atom.random else {}
+        line = gap.linear_in(atom) if pinned and set(pinned) not in steps else None
+        if line is not None:
+            event = all_of(*map(eq, pinned, pinned.values()))
+            chance = scope.poly(probability(event))
+            ratio = cancelled(line[0] * reciprocal(chance))
+            divides = all(times > 0 for monomial in ratio.terms for _, times in monomial)
+            if chance and (divides or scope.knows_sign(Op.NE, chance)):
+                gap = ratio * scope.poly(expect(if_else(event, atom.args[0], ZERO))) + line[1]
+    return gap is not original and is_zero(gap)
+
+
 writing_out = Rule(
     "algebra",
     "E[c] = c, probabilities lie in [0, 1], and listed variables may be summed over",
     rewrites=(
         (Op.EXPECT, _constant),
+        (Op.EXPECT, same_distribution_function),
         (Op.EXPECT, _needless_condition),
         (Op.EXPECT, _at_another_variable),
         (Op.EXPECT, _equal_on_the_event),
@@ -199,6 +224,7 @@ writing_out = Rule(
             normal=True,
             subsumed_by=("linearity", "additivity"),
         ),
+        Tactic(Cost.LOW, _by_joint_chances),
         Instances(Cost.LOW, _conditioning_on_a_value, lasting=True),
     ),
 )
