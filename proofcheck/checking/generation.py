@@ -13,6 +13,9 @@ from proofcheck.proving.problem import Cost
 from proofcheck.proving.prover import prove
 from proofcheck.terms.binding import bind, fresh, is_family_member, opened, random_variables
 from proofcheck.terms.build import (
+    FALSE,
+    INFINITY,
+    MINUS_INFINITY,
     ONE,
     REAL,
     TRUE,
@@ -168,6 +171,11 @@ def _parents_first(draws: list[Draw]) -> list[Draw] | None:
     return ordered
 
 
+def _varies(term: Term) -> bool:
+    """With the outcome, or with the index of a family."""
+    return term.random or any(used.data.serial < 0 for used in term.symbols)
+
+
 def _fits_its_domain(draw: Draw) -> Term:
     declared, values = values_of(draw.subject), support(draw.law)
     if (
@@ -176,8 +184,11 @@ def _fits_its_domain(draw: Draw) -> Term:
         or (draw.law.data == "Bernoulli" and ({ZERO, ONE} <= set(listed(declared) or ())))
     ):
         return TRUE
-    if values.random or any(used.data.serial < 0 for used in values.symbols):
-        return Term(Op.FALSE)
+    if _varies(values) and values.op in (Op.RANGE, Op.INTERVAL):
+        ends = zip(values.args, (MINUS_INFINITY, INFINITY), strict=True)
+        values = values.with_args([widest if _varies(end) else end for end, widest in ends])
+    if _varies(values):
+        return FALSE
     if not is_discrete(draw.law):
         values = Term(Op.INTERVAL, values.args, (False, False))
     value = fresh(values, [declared])
@@ -224,7 +235,7 @@ def _left_to_meet(hypothesis: Term, draws: Sequence[Draw], facts: tuple[Term, ..
     roots = {draw.subject: draw for draw in draws if not draw.parents}
     drawn = {family_of(draw.subject) for draw in draws}
     if hypothesis.op in (Op.IID, Op.INDEPENDENT_FAMILY) and hypothesis.args[0] in roots:
-        varies = any(used.data.serial < 0 for used in roots[hypothesis.args[0]].law.symbols)
+        varies = _varies(roots[hypothesis.args[0]].law)
         return None if varies and hypothesis.op is Op.IID else TRUE
     if hypothesis.op is Op.INDEPENDENT and hypothesis.args[0] is UNCONDITIONAL:
         parts = hypothesis.args[1:]

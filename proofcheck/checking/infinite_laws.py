@@ -12,6 +12,7 @@ from proofcheck.checking.completions import (
     with_equations_solved,
 )
 from proofcheck.checking.generation import Recipe, recipe_for
+from proofcheck.proving.algebra.atoms import atoms_of
 from proofcheck.proving.algebra.scope import Scope
 from proofcheck.proving.budget import Budget, OverBudgetError
 from proofcheck.proving.calculus.analysis import Analysis, convergence, is_infinitary
@@ -27,12 +28,16 @@ from proofcheck.proving.calculus.cases import (
     map_leaves,
     within,
 )
+from proofcheck.proving.calculus.formal import inside_of
+from proofcheck.proving.calculus.quadrature import bounds_on
 from proofcheck.proving.calculus.univariate import put
 from proofcheck.proving.catalogue import EVERY_RULE
 from proofcheck.proving.laws.averaging import mean
+from proofcheck.proving.laws.exchanges import as_an_expectation
 from proofcheck.proving.laws.goals import likely_values
-from proofcheck.proving.prover import Prover
-from proofcheck.terms.binding import at_outcome, bind, fresh, map_children
+from proofcheck.proving.problem import Cost
+from proofcheck.proving.prover import Prover, prove
+from proofcheck.terms.binding import at_outcome, bind, fresh, instance, map_children, substitute
 from proofcheck.terms.build import (
     FALSE,
     REAL,
@@ -52,6 +57,7 @@ from proofcheck.terms.build import (
     member,
     mul,
     negate,
+    number,
     power,
     probability,
     surely,
@@ -140,7 +146,7 @@ class _Reducer:
 
     def obligation(self) -> Obligation:
         scope = self._scope
-        claim = self._almost_surely(self._weakened(self._claim), scope)
+        claim = self._rounded(self._almost_surely(self._weakened(self._claim), scope))
         worked = [self._almost_surely(h, scope) for h in self._recipe.others if self._needs_work(h)]
         # One that follows from the recipe may be too much for the evaluator.
         kept = [h for h in (*worked, *self.restrictions) if not self.is_plainly_true(h)]
@@ -209,12 +215,37 @@ class _Reducer:
         tree = analysis.tree(term, scope)
         if not analysis.is_certain or _pins_a_value(term):
             raise Stuck
+        if tree is EXISTS and bounds_on(term, scope):
+            return term
+        if tree is UNKNOWN and (expectation := self._exchanged(term, scope)):
+            return expectation
         self._ruling_out(tree, UNKNOWN, EXISTS)
 
         def finish(leaf: Term, there: Scope) -> Term:
             return UNDEFINED if not is_closed(leaf) else _evaluable(leaf, there)
 
         return map_leaves(tree, scope, finish)
+
+    def _exchanged(self, term: Term, scope: Scope) -> Term | None:
+        """A series or an integral of chances, for variables with finitely many values."""
+        if term.op not in (Op.SUM, Op.INTEGRAL) or not self._drawn.isdisjoint(term.symbols):
+            return None
+        variable, inside = inside_of(term, scope)
+        expectation = as_an_expectation(term, scope)
+        if expectation is None or not inside.knows_defined(instance(term, variable)):
+            return None
+        return expectation if scope.knows_defined(expectation) else None
+
+    def _rounded(self, claim: Term) -> Term:
+        """With numbers for the integrals that are left, if it fails for all within their bounds."""
+        atoms = [atom for atom in atoms_of([claim]) if atom.op is Op.INTEGRAL]
+        if not atoms:
+            return claim
+        refutation = Obligation(self._plain, negate(claim))
+        bounds = {atom: found for atom in atoms if (found := bounds_on(atom, self._scope))}
+        if claim.random or not prove(refutation, EVERY_RULE, Cost.LOW).proved:
+            raise Stuck
+        return substitute(claim, {atom: number(low) for atom, (low, _) in bounds.items()})
 
     def _convergence(self, term: Term, scope: Scope) -> Term:
         if term.op is Op.EXPECT:
@@ -229,7 +260,7 @@ class _Reducer:
             if finite and any(question.random for path, _ in leaves(tree) for question in path):
                 raise Stuck
         else:
-            tree = convergence(term, scope)
+            tree = TRUE if self._exchanged(term, scope) else convergence(term, scope)
         self._ruling_out(tree, *(leaf for _, leaf in leaves(tree) if leaf.op is Op.CONVERGES))
         return map_leaves(tree, scope, lambda leaf, _: TRUE if leaf is TRUE else FALSE)
 

@@ -6,7 +6,7 @@ from proofcheck.proving.algebra import piecewise, powers, special, trigonometry
 from proofcheck.proving.calculus.rule import calculus
 from proofcheck.proving.hypotheses import SOLVABLE, by_hypothesis
 from proofcheck.proving.information.rule import information, information_moves
-from proofcheck.proving.laws.rule import laws
+from proofcheck.proving.laws.rule import laws, laws_before_linearity
 from proofcheck.proving.methods import cells, logic, pointwise, transcendental
 from proofcheck.proving.problem import Cost, Instances, Rule, Tactic
 from proofcheck.proving.rules import events, expectation, independence, inequalities, writing_out
@@ -78,6 +78,7 @@ EVERY_RULE = (
     writing_out.writing_out,
     sums,
     information,
+    laws_before_linearity,
     expectation.linearity,
     expectation.pullout,
     independence.independence,
@@ -107,6 +108,7 @@ ALWAYS = (
     information,
     information_moves,
     laws,
+    laws_before_linearity,
     calculus,
     CONGRUENCE,
 )

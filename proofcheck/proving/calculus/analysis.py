@@ -12,7 +12,9 @@ from proofcheck.proving.calculus.cases import (
     decide,
     guarded,
     holds,
+    is_closed,
     map_leaves,
+    reaches,
     require_value,
     within,
 )
@@ -87,7 +89,11 @@ class Analysis:
         if not term.contains(*_OPAQUE):
             return term
         if is_infinitary(term):
-            return map_leaves(self.tree(term, scope), scope, lambda v, s: self._leaf(term, v, s))
+            tree = self.tree(term, scope)
+            if reaches(tree, UNDEFINED) is FALSE and not is_closed(tree):
+                # Cases would only hide that it is one smooth function.
+                tree = EXISTS if reaches(tree, UNKNOWN) is FALSE else UNKNOWN
+            return map_leaves(tree, scope, lambda leaf, there: self._leaf(term, leaf, there))
         if term.op is Op.EXPECT and term.args[0].op is not Op.INDICATOR:
             return map_leaves(convergence(term, scope), scope, lambda v, s: self._mean(term, v, s))
         if term.op in _OPAQUE:

@@ -27,6 +27,7 @@ from proofcheck.proving.calculus.univariate import (
     shape_of,
     shifted,
     split,
+    value_at,
 )
 from proofcheck.terms.binding import substitute
 from proofcheck.terms.build import HALF, PI, POSITIVE, REAL, exp, log, make, neg, power
@@ -84,6 +85,8 @@ class _Calculator:
         if len(bases) == 1:
             [(base, exponent)] = bases.items()
             return self._with_one_power(polynomial, Poly.read(base), exponent)
+        if (joined := self._under_one_root(polynomial, bases)) is not None:
+            return joined
         is_rational = all(
             natural(-exponent) is not None and coefficients(Poly.read(base), self.variable)
             for base, exponent in bases.items()
@@ -114,6 +117,17 @@ class _Calculator:
         if len(found) == 3 and times is not None and times.q <= 2 and abs(times) < _MOST_WAVES:
             return self._with_a_quadratic(polynomial, found, times)
         return None
+
+    def _under_one_root(self, polynomial: Coefficients, bases: dict[Term, Poly]) -> Poly | None:
+        """The normaliser writes `sqrt(1 - x^2)` as a product of two roots."""
+        halves = [times for e in bases.values() if (times := e.value) is not None and times.q == 2]
+        if len(bases) != 2 or len(halves) != 2:
+            return None
+        least = min(halves)
+        outside = Poly.product({b: times - least for b, times in zip(bases, halves, strict=True)})
+        whole = coefficients(value_at(polynomial, self.x) * outside, self.variable)
+        inside = Poly.product(dict.fromkeys(bases, 1))
+        return self._with_one_power(whole, inside, UNIT * least) if whole else None
 
     def _with_a_quadratic(self, polynomial: Coefficients, base: Coefficients, times: fmpq) -> Poly:
         """The base is `a u^2 + d`, for a shift u of the variable."""

@@ -112,6 +112,14 @@ def by_cases(
     return grow(scope)
 
 
+def without_cases(calculate: Callable[[Scope], Term], scope: Scope) -> Term:
+    """UNKNOWN if the scope leaves a question open."""
+    try:
+        return by_cases(calculate, scope, lambda _: False)
+    except _Undecided:
+        return UNKNOWN
+
+
 def _joined(question: Term, so: Term, otherwise: Term, scope: Scope) -> Term:
     """One formula often covers a special case too."""
     if so is otherwise:

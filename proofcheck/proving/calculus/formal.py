@@ -3,9 +3,12 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations, permutations
 
+from proofcheck.proving.algebra.derivative import derivative
 from proofcheck.proving.algebra.polynomial import Poly
 from proofcheck.proving.algebra.scope import Scope
-from proofcheck.proving.calculus.cases import guarded
+from proofcheck.proving.calculus.cases import Diverges, guarded, within, without_cases
+from proofcheck.proving.calculus.derivatives import smooth_where
+from proofcheck.proving.calculus.limits import limit
 from proofcheck.proving.calculus.univariate import (
     mentions,
     new_variable,
@@ -24,7 +27,10 @@ from proofcheck.terms.build import (
     eq,
     is_infinite,
     le,
+    make,
     mul,
+    ne,
+    neg,
     number,
     sub,
 )
@@ -121,6 +127,51 @@ def tail_in_terms_of(this: Term, that: Term, shift: int, scope: Scope) -> Term |
     return add(*head, mul(ratio.term(), sub(that, add(*skipped))))
 
 
+def substitutions(problem: Problem) -> Iterator[Term]:
+    """Between integrals known to converge, where one has `f(g(x))` for the other's `f(x)`."""
+    known = [term for term in problem.scope.knowledge.converging if term.op is Op.INTEGRAL]
+    for this, that in permutations(known[:_MOST_RELATED], 2):
+        if (relation := substituted(this, that, problem.scope)) is not None:
+            yield eq(this, relation)
+
+
+def substituted(this: Term, that: Term, scope: Scope) -> Term | None:
+    """This integral as a multiple of that one, by a change of variable that is monotone."""
+    if this.op is not Op.INTEGRAL or not that.args[2].contains(Op.APPLY):
+        return None
+    x, inside = inside_of(this, within(scope, that))
+    body = instance(this, x)
+    calls = (part for part in body.subterms() if part.op is Op.APPLY and not part.loose)
+    for inner in dict.fromkeys(a for call in calls for a in call.args[1:] if x in a.symbols):
+        slope = derivative(inner, x)
+        if inner is x or slope is None or not inside.knows(smooth_where(inner, (x,), inside)):
+            continue
+        there = mul(instance(that, inner), slope)
+        ratio = quotient(inside.poly(body), inside.poly(there)).term()
+        is_monotone = inside.knows_defined(inner) and inside.knows(ne(slope, ZERO))
+        if x in ratio.symbols or not is_monotone or not scope.knows_defined(ratio):
+            continue
+        sides = zip(this.args[:2], (1, -1), strict=True)
+        ends = [_image(inner, x, end, side, scope) for end, side in sides]
+        wanted = [scope.normal(end) for end in that.args[:2]]
+        if ratio is not ZERO and ends in (wanted, wanted[::-1]):
+            return mul(ratio, that) if ends == wanted else neg(mul(ratio, that))
+    return None
+
+
+def _image(function: Term, x: Term, end: Term, side: int, scope: Scope) -> Term:
+    """Its limit at the end, which may be infinite."""
+
+    def calculate(branch: Scope) -> Term:
+        try:
+            return branch.normal(limit(function, x, end, side, branch).term())
+        except Diverges:
+            rises = limit(make(Op.SIGN, function), x, end, side, branch).value == 1
+            return INFINITY if rises else MINUS_INFINITY
+
+    return without_cases(calculate, scope)
+
+
 def converges_with_another(term: Term, scope: Scope) -> bool:
     """It is a shifted multiple of a series, or a combination of integrals, known to converge."""
     known = [other for other in scope.knowledge.converging if other.op is term.op]
@@ -131,7 +182,9 @@ def converges_with_another(term: Term, scope: Scope) -> bool:
         Op.INTEGRAL, Op.DERIVATIVE, Op.LIMIT
     ):
         return False
-    if any(tail_in_terms_of(term, o, s, scope) is not None for o in known for s in _SHIFTS):
+    if any(substituted(term, other, scope) for other in known) or any(
+        tail_in_terms_of(term, other, shift, scope) for other in known for shift in _SHIFTS
+    ):
         return True
     left = scope.poly(term)
     for other in known:

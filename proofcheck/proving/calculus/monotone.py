@@ -14,22 +14,34 @@ from proofcheck.proving.algebra.factoring import cancelled, factored
 from proofcheck.proving.algebra.polynomial import NOUGHT, UNIT, Poly
 from proofcheck.proving.algebra.scope import Scope
 from proofcheck.proving.algebra.signs import POSITIVE, evident_signs
-from proofcheck.proving.calculus.cases import by_cases, is_closed
+from proofcheck.proving.calculus.cases import is_closed, without_cases
 from proofcheck.proving.calculus.derivatives import smooth_where
 from proofcheck.proving.calculus.limits import limit
 from proofcheck.proving.calculus.univariate import line, new_variable, put, quotient
 from proofcheck.proving.problem import Cost, Problem
 from proofcheck.terms.binding import at_outcome, bind, instance
 from proofcheck.terms.build import (
+    HALF,
+    ONE,
+    PI,
     REAL,
+    TWO,
     ZERO,
+    add,
     all_of,
     conjuncts,
+    div,
+    exp,
     ge,
+    implies,
+    le,
     log,
     lt,
+    mul,
     ne,
+    neg,
     negate,
+    power,
     sub,
 )
 from proofcheck.terms.definedness import has_value
@@ -148,7 +160,7 @@ def _height(
         return scope.poly(there)
     if len(sides) != 1 or not scope.knows(ne(end, point)):
         return None
-    value = by_cases(lambda branch: limit(curve, t, point, sides[0][0], branch).term(), scope)
+    value = without_cases(lambda branch: limit(curve, t, point, sides[0][0], branch).term(), scope)
     return scope.poly(value) if is_closed(value) else None
 
 
@@ -218,3 +230,15 @@ def _is_positive(term: Term, name: Term, ball: arb) -> bool:
         return bool(value(term) > 0)
     except CannotTell:
         return False
+
+
+def normal_tails(problem: Problem) -> Iterator[Term]:
+    """The Chernoff bound and Mills' ratio, which no slope of one sign gives."""
+    for atom in (atom for atom in problem.atoms if atom.op is Op.PHI):
+        for z, tail in ((atom.args[0], sub(ONE, atom)), (neg(atom.args[0]), atom)):
+            if not problem.scope.knows(lt(z, ZERO)):
+                bell = exp(neg(mul(HALF, power(z, 2))))
+                density = div(bell, power(mul(TWO, PI), HALF))
+                yield implies(ge(z, ZERO), le(tail, mul(HALF, bell)))
+                yield lt(mul(z, tail), density)
+                yield lt(mul(z, density), mul(add(ONE, power(z, 2)), tail))

@@ -6,9 +6,9 @@ from flint import fmpq
 
 from proofcheck.proving.algebra.conditions import comparison
 from proofcheck.proving.algebra.factoring import factored
-from proofcheck.proving.algebra.polynomial import NOUGHT, Poly
+from proofcheck.proving.algebra.polynomial import NOUGHT, Poly, monomial_term
 from proofcheck.proving.algebra.scope import Scope
-from proofcheck.proving.algebra.signs import POSITIVE, evident_signs
+from proofcheck.proving.algebra.signs import POSITIVE, SIGNS_OF, evident_signs
 from proofcheck.proving.calculus.branches import Branches
 from proofcheck.proving.calculus.cases import Diverges, Stuck, decide, holds, require_value, sign
 from proofcheck.proving.calculus.univariate import (
@@ -27,7 +27,10 @@ from proofcheck.terms.build import (
     INT,
     PI,
     TRUE,
+    all_of,
+    any_of,
     exp,
+    ge,
     is_infinite,
     le,
     log,
@@ -35,6 +38,7 @@ from proofcheck.terms.build import (
     make,
     member,
     neg,
+    negate,
     number,
     power,
 )
@@ -159,6 +163,8 @@ class _Interval(Branches):
         return self._sign(self._normal(term))
 
     def compares(self, op: Op, gap: Term) -> bool:
+        if (unrounded := self._without_rounding(op, gap)) is not None:
+            return self.is_true(unrounded)
         normal = self._normal(gap)
         straight = line(normal, self.variable) if self._whole else None
         if straight and op not in (Op.EQ, Op.NE) and (slope := sign(straight[1], self.scope)):
@@ -173,6 +179,22 @@ class _Interval(Branches):
                 if self._inside.knows(claim):
                     return truth
         return super().compares(op, gap)
+
+    def _without_rounding(self, op: Op, gap: Term) -> Term | None:
+        """A comparison of a floor with a level, as conditions on what is rounded."""
+        if not gap.contains(Op.FLOOR, Op.CEIL) or not self._inside.knows_defined(gap):
+            return None
+        groups = split(self._inside.poly(gap), self.variable)
+        rest = groups.pop((), NOUGHT)
+        [(monomial, weight), *others] = groups.items() or [((), NOUGHT)]
+        rounded = monomial_term(monomial)
+        if others or rounded.op is not Op.FLOOR or weight.value is None:
+            return None
+        level, inside = quotient(-rest, weight), rounded.args[0]
+        at_least, above = (ge(inside, self._first_integer(level, e).term()) for e in (True, False))
+        by_sign = {1: above, 0: all_of(at_least, negate(above)), -1: negate(at_least)}
+        side = 1 if weight.value > 0 else -1
+        return any_of(*(by_sign[own * side] for own in sorted(SIGNS_OF[op])))
 
     def _first_integer(self, level: Poly, or_equal: bool) -> Poly:
         rounded = self.scope.poly(make(Op.CEIL if or_equal else Op.FLOOR, level.term()))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from proofcheck.proving.algebra.polynomial import Poly
 from proofcheck.proving.algebra.scope import Scope
-from proofcheck.proving.calculus import formal, monotone
+from proofcheck.proving.calculus import formal, monotone, quadrature
 from proofcheck.proving.calculus.analysis import Analysis, convergence, is_infinitary
 from proofcheck.proving.calculus.cases import UNDEFINED, is_closed, reaches
 from proofcheck.proving.calculus.presupposed import is_presupposed
@@ -73,6 +73,9 @@ calculus = Rule(
         Instances(Cost.LOW, _when_it_converges, normal=True),
         Tactic(Cost.LOW, _from_what_converges),
         Instances(Cost.LOW, formal.shifted_series),
+        Instances(Cost.LOW, formal.substitutions),
+        Instances(Cost.LOW, quadrature.enclosures, normal=True),
+        Instances(Cost.MIDDLE, monotone.normal_tails),
         Tactic(Cost.MIDDLE, monotone.by_the_slope),
         Tactic(Cost.MIDDLE, monotone.by_subdivision),
     ),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from math import prod
 
 from proofcheck.proving.algebra.atoms import atoms_of
 from proofcheck.proving.algebra.conditions import difference_of
@@ -16,15 +17,22 @@ from proofcheck.proving.calculus.cases import (
     within,
 )
 from proofcheck.proving.calculus.integrals import integral
+from proofcheck.proving.calculus.quadrature import bounds_on
 from proofcheck.proving.calculus.series import series
-from proofcheck.proving.calculus.univariate import put, quotient, variable_between
+from proofcheck.proving.calculus.univariate import (
+    Coefficients,
+    coefficients,
+    put,
+    quotient,
+    variable_between,
+)
 from proofcheck.proving.dependence import (
     are_determined,
     are_independent,
     conditioned_on,
     held_variables,
 )
-from proofcheck.proving.laws.closure import derived_law
+from proofcheck.proving.laws.closure import STANDARD_NORMAL, derived_law
 from proofcheck.proving.laws.stated import Stated, compound_subjects, has_laws, stated_laws
 from proofcheck.terms.binding import at_outcome, bind, fresh, random_variables
 from proofcheck.terms.build import (
@@ -48,8 +56,7 @@ from proofcheck.terms.ops import COMPARISONS, Op
 from proofcheck.terms.sets import is_finite
 from proofcheck.terms.term import Sort, Term
 
-_STANDARD_NORMAL = Term(Op.LAW, (ZERO, ONE), "Normal")
-_COMBINING = (Op.SUM, Op.MAXIMUM, Op.MIN)
+_COMBINING = (Op.SUM, Op.MAXIMUM, Op.MIN, Op.PHI)
 
 
 @dataclass(frozen=True)
@@ -78,7 +85,7 @@ def weighted(body: Term, variable: Term, law: Term, scope: Scope) -> Weighted:
     x, inside = variable_between(low, high, scope, body, variable, law, whole=whole)
     point = x
     if law.data == "Normal":
-        point, law = add(law.args[0], mul(power(law.args[1], HALF), x)), _STANDARD_NORMAL
+        point, law = add(law.args[0], mul(power(law.args[1], HALF), x)), STANDARD_NORMAL
     there = put(body, variable, point)
     # The pieces cannot see into an expectation or a defined function until it is normal.
     if there.contains(Op.EXPECT, Op.APPLY, Op.AT, Op.DERIVATIVE, Op.INTEGRAL):
@@ -98,11 +105,22 @@ def mean(body: Term, variable: Term, law: Term, scope: Scope) -> Term:
         each = mul(put(body, variable, x), density(law, x))
         return scope.normal(bind(Op.SUM, x, law.args[0], each))
     parts = weighted(body, variable, law, scope)
+    if law.data == "Normal" and (polynomial := _as_polynomial(parts, scope)):
+        even = enumerate(polynomial[::2])
+        return Poly.sum(weight * prod(range(1, 2 * half, 2)) for half, weight in even).term()
     total = series if parts.whole else integral
     value = total(parts.body, parts.variable, parts.low, parts.high, scope, parts.weight)
-    if value is EXISTS:
+    if value is not EXISTS:
+        return value
+    whole = bind(Op.INTEGRAL, parts.variable, parts.low, parts.high, mul(parts.body, parts.weight))
+    if parts.whole or bounds_on(whole, scope) is None:
         raise Stuck
-    return value
+    return whole
+
+
+def _as_polynomial(parts: Weighted, scope: Scope) -> Coefficients | None:
+    """The moments of a normal law are much quicker to find than its integrals."""
+    return coefficients(scope.with_variable(parts.variable).poly(parts.body), parts.variable)
 
 
 def integrands(integrand: Term, conditions: Term, scope: Scope) -> Iterator[Integrand]:

@@ -12,7 +12,7 @@ from proofcheck.proving.calculus.univariate import mentions, new_variable, quoti
 from proofcheck.proving.dependence import are_independent
 from proofcheck.proving.laws.stated import unconditional_law
 from proofcheck.terms.binding import bind, instance
-from proofcheck.terms.build import ONE, add, expect, mul, ne
+from proofcheck.terms.build import ONE, ZERO, add, expect, mul, ne
 from proofcheck.terms.laws import has_valid_parameters
 from proofcheck.terms.ops import Op
 from proofcheck.terms.sets import is_finite
@@ -20,6 +20,7 @@ from proofcheck.terms.term import Term
 
 # The parameter that adds up in a sum of independent variables. Any other must be shared.
 _ADDITIVE = {"Normal": (0, 1), "Poisson": (0,), "Binomial": (0,), "Gamma": (0,)}
+STANDARD_NORMAL = Term(Op.LAW, (ZERO, ONE), "Normal")
 
 
 @dataclass(frozen=True)
@@ -69,18 +70,65 @@ def standard(law: Term, scope: Scope) -> Affine | None:
 def derived_law(poly: Poly, scope: Scope) -> Affine | None:
     groups = poly.separated(lambda atom: atom.random)
     shift = groups.pop((), NOUGHT)
-    parts = [_of_a_monomial(monomial, scope) for monomial in groups]
-    laws = [p.mapped(weight) for p, weight in zip(parts, groups.values(), strict=True) if p]
-    if not laws or len(laws) < len(parts):
+    summands = _summands(groups, scope)
+    laws = [law for summand in summands if (law := _of_a_summand(summand, scope))]
+    if not laws or len(laws) < len(summands):
         return None
     total: Affine | None = laws[0]
     if len(laws) > 1:
         total = _added(laws, Poly.sum)
-        if not _are_independent([monomial_term(monomial) for monomial in groups], scope):
+        if not _are_independent([summand.term() for summand in summands], scope):
             return None
     if total is None or not scope.knows(has_valid_parameters(total.law)):
         return None
     return total.mapped(UNIT, shift)
+
+
+def _summands(groups: dict[Monomial, Poly], scope: Scope) -> list[Poly]:
+    """Normalising takes a square apart, and a sum of squares too; put them together again."""
+    powers: dict[Term, Poly] = {}
+    sums: dict[Term, list[tuple[Term, Poly]]] = {}
+    for monomial, weight in groups.items():
+        whole = monomial_term(monomial)
+        if whole.op is Op.SUM and not whole.args[0].random:
+            sums.setdefault(whole.args[0], []).append((whole, weight))
+        else:
+            key = monomial[0][0] if len(monomial) == 1 else whole
+            powers[key] = powers.get(key, NOUGHT) + Poly.of(monomial) * weight
+    merged = []
+    for domain, parts in sums.items():
+        index, _ = new_variable(domain, scope, *(mul(w.term(), total) for total, w in parts))
+        body = add(*(mul(weight.term(), instance(total, index)) for total, weight in parts))
+        merged.append(Poly.atom(bind(Op.SUM, index, domain, body)))
+    return [*powers.values(), *merged]
+
+
+def _of_a_summand(summand: Poly, scope: Scope) -> Affine | None:
+    groups = summand.separated(lambda atom: atom.random)
+    first = next(iter(groups))
+    if len(groups) == 1 and (law := _of_a_monomial(first, scope)):
+        return law.mapped(groups[first])
+    linear, square = (((first[0][0], times),) for times in (1, 2))
+    root = _of_a_monomial(linear, scope) if set(groups) - {linear} == {square} else None
+    if root is None or root.name != "Normal":
+        return None
+    (mean, variance), weight = root.parameters, groups[square]
+    if cancelled(groups.get(linear, NOUGHT) + weight * mean * 2):
+        return None
+    chi_squared = Affine("Gamma", (UNIT * fmpq(1, 2), UNIT), variance * 2, -mean * mean)
+    return chi_squared.mapped(weight)
+
+
+def _share_of_a_total(part: Term, total: Poly, scope: Scope) -> Affine | None:
+    line = total.linear_in(part)
+    if line is None or line[0].term().random or not scope.knows_sign(Op.NE, line[0]):
+        return None
+    own, rest = derived_law(Poly.atom(part) * line[0], scope), derived_law(line[1], scope)
+    if not own or not rest or own.name != "Gamma" or own.shift or rest.shift:
+        return None
+    if _shared(own) != _shared(rest) or not _are_independent([part, line[1].term()], scope):
+        return None
+    return Affine("Beta", (own.parameters[0], rest.parameters[0])).mapped(quotient(UNIT, line[0]))
 
 
 def _are_independent(terms: Sequence[Term], scope: Scope) -> bool:
@@ -110,14 +158,15 @@ def _shared(law: Affine) -> tuple[str, tuple[Term, ...]]:
 def _of_a_monomial(monomial: Monomial, scope: Scope) -> Affine | None:
     if (law := unconditional_law(monomial_term(monomial), scope)) is not None:
         return standard(law, scope)
-    [(atom, times), *others] = monomial
-    if others or times not in (1, 2):
+    [(atom, times), *others] = sorted(monomial, key=lambda factor: -factor[1])
+    if times == 1 and len(others) == 1 and others[0][1] == -1:
+        return _share_of_a_total(atom, Poly.read(others[0][0]), scope)
+    if others or times != 1:
         return None
-    if times == 2:
-        root = _of_a_monomial(((atom, 1),), scope)
-        if root is None or root.name != "Normal" or root.parameters[0]:
-            return None
-        return Affine("Gamma", (UNIT * fmpq(1, 2), UNIT), root.parameters[1] * 2)
+    if atom.op is Op.PHI:
+        inner = derived_law(Poly.read(atom.args[0]), scope)
+        is_standard = inner is not None and inner.law is STANDARD_NORMAL
+        return Affine("Beta", (UNIT, UNIT)) if is_standard else None
     if atom.op is Op.INDICATOR:
         return Affine("Binomial", (UNIT, scope.poly(expect(atom))))
     if atom.op is Op.MIN:

@@ -45,7 +45,7 @@ def _against_the_density(term: Term, scope: Scope) -> Term | None:
     return None
 
 
-def _as_an_expectation(term: Term, scope: Scope) -> Term | None:
+def as_an_expectation(term: Term, scope: Scope) -> Term | None:
     """By Tonelli's theorem, for an integral or a series of chances with weights of one sign."""
     if term.op not in (Op.SUM, Op.INTEGRAL) or not is_infinitary(term) or term.random:
         return None
@@ -92,7 +92,7 @@ def exchanged(problem: Problem) -> Iterator[Term]:
     if not any(is_infinitary(atom) for atom in problem.atoms):
         return
     for term in scope.knowledge.converging:
-        other = _against_the_density(term, scope) or _as_an_expectation(term, scope)
+        other = _against_the_density(term, scope) or as_an_expectation(term, scope)
         if other is not None:
             yield scope.condition(eq(term, other))
             # The cases in the integrand may make no difference to it.
@@ -116,5 +116,5 @@ def exchange_converges(claim: Term, scope: Scope) -> Term | None:
         other = _against_the_density(known, scope)
         if other is not None and scope.normal(other) is scope.normal(term):
             return TRUE
-    expectation = _as_an_expectation(term, scope)
+    expectation = as_an_expectation(term, scope)
     return TRUE if expectation is not None and _is_known(expectation, scope) else None

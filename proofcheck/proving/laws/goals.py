@@ -10,12 +10,13 @@ from proofcheck.proving.dependence import held_variables
 from proofcheck.proving.laws.averaging import mean
 from proofcheck.proving.laws.closure import Affine, derived_law, standard
 from proofcheck.proving.laws.stated import has_laws, stated_laws
-from proofcheck.proving.problem import Problem
-from proofcheck.terms.binding import at_outcome, fresh
+from proofcheck.proving.problem import Cost, Problem
+from proofcheck.terms.binding import at_outcome, fresh, random_variables
 from proofcheck.terms.build import (
     NAT,
     REAL,
     TRUE,
+    ZERO,
     all_of,
     eq,
     exp,
@@ -65,6 +66,16 @@ def by_its_chance(problem: Problem) -> bool:
     return not chance.term().contains(Op.EXPECT) and inside.knows_sign(Op.EQ, chance)
 
 
+def sure_hypotheses(problem: Problem) -> Iterator[Term]:
+    """What is assumed to hold almost surely has probability 1, which a law may make impossible."""
+    scope = problem.scope.setting.scope()
+    for fact in scope.knowledge.stated if has_laws(scope) and problem.depth == 0 else ():
+        variables = random_variables(fact)
+        is_pointwise = variables and not fact.contains(Op.EXPECT)
+        if is_pointwise and all(stated_laws(variable, scope) for variable in variables):
+            yield eq(probability(negate(fact)), ZERO)
+
+
 def has_the_law(problem: Problem) -> bool:
     if problem.goal.op is not Op.DISTRIBUTED:
         return False
@@ -74,8 +85,8 @@ def has_the_law(problem: Problem) -> bool:
         return False
     if not conditions.args and (found := derived_law(scope.poly(subject), scope)):
         wanted = standard(law, scope)
-        if wanted is not None and _are_one_law(found, wanted, scope):
-            return True
+        if wanted is not None and (found.name == wanted.name or not is_discrete(law)):
+            return _are_one_law(found, wanted, scope)
     law = at_outcome(law, pinned_values(conditions))
     z = fresh(REAL, (problem.goal, *scope.guards))
     for probe, condition in _probes(law, z, problem):
@@ -87,8 +98,8 @@ def has_the_law(problem: Problem) -> bool:
         target = by_cases(calculate, inside)
         actual = unfold(expect(put(probe, z, subject), conditions))
         exists = TRUE if probe.op is Op.INDICATOR else defined(actual)
-        if is_closed(target) and problem.prove(all_of(eq(actual, target), exists), inside):
-            return True
+        if is_closed(target) and problem.prove(eq(actual, target), inside, cost=Cost.FREE):
+            return problem.prove(exists, inside)
     return False
 
 

@@ -17,7 +17,13 @@ from proofcheck.proving.calculus.pieces import pieces
 from proofcheck.proving.calculus.series import require_summable
 from proofcheck.proving.calculus.univariate import put
 from proofcheck.proving.dependence import are_determined, held_variables
-from proofcheck.proving.laws.averaging import Integrand, integrands, integrated, weighted
+from proofcheck.proving.laws.averaging import (
+    Integrand,
+    integrands,
+    integrate_out,
+    integrated,
+    weighted,
+)
 from proofcheck.proving.laws.stated import has_laws, stated_laws
 from proofcheck.terms.binding import at_outcome, is_family_member, random_variables
 from proofcheck.terms.build import FALSE, TRUE, is_infinite, make, mul
@@ -52,6 +58,15 @@ def expectation_converges(claim: Term, scope: Scope) -> Term | None:
 
     verdicts = {EXISTS: TRUE, UNDEFINED: FALSE}
     return map_leaves(by_cases(check, inside), inside, lambda leaf, _: verdicts.get(leaf, claim))
+
+
+def integrate_out_whole(atom: Term, scope: Scope) -> Term | None:
+    """Before linearity, whose parts may diverge, as those of `exp(X) (1 - 1{X > 1})` do."""
+    integrand, conditions = atom.args
+    if integrand.op is not Op.ADD or not has_laws(scope):
+        return None
+    is_tame = has_all_moments(integrand, held_variables(conditions), scope.averaged())
+    return None if is_tame else integrate_out(atom, scope)
 
 
 def has_all_moments(

@@ -29,5 +29,10 @@ laws = Rule(
         Tactic(Cost.LOW, goals.has_the_law),
         Tactic(Cost.LOW, goals.by_its_chance),
         Instances(Cost.LOW, exchanges.exchanged, normal=True),
+        Instances(Cost.MIDDLE, goals.sure_hypotheses),
     ),
+)
+
+laws_before_linearity = Rule(
+    laws.name, laws.statement, rewrites=((Op.EXPECT, integrability.integrate_out_whole),)
 )
