@@ -9,10 +9,10 @@ import sys
 from collections.abc import Sequence
 
 from proofcheck import __version__
-from proofcheck.cli import check
+from proofcheck.cli import check, grade
 from proofcheck.cli.console import Status, complain
 
-_COMMANDS = (check,)
+_COMMANDS = (check, grade)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

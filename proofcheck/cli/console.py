@@ -3,6 +3,7 @@
 import os
 import shutil
 import sys
+from argparse import ArgumentTypeError
 from enum import IntEnum
 
 from proofcheck.report.characters import printable
@@ -15,6 +16,12 @@ class Status(IntEnum):
     PASSED = 0
     FAILED = 1
     COULD_NOT_RUN = 2
+
+
+def job_count(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise ArgumentTypeError(f"expected a whole number from 1, not {text!r}")
+    return int(text)
 
 
 def output_style() -> Style:

@@ -12,8 +12,10 @@ _CELLS = 20
 class ProgressBar:
     """Draws only on a terminal, and wipes itself on leaving a `with` block."""
 
-    def __init__(self, stream: TextIO | None, clock: Callable[[], float] = monotonic) -> None:
-        self._stream, self._clock = stream, clock
+    def __init__(
+        self, stream: TextIO | None, clock: Callable[[], float] = monotonic, unit: str = "steps"
+    ) -> None:
+        self._stream, self._clock, self._unit = stream, clock, unit
         self._due = clock() + _DELAY
         self._shown = ""
 
@@ -21,14 +23,20 @@ class ProgressBar:
         return self
 
     def __exit__(self, *exception: object) -> None:
+        self.wipe()
+
+    def wipe(self) -> None:
         if self._shown:
             self._draw(" " * len(self._shown) + "\r")
+            self._shown = ""
 
     def update(self, done: int, total: int) -> None:
         now = self._clock()
         if now >= self._due and self._stream is not None and self._stream.isatty():
             self._due = now + _INTERVAL
-            self._shown = f"[{'#' * (_CELLS * done // total):<{_CELLS}}] {done}/{total} steps"
+            self._shown = (
+                f"[{'#' * (_CELLS * done // total):<{_CELLS}}] {done}/{total} {self._unit}"
+            )
             self._draw(self._shown)
 
     def _draw(self, text: str) -> None:

@@ -1,5 +1,7 @@
 """Proof files as scripts. Bad input never raises: it becomes an `Invalid` in the script."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass
 from importlib.resources import files
 from itertools import pairwise
 from os.path import exists, realpath
@@ -24,21 +26,35 @@ _START = Span(1, 1, 1, 2)
 
 
 def read_file(path: str | Path) -> Script:
-    try:
-        text = _contents(Path(path))
-    except ReadError as error:
-        return _unreadable(str(path), error)
-    return read_text(text, str(path))
+    return read_open(path).script
 
 
 def read_text(text: str, path: str = "<text>") -> Script:
     """`use` lines are relative to the folder of `path`."""
-    return _Reading().read(text, path)[0]
+    return Reading().read(text, path)[0]
+
+
+@dataclass(frozen=True)
+class OpenScript:
+    """A script, with what it takes to read more text where one of its theorems stands."""
+
+    script: Script
+    scopes: Mapping[Span, Scope]  # by the span of the theorem's statement
+    serials: Serials
+
+
+def read_open(path: str | Path) -> OpenScript:
+    reading = Reading()
+    try:
+        script = reading.read(contents(Path(path)), str(path))[0]
+    except ReadError as error:
+        script = _unreadable(str(path), error)
+    return OpenScript(script, reading.scopes, reading.serials)
 
 
 def read_expression(expression: str, after: str = "") -> Term | Invalid:
     """A value, set or condition, in the scope at the end of the proof text `after`."""
-    reading = _Reading()
+    reading = Reading()
     scope = reading.read(after, "<text>")[1]
     lines = enumerate(Source(expression).lines, start=1)
     found = [token for number, line in lines for token in tokens(clean(line), number)]
@@ -55,13 +71,14 @@ def _unreadable(path: str, error: ReadError) -> Script:
     return Script(path, "", (Invalid(error.span, error.message, "", hides_hypothesis=True),))
 
 
-def _contents(path: Path) -> str:
+def contents(path: Path, limit: int = limits.FILE_SIZE) -> str:
+    """Raises ReadError."""
     try:
         if not path.is_file():
             raise ReadError(
                 _START, "this is not a file" if path.exists() else "there is no such file"
             )
-        _require_small(path.stat().st_size)
+        _require_small(path.stat().st_size, limit)
         return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:
         line = error.object[: error.start].count(b"\n") + 1
@@ -72,9 +89,9 @@ def _contents(path: Path) -> str:
         raise ReadError(_START, f"the file cannot be read: {error.strerror}") from None
 
 
-def _require_small(size: int) -> None:
-    if size > limits.FILE_SIZE:
-        raise ReadError(_START, f"the file is too large: the limit is {limits.FILE_SIZE} bytes")
+def _require_small(size: int, limit: int = limits.FILE_SIZE) -> None:
+    if size > limit:
+        raise ReadError(_START, f"the file is too large: the limit is {limit} bytes")
 
 
 def _require_text(text: str) -> None:
@@ -83,25 +100,28 @@ def _require_text(text: str) -> None:
         raise ReadError(_START, "the file is binary, not text")
 
 
-class _Reading:
+class Reading:
     """A file and all that it uses. Each is read once, so any route gives the same symbols."""
 
     def __init__(self) -> None:
         self.serials = Serials()
+        self.scopes: Mapping[Span, Scope] = {}  # of the file that was finished last
+        self.sought: list[str] = []  # every path that a `use` has tried
         self._done: dict[str, tuple[Script, Scope]] = {}
         self._active: list[str] = []  # outermost first
         self._in_cycle: set[tuple[str, str]] = set()  # a file, and one that it uses
 
-    def read(self, text: str, path: str) -> tuple[Script, Scope]:
+    def read(self, text: str, path: str, scope: Scope = EMPTY_SCOPE) -> tuple[Script, Scope]:
         try:
             _require_text(text)
         except ReadError as error:
-            return _unreadable(path, error), EMPTY_SCOPE
+            return _unreadable(path, error), scope
         source = Source(text)
         sentences = Sentences(path, source, self.serials, lambda name: self._use(name, path))
         self._active.append(realpath(path))
-        body, scope = Nesting(sentences, EMPTY_SCOPE).read(split_statements(source))
+        body, scope = Nesting(sentences, scope).read(split_statements(source))
         self._active.pop()
+        self.scopes = sentences.scopes
         return Script(path, text, body), scope
 
     def _use(self, name: Node, user: str) -> tuple[Script, Scope]:
@@ -109,6 +129,7 @@ class _Reading:
             raise ReadError(name.span, "this path has a character that cannot be printed")
         path = Path(user).parent / name.text
         shipped = Path(str(files("proofcheck.proofs"))) / name.text
+        self.sought.append(str(path))
         if not exists(path) and exists(shipped):
             path = shipped
         target = realpath(path)
@@ -119,7 +140,7 @@ class _Reading:
             if len(self._active) > limits.USE_DEPTH:
                 raise ReadError(name.span, f"`use` may nest at most {limits.USE_DEPTH} files deep")
             try:
-                text = _contents(path)
+                text = contents(path)
                 _require_text(text)
             except ReadError as error:
                 raise ReadError(name.span, f'cannot use "{name.text}": {error.message}') from None

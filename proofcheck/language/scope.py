@@ -83,6 +83,12 @@ class Serials:
         self._used: Counter[str] = Counter()
         self._given: dict[Hashable, int] = {}
 
+    def copy(self) -> "Serials":
+        """One that goes on from here by itself."""
+        other = Serials()
+        other._used, other._given = self._used.copy(), self._given.copy()
+        return other
+
     def new(self, text: str) -> int:
         self._used[text] += 1
         return self._used[text] - 1

@@ -31,6 +31,7 @@ from proofcheck.language.statements import (
     Use,
 )
 from proofcheck.language.syntax import Node, ReadError
+from proofcheck.terms.span import Span
 from proofcheck.terms.term import Term
 
 
@@ -52,6 +53,7 @@ class Sentences:
     serials: Serials
     # The file that a `use` names, and the scope at its end. Raises ReadError.
     load: Callable[[Node], tuple[Script, Scope]]
+    scopes: dict[Span, Scope] = field(default_factory=dict)  # in which each theorem was read
 
     def context(self, scope: Scope) -> Elaborator:
         return Elaborator(scope, Work(self.serials))
@@ -64,7 +66,10 @@ class Sentences:
         kind = line.keyword.kind
         if kind == "HAVE":
             step = self._step(line, names)
-            return Theorem(step, None) if line.keyword.text == "theorem" else step
+            if line.keyword.text != "theorem":
+                return step
+            self.scopes[line.span] = names.scope
+            return Theorem(step, None)
         if kind in ("ALLOW", "POINTS"):
             return self._grading_term(line)
         text = self.source.text(line.span)

@@ -74,13 +74,13 @@ def test_one_long_file_is_shared_out(monkeypatch):
 )
 def test_by_default_only_slow_work_is_shared_out(seconds_a_step, cores, forked, monkeypatch):
     monkeypatch.setattr(batch, "monotonic", count(step=seconds_a_step).__next__)
-    monkeypatch.setattr(batch, "_available_cores", lambda: cores)
+    monkeypatch.setattr(batch, "available_cores", lambda: cores)
     assert len(processes_used([LONG], None, monkeypatch) - {os.getpid()}) == forked
 
 
 def test_the_report_survives_a_change_to_jobs_midway(alone, monkeypatch):
     monkeypatch.setattr(batch, "monotonic", count(step=0.03).__next__)
-    monkeypatch.setattr(batch, "_available_cores", lambda: 2)
+    monkeypatch.setattr(batch, "available_cores", lambda: 2)
     assert check_scripts(SCRIPTS) == alone
 
 

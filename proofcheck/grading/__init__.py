@@ -1,0 +1,1 @@
+"""Assignments, the marking of submissions, whole classes, and course platforms."""

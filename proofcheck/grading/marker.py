@@ -1,0 +1,301 @@
+"""The verdict on each of a student's steps, which must be small enough as well as true."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from proofcheck.checking.inference import Allowance, Inference, infer, needed_rules
+from proofcheck.checking.judge import BEYOND_THE_SOLVER, Judge, OutcomesOf
+from proofcheck.checking.lemmas import Lemma
+from proofcheck.checking.obligations import Question
+from proofcheck.checking.outcome import Outcome
+from proofcheck.checking.proofs import Support, is_defined, is_true, resting_on
+from proofcheck.checking.reasons import Reasons, UnknownReasonError, resolve
+from proofcheck.checking.refutation import Refuter
+from proofcheck.checking.tasks import Claim, Fact, Qed, Task
+from proofcheck.checking.truth import decide, refuted, with_provisos
+from proofcheck.grading.assignment import Assignment
+from proofcheck.grading.carrying import carried_from
+from proofcheck.grading.difficulty import MOST_FACTS, Difficulty, Trusting, as_fact
+from proofcheck.grading.policy import MOST_FAILED_STEPS
+from proofcheck.proving.catalogue import CITABLE, in_force
+from proofcheck.proving.problem import Cost
+from proofcheck.proving.rules.expectation import monotonicity
+from proofcheck.results.steps import Finding
+from proofcheck.results.verdict import Verdict
+from proofcheck.terms.ops import Op
+from proofcheck.terms.printing import show
+
+FALSE_STEP = "false step"
+LEAP = "leap"
+WRONG_REASON = "wrong reason"  # for a step that is in order otherwise
+FORBIDDEN_RULE = "forbidden rule"
+NO_PROOF = "lemma without a proof"
+
+_NEAREST = 3
+
+
+@dataclass(frozen=True)
+class Blame:
+    """Why a step failed: by a mistake of its own, or by resting on steps that failed."""
+
+    kind: str | None
+    carried: tuple[Claim, ...] = ()
+
+
+@dataclass(frozen=True)
+class Sitting:
+    """What the marker is told of one submission, and where it writes down the blame."""
+
+    assignment: Assignment
+    difficulties: Mapping[Task, Difficulty]  # for each of the student's tasks, of its problem
+    qeds: Mapping[Difficulty, Qed]
+    blames: dict[Task, Blame]
+
+
+def _found(verdict: Verdict, message: str) -> Outcome:
+    return Outcome(Finding(verdict, message))
+
+
+class Marker(Judge):
+    # Otherwise a lemma could be given the problem itself for a hypothesis.
+    rules_for_conditions = in_force(())
+
+    def __init__(self, sitting: Sitting, outcomes_of: OutcomesOf) -> None:
+        super().__init__(outcomes_of)
+        self._sitting = sitting
+        self._failures = 0
+
+    def judge(self, task: Task) -> Outcome:
+        if task not in self._sitting.difficulties:
+            return self._sitting.assignment.outcome(task)
+        if self._failures >= MOST_FAILED_STEPS and isinstance(task, Claim):
+            why = f"it was not checked, since {MOST_FAILED_STEPS} steps had failed before it"
+            return _found(Verdict.UNKNOWN, why)
+        outcome = super().judge(task)
+        self._failures += isinstance(task, Claim) and not outcome.verdict.accepted
+        return outcome
+
+    def _claim(self, task: Claim) -> Outcome:
+        question = Question(task.claim, task.presupposed, task.context)
+        written_proof = self._outcomes_of([task.proof])[0] if task.proof else None
+        refuter = Refuter(question)
+        if refutation := refuter.quickly():
+            outcome = self._false(task, question, refuted(question, refutation))
+        elif task.kind == "theorem":
+            outcome = self._lemma(task, written_proof)
+        else:
+            outcome = self._step(task, question, refuter)
+        if outcome.verdict.accepted:
+            was_met = refuter.passed > 0 and not task.context.outcome
+            return with_provisos(outcome, question, was_met)
+        return outcome
+
+    def _lemma(self, task: Claim, written_proof: Outcome | None) -> Outcome:
+        if written_proof is None:
+            return self._fault(task, NO_PROOF, "a lemma can be used only once it has a proof")
+        if written_proof.verdict.flagged:
+            self._sitting.blames[task] = Blame(None)
+            return _found(Verdict.UNJUSTIFIED, "its proof does not pass, so it cannot be used")
+        return written_proof
+
+    def _step(self, task: Claim, question: Question, refuter: Refuter) -> Outcome:
+        allowed = self._sitting.difficulties[task].allowance
+        try:
+            reasons = resolve(task)
+        except UnknownReasonError as error:
+            is_sound = self._follows(task, question, (), allowed)
+            kind = WRONG_REASON if is_sound else LEAP
+            return self._fault(task, kind, self._unknown_reason(task, error), Verdict.ERROR)
+        cited = _cited_rules(task, reasons)
+        forbidden = [name for name in cited if name not in allowed.rules]
+        allowance = replace(allowed, rules=cited) if cited else allowed
+        inference = None
+        if not forbidden:
+            inference = self._infer(task, question, reasons.facts, allowance, thorough=False)
+        if inference and inference.attempt.proved:
+            return self._followed(task, inference, reasons, allowance, refuter)
+        if refutation := refuter.thoroughly():
+            return self._false(task, question, refuted(question, refutation))
+        if inference is None:
+            rules = ", ".join(allowed.rules) or "none"
+            why = f"{forbidden[0]} may not be used in this problem; the rules allowed are: {rules}"
+            return self._fault(task, FORBIDDEN_RULE, why)
+        inference = self._infer(task, question, reasons.facts, allowance, thorough=True)
+        if inference.attempt.proved:
+            return self._followed(task, inference, reasons, allowance, refuter)
+        truth = decide(question, refuter, lambda: self._supports(task, question))
+        if truth.verdict is Verdict.REFUTED:
+            return self._false(task, question, truth)
+        if resting := self._resting_on_failures(task, question, reasons, allowance):
+            return resting
+        is_true_anyway = truth.verdict is Verdict.PROVED
+        if not inference.attempt.exhaustive or (
+            not is_true_anyway and task.claim.contains(*BEYOND_THE_SOLVER)
+        ):
+            return _found(Verdict.UNKNOWN, "the search for a rule that gives this step gave up")
+        if cited and (other := self._follows(task, question, reasons.facts, allowed)):
+            why = f"{' or '.join(cited)} does not give it; it follows by {' and '.join(other)}"
+            return self._fault(task, WRONG_REASON, why)
+        return self._fault(task, LEAP, self._too_big(task, question, reasons, is_true_anyway))
+
+    def _followed(
+        self,
+        task: Claim,
+        found: Inference,
+        reasons: Reasons,
+        allowance: Allowance,
+        refuter: Refuter,
+    ) -> Outcome:
+        """It follows wherever it is defined, and with all the background in force."""
+        question, difficulty = found.question, self._sitting.difficulties[task]
+        condition = _unshown_condition(question, difficulty.allowance)
+        if condition or not is_defined(question, Cost.HIGH):
+            bare = replace(question, lemmas=())
+            truth = decide(bare, refuter, lambda: self._supports(task, bare))
+            if truth.verdict is Verdict.REFUTED:
+                return self._false(task, bare, truth)
+            if condition:
+                needs = f"its terms are defined only if {condition}, which needs a step of its own"
+                return _found(Verdict.UNKNOWN, needs)
+            if truth.verdict is not Verdict.PROVED:
+                return _found(Verdict.UNKNOWN, "a term in it may be undefined")
+        qed = self._sitting.qeds.get(difficulty)
+        if qed and difficulty.withheld and Trusting().concludes(qed, [as_fact(task)]):
+            strict = replace(allowance, withheld=difficulty.withheld)
+            found = self._infer(task, question, reasons.facts, strict, thorough=True)
+            if not found.attempt.proved:
+                return self._restated(task, question)
+        return resting_on(found.support.lemmas, found.question, found.attempt, "inferred")
+
+    def _restated(self, task: Claim, question: Question) -> Outcome:
+        why = "this is the problem itself, and only a known result gives it at once"
+        own = (f for f in self._in_view(task, question, ()) if self._is_students(f.fact))
+        if any(own):
+            return _found(Verdict.UNKNOWN, f"{why}; the steps before it may be meant to give it")
+        return self._fault(task, LEAP, f"{why}: derive it in steps")
+
+    def _false(self, task: Claim, question: Question, outcome: Outcome) -> Outcome:
+        if outcome.verdict is not Verdict.REFUTED:  # a line that was not read may excuse it
+            return outcome
+        lemmas = self._in_view(task, question, ())
+        allowance = self._sitting.difficulties[task].allowance
+        if not (slips := carried_from(task, question, lemmas, allowance)):
+            self._sitting.blames[task] = Blame(FALSE_STEP)
+            return outcome
+        self._sitting.blames[task] = Blame(None, slips)
+        message = f"it carries on from line {slips[0].link.sign.line}: {outcome.finding.message}"
+        return replace(outcome, finding=replace(outcome.finding, message=message))
+
+    def _resting_on_failures(
+        self, task: Claim, question: Question, reasons: Reasons, allowance: Allowance
+    ) -> Outcome | None:
+        """A step is no stronger than those that it needs."""
+        lemmas = self._in_view(task, question, reasons.facts)
+        unread = next((fact.label for fact in reasons.facts if not fact.tasks), None)
+        doubtful = [lemma for lemma in lemmas if not lemma.verdict.flagged]
+        if any(lemma.verdict is not Verdict.PROVED for lemma in doubtful):
+            support = self._support(doubtful, question, cited=True)
+            if (found := infer(question, [support], allowance, thorough=True)).attempt.proved:
+                outcome = resting_on(support.lemmas, found.question, found.attempt, "inferred")
+                why = "it rests on an earlier step that could not be proved"
+                return replace(outcome, finding=replace(outcome.finding, message=why))
+        slips = carried_from(task, question, lemmas, allowance, is_false=False)
+        if not slips and not unread:
+            return None
+        self._sitting.blames[task] = Blame(None, slips)
+        failed = f"line {slips[0].link.sign.line}" if slips else unread
+        return _found(Verdict.UNJUSTIFIED, f"it rests on {failed}, which does not pass")
+
+    def _too_big(self, task: Claim, question: Question, reasons: Reasons, is_true: bool) -> str:
+        """Names one rule that it needs, and leaves the rest to the student."""
+        allowed = self._sitting.difficulties[task].allowance
+        supports = self._tiers(task, question, reasons.facts)
+        found = (needed_rules(replace(question, lemmas=s.statements), allowed) for s in supports)
+        hint = next((f"; try a step by {rules[0]} first" for rules in found if rules), "")
+        if is_true:
+            return f"it is true, but too big for one step{hint or ' with the rules allowed'}"
+        return f"it does not follow in one step from what comes before it{hint}"
+
+    def _unknown_reason(self, task: Claim, error: UnknownReasonError) -> str:
+        problem = self._sitting.difficulties[task].problem
+        for reason in task.link.reasons or ():
+            other = self._sitting.assignment.problems.get(reason.name)
+            if other and other.number >= problem.number and f"`{reason.name}` is" in str(error):
+                which = "what is being proved" if other is problem else "a later problem"
+                return f"`{reason.name}` is {which}, so it cannot be used here"
+        return str(error)
+
+    def _follows(
+        self, task: Claim, question: Question, cited: Sequence[Fact], allowance: Allowance
+    ) -> tuple[str, ...]:
+        """The rules by which it does, or nothing."""
+        attempt = self._infer(task, question, cited, allowance, thorough=False).attempt
+        if not attempt.proved or _unshown_condition(question, allowance):
+            return ()
+        return tuple(name for name in attempt.rules if name in CITABLE) or ("algebra",)
+
+    def _infer(
+        self,
+        task: Claim,
+        question: Question,
+        cited: Sequence[Fact],
+        allowance: Allowance,
+        thorough: bool,
+    ) -> Inference:
+        return infer(question, self._tiers(task, question, cited), allowance, thorough)
+
+    def _tiers(self, task: Claim, question: Question, cited: Sequence[Fact]) -> Iterator[Support]:
+        """The proved steps that it cites; then with the nearest; then with all that are in view."""
+        lemmas = [x for x in self._in_view(task, question, cited) if x.verdict is Verdict.PROVED]
+        wholes = [set(lemma.fact.tasks) for lemma in lemmas]
+        named = [lemma for lemma in lemmas if lemma.fact in cited]
+        others = [
+            lemma
+            for lemma in lemmas
+            if lemma not in named and not any(set(lemma.fact.tasks) < whole for whole in wholes)
+        ]
+        for count in dict.fromkeys([0, min(_NEAREST, len(others)), len(others)]):
+            yield self._support([*named, *others[:count]], question, cited=True)
+
+    def _in_view(self, task: Claim, question: Question, cited: Sequence[Fact]) -> list[Lemma]:
+        """Earlier steps, newest first after those cited. Theorems stay in view the longest."""
+        names = set(question.claim.symbols).union(*(h.term.symbols for h in question.hypotheses))
+        facts = [fact for fact in task.context.newest_facts() if fact.tasks]
+        related = (f for f in facts if not f.claim.symbols or not names.isdisjoint(f.claim.symbols))
+        theorems = (fact for fact in facts if fact.is_theorem)
+        chosen = (*cited, *islice(related, 2 * MOST_FACTS), *islice(theorems, MOST_FACTS))
+        return self._lemmas([fact for fact in dict.fromkeys(chosen) if fact.tasks])
+
+    def _is_students(self, fact: Fact) -> bool:
+        return fact.tasks[0] in self._sitting.difficulties
+
+    def _fault(
+        self, task: Claim, kind: str, message: str, verdict: Verdict = Verdict.UNJUSTIFIED
+    ) -> Outcome:
+        self._sitting.blames[task] = Blame(kind)
+        return _found(verdict, message)
+
+
+def _cited_rules(task: Claim, reasons: Reasons) -> tuple[str, ...]:
+    """A name that is also a label, as a problem called `markov` is, cites the label."""
+    labels = {fact.label for fact in reasons.facts} | {h.label for h in task.context.hypotheses}
+    return tuple(name for name in dict.fromkeys(reasons.rules) if name not in labels)
+
+
+def _unshown_condition(question: Question, allowance: Allowance) -> str | None:
+    """One that its terms need, and that no single step gives.
+
+    A step may take its terms to be defined, so `0 sqrt(b - a)` would otherwise smuggle in `a <= b`.
+    """
+    granted = question.conditions_of(*question.presupposed)
+    signs = replace(monotonicity, moves=())  # that a variance or the like is not negative
+    for condition in question.conditions_of(question.claim):
+        if condition in granted or condition.contains(Op.CONVERGES):
+            continue
+        asked = replace(question, claim=condition)
+        if is_true(asked, [*in_force(()), signs], Cost.MIDDLE).proved:
+            continue
+        if not infer(asked, [Support((), asked.lemmas)], allowance, thorough=True).attempt.proved:
+            return show(condition)
+    return None

@@ -1,0 +1,132 @@
+"""From the verdicts on a problem's steps to its score."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from proofcheck.checking.judge import line_of
+from proofcheck.checking.outcome import Outcome
+from proofcheck.checking.runner import as_step
+from proofcheck.checking.tasks import Claim, Qed, Task
+from proofcheck.grading.difficulty import Difficulty, Trusting
+from proofcheck.grading.marker import FALSE_STEP, FORBIDDEN_RULE, WRONG_REASON, Blame
+from proofcheck.grading.sameness import key_of
+from proofcheck.grading.submission import Answer
+from proofcheck.language.syntax import counted
+from proofcheck.proving.catalogue import CITABLE
+from proofcheck.results.grades import Mistake, ProblemGrade, Standing
+from proofcheck.results.verdict import Verdict
+from proofcheck.terms.ops import COMPARISONS
+from proofcheck.terms.term import Term
+
+UNREADABLE = "unreadable line"
+UNFINISHED = "unfinished proof"
+
+
+class Paper:
+    """One answer, with what was found of each task in the whole submission."""
+
+    def __init__(
+        self, answer: Answer, outcomes: Mapping[Task, Outcome], blames: Mapping[Task, Blame]
+    ) -> None:
+        self._answer, self._outcomes, self._blames = answer, outcomes, blames
+
+    def grade(self, difficulty: Difficulty, partial_credit: float) -> ProblemGrade:
+        answer, problem = self._answer, self._answer.problem
+        found = (as_step(task, self._outcomes[task].finding) for task in answer.tasks)
+        steps = tuple(filter(None, found))
+        mistakes: tuple[Mistake, ...] = ()
+
+        def graded(standing: Standing, share: float, message: str) -> ProblemGrade:
+            accepted = standing is Standing.ACCEPTED
+            score = problem.points if accepted else round(problem.points * share, 2)
+            return ProblemGrade(
+                problem.name, problem.points, score, standing, message, steps, mistakes, accepted
+            )
+
+        if answer.breaches:
+            kind, invalid = answer.breaches[0].kind, answer.breaches[0].invalid
+            key = f"{kind}: {''.join(invalid.text.split())}"
+            mistakes = (Mistake(invalid.span.line, kind, invalid.text, key),)
+            return graded(Standing.REJECTED, 0, f"{kind} on line {invalid.span.line}")
+        if answer.qed is None:
+            return graded(Standing.MISSING, 0, "no proof: write one between `proof` and `qed`")
+        verdict = self._outcomes[answer.qed].verdict
+        if verdict is Verdict.PROVED:
+            return graded(Standing.ACCEPTED, 1, "every step follows")
+        mistakes = tuple(dict.fromkeys(self._mistakes(answer.qed)))
+        if not mistakes:
+            return graded(Standing.REVIEW, 0, "no mistake was found, but not all could be proved")
+        count = counted(len(mistakes), "mistake")
+        if not partial_credit:
+            return graded(Standing.REJECTED, 0, count)
+        sound = [task for task in self._serving(answer.qed) if self._is_sound(task)]
+        has_own = any(task in answer.tasks for task in sound)
+        headway = has_own and difficulty.is_lessened_by(sound)
+        if headway:
+            share = partial_credit ** len(mistakes)
+            return graded(Standing.PARTIAL, share, f"{count}, in a proof that makes headway")
+        ruled = [task for task in sound if self._outcomes[task].finding.rules]
+        if (headway is None and ruled) or self._works_on_from_a_slip(answer.qed, ruled):
+            why = "and the checker cannot tell whether the rest makes headway"
+            return graded(Standing.REVIEW, 0, f"{count}, {why}")
+        return graded(Standing.REJECTED, 0, f"{count}, and the other steps make no headway")
+
+    def _mistakes(self, qed: Qed) -> Iterator[Mistake]:
+        """Those in the proof, and in the lemmas that it rests on."""
+        kinds = set()
+        for task in qed.steps:
+            if not self._outcomes[task].verdict.flagged or isinstance(task, Qed):
+                continue
+            for mistake in self._traced(task):
+                kinds.add(mistake.kind)
+                yield mistake
+        # After a slip, a proof may well end in the wrong place, which is no second mistake.
+        if kinds.isdisjoint((FALSE_STEP, UNREADABLE)) and self._falls_short(qed, bool(kinds)):
+            yield Mistake(qed.span.line, UNFINISHED, "", UNFINISHED)
+
+    def _falls_short(self, qed: Qed, has_faults: bool) -> bool:
+        if has_faults:
+            return not Trusting().concludes(qed, qed.facts)
+        return self._outcomes[qed].verdict.flagged
+
+    def _traced(self, task: Task) -> Iterator[Mistake]:
+        """The mistakes that make a step fail."""
+        blame, line = self._blames.get(task), line_of(task)
+        if not isinstance(task, Claim):
+            if step := as_step(task, self._outcomes[task].finding):
+                yield Mistake(line, UNREADABLE, step.text, step.finding.message)
+        elif blame is None:  # it stands under hypotheses that contradict each other
+            return
+        elif blame.kind:
+            cited = [r.name for r in task.link.reasons or () if r.name in CITABLE]
+            named = cited if blame.kind in (FORBIDDEN_RULE, WRONG_REASON) else []
+            claim = [] if blame.kind == FORBIDDEN_RULE else [key_of(task, self._answer.problem)]
+            yield Mistake(line, blame.kind, task.link.text, " ".join([blame.kind, *named, *claim]))
+        elif task.proof:
+            yield from self._mistakes(task.proof)
+        else:
+            yield from (mistake for slip in blame.carried for mistake in self._traced(slip))
+
+    def _is_sound(self, task: Claim) -> bool:
+        blame = self._blames.get(task)
+        if blame is None:
+            return self._outcomes[task].verdict is Verdict.PROVED
+        is_true = self._outcomes[task].verdict is not Verdict.REFUTED
+        rests_on_sound = bool(blame.carried) and all(map(self._is_sound, blame.carried))
+        return blame.kind == WRONG_REASON or (is_true and rests_on_sound)
+
+    def _serving(self, qed: Qed) -> list[Claim]:
+        """The student's steps that this problem may draw on, oldest first."""
+        earlier = [task for fact in qed.context.newest_facts() for task in fact.tasks]
+        tasks = dict.fromkeys([*reversed(earlier), *self._answer.tasks])
+        return [task for task in tasks if isinstance(task, Claim) and task in self._outcomes]
+
+    def _works_on_from_a_slip(self, qed: Qed, ruled: Sequence[Claim]) -> bool:
+        """Whether a rule is rightly applied to a term that a false step brought in."""
+        tainted: set[Term] = set()
+        for task in (step for step in qed.steps if isinstance(step, Claim)):
+            left, right = task.claim.args if task.claim.op in COMPARISONS else (None, None)
+            if left in tainted and task in ruled:
+                return True
+            if right and (left in tainted or self._outcomes[task].verdict is Verdict.REFUTED):
+                tainted.add(right)
+        return False
