@@ -17,7 +17,7 @@ information_moves = Rule(
     moves=(
         Instances(Cost.LOW, shannon.inequalities, normal=True),
         Instances(Cost.LOW, masses.log_sum, normal=True),
-        Tactic(Cost.LOW, masses.written_out),
         Tactic(Cost.LOW, shannon.independence_by_information),
+        Tactic(Cost.LOW, masses.written_out),
     ),
 )

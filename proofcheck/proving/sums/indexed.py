@@ -37,9 +37,9 @@ class Indexed:
 
     @property
     def factors(self) -> Monomial:
-        """Of a body that is one monomial, as that of a sum is once linearity has had its turn."""
-        [monomial] = self.poly.terms
-        return monomial
+        """Of a body that is a plain monomial, as that of a normal sum is. Otherwise none."""
+        terms = list(self.poly.terms.items())
+        return terms[0][0] if len(terms) == 1 and terms[0][1] == 1 else ()
 
     @property
     def inhabited(self) -> Term:
@@ -100,7 +100,7 @@ def finite_binders(atoms: Iterable[Term], op: Op, scope: Scope) -> list[Indexed]
     """Those over a domain that is not random."""
     found = (a for a in atoms if a.op is op and is_finite(a.args[0]) and not a.args[0].random)
     # A question about the body may bring the atom up again, and must then find itself under way.
-    return [Indexed.of(atom, scope._without_idle_variables(atom)) for atom in found]
+    return [Indexed.of(atom, scope.without_idle_variables(atom)) for atom in found]
 
 
 def named_members(big: Indexed, atoms: Iterable[Term]) -> list[Term]:

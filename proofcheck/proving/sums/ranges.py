@@ -8,17 +8,21 @@ from proofcheck.proving.algebra.polynomial import NOUGHT, Poly, is_switch
 from proofcheck.proving.algebra.scope import Scope
 from proofcheck.proving.sums.domains import FEW_MEMBERS, UNITS, joined
 from proofcheck.proving.sums.indexed import Indexed, finite_binders
+from proofcheck.terms.binding import substitute
 from proofcheck.terms.build import (
     ONE,
     ZERO,
     add,
     all_of,
     eq,
+    ge,
     gt,
+    if_else,
     implies,
     le,
     make,
     mul,
+    neg,
     number,
     sub,
 )
@@ -69,6 +73,26 @@ def narrowed(total: Indexed) -> Term | None:
                 high = lesser(high, sub(edge, ONE), total.scope)
         return total.over(low, high, total.without(switch))
     return None
+
+
+def on_each_side(total: Indexed) -> Term | None:
+    """A polynomial in `abs(i - j)` or `min(i, j)` is summed on each side of the kink."""
+    kinks = [atom for atom in total.poly.atoms if atom is not total.index]
+    if total.domain.op is not Op.RANGE or len(kinks) != 1 or kinks[0].random:
+        return None
+    [kink] = kinks
+    if kink.op is Op.ABS:
+        sides = (kink.args[0], neg(kink.args[0]))
+    elif kink.op in (Op.MIN, Op.MAX) and len(kink.args) == 2:
+        sides = (kink.args[0], kink.args[1])
+    else:
+        return None
+    test = (le if kink.op is Op.MIN else ge)(*sides)
+    normal = total.inside.condition(test)
+    if not _compares(normal) or unit_line(total, difference_of(normal).term()) is None:
+        return None
+    this, that = (substitute(total.body, {kink: side}) for side in sides)
+    return total.with_body(if_else(test, this, that))
 
 
 def greater(this: Term, that: Term, scope: Scope) -> Term:

@@ -30,6 +30,7 @@ _SUM = in_turn(
     linear.over_the_values,
     domains.shared_members,
     ranges.narrowed,
+    ranges.on_each_side,
     closed_forms.closed_form,
     binomials.closed_form,
     domains.many_members,
