@@ -1,6 +1,7 @@
 """The orders in which it may pay to condition: the longest chains of the problem's conditions."""
 
 from collections.abc import Sequence
+from itertools import combinations
 
 from proofcheck.proving.dependence import conditioned_on, information_in, is_function_of
 from proofcheck.terms.ops import Op
@@ -22,6 +23,10 @@ def filtrations(formulas: Sequence[Term]) -> list[Filtration]:
         basis = information_in(outer, links)
         return all(is_function_of(variable, basis) for variable in inner)
 
+    if len(usable) <= _MOST and any(part.op is Op.INDEPENDENT for part in parts):
+        # Along a Markov chain one conditions on both ends, and then drops the far one.
+        apart = (a + b for a, b in combinations(usable, 2) if not within(a, b) and not within(b, a))
+        usable += {tuple(sorted(set(both), key=by_key)): None for both in apart}
     chains: dict[Filtration, None] = {}
     for seed in usable:
         chain = [seed]

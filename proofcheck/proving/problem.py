@@ -17,7 +17,7 @@ from proofcheck.terms.term import Term
 class Cost(IntEnum):
     """Cheaper moves are tried first, and a subgoal gets only those cheaper than its parent's."""
 
-    FREE = auto()  # none: normalising, and one question to the solver
+    FREE = auto()  # normalising, and one question to the solver
     LOW = auto()
     MIDDLE = auto()
     HIGH = auto()

@@ -74,8 +74,7 @@ class Prover:
             for op, rewrite in rule.rewrites:
                 self._rewrites.setdefault(op, []).append((rule.name, rewrite))
         moves = [(rule.name, move) for rule in rules for move in rule.moves]
-        moves = [(name, move) for name, move in moves if not self._is_subsumed(move)]
-        self._moves = sorted(moves, key=lambda named: named[1].cost)
+        self._moves = [(name, move) for name, move in moves if not self._is_subsumed(move)]
         self._settings: dict[object, Setting] = {}
         self._settled: dict[tuple[Term, Scope, Cost], bool] = {}
         self._answers: dict[frozenset[Term], Status] = {}
@@ -240,7 +239,7 @@ class Prover:
                 return True
         key = (goal, problems[0].scope, cost)
         self._settled[key] = False  # in case a move comes back to the same goal
-        self._settled[key] = self._link(problems) or self._try_moves(problems, cost)
+        self._settled[key] = self._try_moves(problems, cost)
         return self._settled[key]
 
     def _link(self, problems: list[Problem]) -> bool:
@@ -263,25 +262,33 @@ class Prover:
 
     def _try_moves(self, problems: list[Problem], cost: Cost) -> bool:
         learnt: list[dict[Term, str]] = [{} for _ in problems]
-        for name, move in self._moves:
-            for problem, earlier in zip(problems, learnt, strict=True):
-                if move.cost > cost:
-                    break
-                used = list(self.used)
-                if (
-                    move.attempt(problem)
-                    if isinstance(move, Tactic)
-                    else self._try_instances(problem, name, move, earlier)
-                ):
-                    self.used[name] = None
-                    return True
-                for unused in [rule for rule in self.used if rule not in used]:
-                    del self.used[unused]
+        for tier in (tier for tier in Cost if tier <= cost):
+            for name, move in self._moves:
+                for problem, earlier in zip(problems, learnt, strict=True):
+                    if move.cost is tier and self._try_move(problem, name, move, earlier):
+                        return True
+            if tier is Cost.LOW and self._link(problems):
+                return True
         for problem, earlier in zip(problems, learnt, strict=True):
             if len(set(earlier.values())) > 1 and problem.follows_from(*earlier):
                 self.used.update(dict.fromkeys(earlier.values()))
                 return True
         return False
+
+    def _try_move(
+        self, problem: Problem, name: str, move: Instances | Tactic, earlier: dict[Term, str]
+    ) -> bool:
+        used = list(self.used)
+        if isinstance(move, Tactic):
+            succeeded = move.attempt(problem)
+        else:
+            succeeded = self._try_instances(problem, name, move, earlier)
+        if succeeded:
+            self.used[name] = None
+        else:
+            for unused in [rule for rule in self.used if rule not in used]:
+                del self.used[unused]
+        return succeeded
 
     def _try_instances(
         self, problem: Problem, name: str, move: Instances, earlier: dict[Term, str]

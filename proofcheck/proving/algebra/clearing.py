@@ -3,13 +3,14 @@
 from flint import fmpq
 
 from proofcheck.proving.algebra.conditions import comparison, difference_of
-from proofcheck.proving.algebra.polynomial import NOUGHT, Exponent, Poly
+from proofcheck.proving.algebra.polynomial import Exponent, Poly
 from proofcheck.proving.algebra.scope import Scope
 from proofcheck.terms.build import all_of, any_of
 from proofcheck.terms.ops import COMPARISONS, SWAPPED, Op
 from proofcheck.terms.term import Sort, Term
 
 _MOST_TERMS = 60
+_MOST_ROOTS = 3
 
 
 def cleared(normal: Term, scope: Scope) -> Term:
@@ -23,18 +24,26 @@ def cleared(normal: Term, scope: Scope) -> Term:
     op = normal.op
     if op in (Op.LE, Op.LT):
         op, gap = SWAPPED[op], -gap
-    gap = _without_divisors(gap, scope)
-    parts = _around_one_root(gap, scope) if op in (Op.GE, Op.GT) else None
+    return _without_roots(op, _without_divisors(gap, scope), scope, _MOST_ROOTS)
+
+
+def _without_roots(op: Op, gap: Poly, scope: Scope, most: int) -> Term:
+    plainly = comparison(op, gap)
+    can_square = most and op in (Op.GE, Op.GT) and plainly.op in COMPARISONS
+    parts = _around_a_root(gap, scope) if can_square and len(gap) <= _MOST_TERMS else None
     if parts is None:
-        return comparison(op, gap)
-    # Of `plain + rooted`, the part with the greater square sets the sign.
+        return plainly
+    # Of `plain + weight root`, the part with the greater square sets the sign.
     plain, weight, root = parts
     excess = plain * plain - weight * weight * root * root
-    is_positive = comparison(op, weight * root * root)
+    ways = [(plain, weight * root * root), (plain, excess), (weight, -excess)]
     return any_of(
-        all_of(comparison(Op.GE, plain), is_positive),
-        all_of(comparison(Op.GE, plain), comparison(op, excess)),
-        all_of(comparison(Op.GE, weight), comparison(op, -excess)),
+        *(
+            all_of(
+                _without_roots(Op.GE, a, scope, most - 1), _without_roots(op, b, scope, most - 1)
+            )
+            for a, b in ways
+        )
     )
 
 
@@ -60,19 +69,22 @@ def _without_divisors(gap: Poly, scope: Scope) -> Poly:
     )
 
 
-def _around_one_root(gap: Poly, scope: Scope) -> tuple[Poly, Poly, Poly] | None:
-    """The gap as `plain + weight root`, if the same square root is in every term that has one."""
-    groups: dict[tuple[Term, ...], Poly] = {}
-    for monomial, coefficient in gap:
-        rooted = tuple(atom for atom, e in monomial if not isinstance(e, int))
-        if any(fmpq(e).q > 2 or (atom in rooted and e < 0) for atom, e in monomial):
-            return None
-        rest = Poly.product({atom: int(fmpq(e).floor()) for atom, e in monomial})
-        groups[rooted] = groups.get(rooted, NOUGHT) + rest * coefficient
-    plain = groups.pop((), NOUGHT)
-    if len(groups) != 1:
+def _around_a_root(gap: Poly, scope: Scope) -> tuple[Poly, Poly, Poly] | None:
+    """The gap as `plain + weight root`, taking together the square roots that always go together."""
+    rooted = {m: {atom for atom, e in m if not isinstance(e, int)} for m in gap.terms}
+    first = next((atom for atom in gap.atoms if any(atom in own for own in rooted.values())), None)
+    if first is None or any(fmpq(e).q > 2 or e < 0 for monomial in gap.terms for _, e in monomial):
         return None
-    [(radicands, weight)] = groups.items()
+    radicands = [
+        atom
+        for atom in gap.atoms
+        if all((atom in own) == (first in own) for own in rooted.values())
+    ]
     if not all(scope.knows_sign(Op.GE, Poly.read(radicand)) for radicand in radicands):
         return None
+    plain = Poly({m: c for m, c in gap.terms.items() if first not in rooted[m]})
+    weight = Poly.sum(
+        Poly.product({a: int(fmpq(e).floor()) if a in radicands else e for a, e in monomial}) * c
+        for monomial, c in gap - plain
+    )
     return plain, weight, Poly.product(dict.fromkeys(radicands, fmpq(1, 2)))

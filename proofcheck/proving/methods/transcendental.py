@@ -82,9 +82,7 @@ def exponentials_and_logarithms(atoms: Sequence[Term], _: Scope) -> Iterator[Ter
 def _curve_points(problem: Problem) -> list[tuple[Term, Term]]:
     """Normalising splits `exp(a + b)` and `log(a b)`, so put such points together again."""
     scope = problem.scope
-    terms = [
-        t for t in problem.goal.subterms() if t.op in (Op.EXP, Op.LOG, Op.XLOG) and not t.loose
-    ]
+    terms = [t for t in problem.written if t.op in (Op.EXP, Op.LOG, Op.XLOG)]
     for part in problem.normal.subterms():
         if part.op in (Op.MUL, Op.POW) and not part.loose and part.sort is Sort.VALUE:
             for monomial, _ in Poly.read(part):
@@ -96,7 +94,7 @@ def _curve_points(problem: Problem) -> list[tuple[Term, Term]]:
         point, image = (
             (term.args[0], term) if term.op is Op.EXP else (log(term.args[-1]), term.args[-1])
         )
-        if scope.knows_defined(point):
+        if (problem.goal.random or not term.random) and scope.knows_defined(point):
             points.setdefault(scope.poly(point).term(), image)
     return list(points.items())[:_MOST_PAIRED]
 
@@ -113,16 +111,21 @@ def tangents_at_zero(problem: Problem) -> Iterator[Term]:
 
 
 def one_tangent(problem: Problem) -> bool:
-    """Convexity arguments use a single tangent, and the solver is quicker without the others."""
-    scope, points = problem.scope, _curve_points(problem)
-    sides = problem.goal.args if points and problem.goal.op in (Op.LE, Op.GE, Op.LT, Op.GT) else ()
-    extra = [
-        (log(side), side) for side in sides if side.op is Op.MUL and scope.knows(gt(side, ZERO))
-    ]
-    return len(points) > 1 and any(
-        problem.follows_from(*(scope.condition(_tangent(point, touching)) for point in points))
-        for touching in sorted([*extra, *points], key=lambda point: -point[0].size)
-    )
+    """Lower each point on the greater side to one tangent, as convexity arguments do."""
+    goal, scope, points = problem.goal, problem.scope, _curve_points(problem)
+    if goal.op not in (Op.LE, Op.GE) or len(points) < 2:
+        return False
+    lesser, greater = goal.args if goal.op is Op.LE else reversed(goal.args)
+    places = [(log(lesser), lesser)] if scope.knows(gt(lesser, ZERO)) else []
+    for u0, v0 in [*places, *points]:
+        bound = scope.poly(greater)
+        for u, v in points:
+            line = scope.poly(greater).linear_in(scope.normal(v))
+            if line is not None and scope.knows_sign(Op.GE, line[0]):
+                bound += line[0] * scope.poly(sub(mul(v0, add(ONE, sub(u, u0))), v))
+        if scope.knows_sign(Op.GE, bound - scope.poly(lesser)):
+            return True
+    return False
 
 
 def tangents(problem: Problem) -> Iterator[Term]:

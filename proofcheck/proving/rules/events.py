@@ -17,6 +17,7 @@ from proofcheck.terms.build import (
     any_of,
     conjuncts,
     eq,
+    expect,
     if_else,
     indicator,
     le,
@@ -95,6 +96,12 @@ def _partitions(problem: Problem) -> Iterator[Term]:
             for index, event in _indexed_partitions(problem, measure, term):
                 split = bind(Op.SUM, index, index.args[0], measure.of(_on(event, integrand)))
                 yield eq(term, split)
+                if event.op is Op.EQ and measure.event is TRUE and not event.args[1].random:
+                    pinned = measure.over[0].with_args(
+                        (*measure.over[0].args, make(Op.VALUE, *event.args))
+                    )
+                    weighted = mul(expect(integrand, pinned), measure.chance(event))
+                    yield eq(term, bind(Op.SUM, index, index.args[0], weighted))
 
 
 def _on(event: Term, integrand: Term) -> Term:

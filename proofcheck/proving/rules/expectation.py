@@ -14,7 +14,7 @@ from proofcheck.proving.measures import Measure
 from proofcheck.proving.problem import Cost, Instances, Problem, Rule
 from proofcheck.proving.rules.writing_out import listed_part
 from proofcheck.terms.binding import bind, opened
-from proofcheck.terms.build import ONE, ZERO, expect, given, make, mul
+from proofcheck.terms.build import ONE, ZERO, eq, expect, given, make, mul
 from proofcheck.terms.definedness import pinned_values
 from proofcheck.terms.ops import COMPARISONS, Op
 from proofcheck.terms.sets import is_finite
@@ -101,7 +101,8 @@ def _ordered(
 ) -> Iterator[Term]:
     """Each pair is an expectation with its integrand."""
     weak, strict = (make(op, lower[1], upper[1]) for op in (Op.LE, Op.LT))
-    if measure.inside.knows_defined(weak) and measure.inside.knows(weak):
+    cost = Cost.MIDDLE if weak.contains(Op.EXP, Op.LOG) and problem.depth == 0 else Cost.FREE
+    if measure.inside.knows_defined(weak) and problem.prove(weak, measure.inside, cost=cost):
         needs_strict = problem.normal.op not in (Op.LE, Op.GE, Op.EQ)
         op = Op.LT if needs_strict and measure.inside.knows(strict) else Op.LE
         yield make(op, lower[0], upper[0])
@@ -111,7 +112,7 @@ monotonicity = Rule(
     "monotonicity",
     "E[Z] <= E[W] if Z <= W",
     facts=(_evident_sign,),
-    moves=(Instances(Cost.MIDDLE, _compare_integrands),),
+    moves=(Instances(Cost.MIDDLE, _compare_integrands, subsumed_by=("moments",)),),
 )
 
 
@@ -165,10 +166,26 @@ def _note_versions(conditions: Term, scope: Scope) -> None:
         scope.setting.provisos[ALMOST_EVERY] = None
 
 
+def _written_towers(problem: Problem) -> Iterator[Term]:
+    """Without the other rules, normal forms may hide that one term is the other, conditioned."""
+    scope = problem.scope
+    written = [term for term in problem.goal.subterms() if term.op is Op.EXPECT and not term.loose]
+    steps = dict.fromkeys(conditioned_on(term.args[1]) for term in written if term.random)
+    for term in written:
+        integrand, conditions = term.args
+        known = conditioned_on(conditions)
+        is_plain = len(held_variables(conditions)) + len(pinned_values(conditions)) == len(known)
+        for step in (step for step in steps if is_plain and are_determined(known, step, scope)):
+            if not are_determined(step, known, scope):
+                _note_versions(conditions, scope)
+                yield eq(term, expect(expect(integrand, given(*step)), conditions))
+
+
 tower = Rule(
     "tower",
     "E[E[Z | X]] = E[Z], and E[E[Z | X, Y] | X] = E[Z | X]",
     rewrites=((Op.EXPECT, _collapse), (Op.EXPECT, _expand)),
+    moves=(Instances(Cost.LOW, _written_towers, subsumed_by=("linearity", "pullout")),),
 )
 
 

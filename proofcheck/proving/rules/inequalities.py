@@ -5,7 +5,7 @@ from itertools import combinations
 
 from proofcheck.proving.algebra.atoms import atoms_of, replace_atoms
 from proofcheck.proving.algebra.derivative import derivative
-from proofcheck.proving.algebra.factoring import factored
+from proofcheck.proving.algebra.factoring import factored, is_zero
 from proofcheck.proving.algebra.polynomial import Poly
 from proofcheck.proving.measures import Measure
 from proofcheck.proving.problem import Cost, Instances, Problem, Rule
@@ -246,7 +246,13 @@ def _cauchy_schwarz(problem: Problem) -> Iterator[Term]:
     for measure in (measure for measure in problem.measures if measure.is_finite):
         terms = {measure.of(ONE): ONE, **dict(list(measure.integrands.items())[:_MOST_TERMS])}
         for (first, this), (second, that) in combinations(terms.items(), 2):
-            root = _square_root(mul(this, that), measure)
+            square = measure.inside.poly(mul(this, that))
+            roots = (
+                z for z in terms.values() if is_zero(measure.inside.poly(power(z, 2)) - square)
+            )
+            root = next(roots, None) or _square_root(mul(this, that), measure)
+            if not measure.inside.knows_defined(mul(this, that, root or ONE)):
+                continue
             if root is not None and measure.inside.knows(all_of(ge(this, ZERO), ge(that, ZERO))):
                 for mixed in (root, neg(root), make(Op.ABS, root)):
                     yield le(power(measure.of(mixed), 2), mul(first, second))
@@ -254,8 +260,6 @@ def _cauchy_schwarz(problem: Problem) -> Iterator[Term]:
 
 def _square_root(square: Term, measure: Measure) -> Term | None:
     """A term whose square it is, if one can be had by halving exponents."""
-    if not measure.inside.knows_defined(square):
-        return None
     scale, factors = factored(measure.inside.poly(square))
     halved = {
         f: t if f.op is Op.INDICATOR else t // 2 for f, t in factors.items() if isinstance(t, int)

@@ -169,7 +169,7 @@ def _written_chances_are_bounded(problem: Problem) -> Iterator[Term]:
     for measure in problem.measures:
         for chance in measure.events() if measure.is_expectation else ():
             normal = problem.scope.poly(chance).term()
-            if normal.op is not Op.EXPECT and problem.scope.knows_defined(chance):
+            if problem.scope.knows_defined(chance):
                 yield all_of(ge(normal, ZERO), le(normal, ONE))
 
 
@@ -224,7 +224,7 @@ writing_out = Rule(
             normal=True,
             subsumed_by=("linearity", "additivity"),
         ),
-        Tactic(Cost.LOW, _by_joint_chances),
+        Tactic(Cost.FREE, _by_joint_chances),
         Instances(Cost.LOW, _conditioning_on_a_value, lasting=True),
     ),
 )
