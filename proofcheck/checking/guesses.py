@@ -23,6 +23,7 @@ from proofcheck.terms.term import Kind, Sort, Term
 
 _WORK = 12_000  # comparisons of one node with another
 _MOST_KEPT = 10  # partial guesses, after each piece of the theorem
+_FRONT = 3
 _MOST_PIECES = 12
 _MOST_TARGETS = 150
 _WAYS_PER_PIECE = 3
@@ -50,7 +51,12 @@ def guesses(schema: Schema, question: Question) -> Iterator[Guess]:
     stated = [part for h in question.hypotheses for part in _targets(h.term)]
     kept = [Guess({})]
     for piece in _pieces(schema.conclusion):
-        kept = _extended(kept, piece, targets, matcher)
+        # Once the averages have been matched, what is built of them only settles the order.
+        is_settled = piece.op not in _AVERAGES and piece.contains(*_AVERAGES)
+        if not is_settled:
+            kept = _extended(kept, piece, targets, matcher)
+        elif piece.sort is Sort.CONDITION:
+            kept = [*_extended(kept[:_FRONT], piece, targets, matcher), *kept[_FRONT:]]
     # The lesser parts, and the hypotheses, only fill the blanks that are left.
     lesser = [p for p in schema.conclusion.subterms() if p.args and p.op is not Op.SYMBOL]
     premises = [piece for premise in schema.premises for piece in _pieces(premise)]

@@ -19,7 +19,7 @@ from proofcheck.checking.schemas import (
     is_blank,
 )
 from proofcheck.terms.binding import at_outcome, fresh, instance, random_variables, substitute
-from proofcheck.terms.build import ANYTHING, MINUS_ONE, ONE, add, div, mul, neg, number
+from proofcheck.terms.build import ANYTHING, MINUS_ONE, ONE, add, div, mul, neg, number, sub
 from proofcheck.terms.ops import BINDERS, COMPARISONS, SWAPPED, Op
 from proofcheck.terms.term import Kind, Sort, Term
 
@@ -112,6 +112,9 @@ class Matcher:
                 pairs = sorted(zip(pattern.args, sides, strict=True), key=lambda p: _turn(p[0]))
                 patterns, terms = zip(*pairs, strict=True)
                 yield from self._each(patterns, terms, _plus(so_far, score))
+                if pattern.random and any(side.op is Op.ADD for side in pattern.args):
+                    gaps = sub(*pattern.args), sub(*sides)  # a term may have changed sides
+                    yield from self._regrouped(*gaps, _plus(so_far, score + _LIBERTY))
 
     def _each(
         self, patterns: Sequence[Term], terms: Sequence[Term], so_far: Likeness
@@ -165,12 +168,10 @@ class Matcher:
                 if way.score >= so_far.score:
                     yield Likeness(way.values, so_far.score + _AGREEMENT)
             return
-        way = None
+        by_name = []
         if term.op is Op.APPLY and len(term.args) == len(pattern.args):
-            for way in self._each(pattern.args, term.args, _plus(so_far, _SHAPE)):
-                yield way
-        if way is None:
-            yield from self._read_off(function, arguments, term, [], so_far)
+            by_name = list(self._each(pattern.args, term.args, _plus(so_far, _SHAPE)))
+        yield from by_name or self._read_off(function, arguments, term, [], so_far)
 
     def _read_off(
         self,
@@ -205,6 +206,8 @@ def _plus(likeness: Likeness, score: int) -> Likeness:
 
 def _turn(pattern: Term) -> int:
     """What is rigid goes first, and binds the blanks that the rest may need."""
+    if pattern.op is Op.NEG:
+        return _turn(pattern.args[0])
     if pattern.op is Op.APPLY and is_blank(pattern.args[0]):
         return 3
     return 1 + pattern.random if is_blank(pattern) and pattern.op is Op.SYMBOL else 0
@@ -226,6 +229,8 @@ def _without(terms: Sequence[Term], places: Sequence[int]) -> list[Term]:
 
 
 def _summands(term: Term) -> list[Term]:
+    if term.op is Op.NEG and term.args[0].op is Op.ADD:
+        return [neg(part) for part in _summands(term.args[0])]
     return [part for arg in term.args for part in _summands(arg)] if term.op is Op.ADD else [term]
 
 

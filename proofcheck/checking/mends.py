@@ -11,7 +11,7 @@ from itertools import islice
 
 from flint import arb, fmpq
 
-from proofcheck.checking.mends_edits import Edit, omissions, slips
+from proofcheck.checking.mends_edits import Edit, is_number, omissions, slips
 from proofcheck.checking.mends_hypotheses import Missing, exceptions, holds_if, special, usual
 from proofcheck.checking.mends_sieve import Sieve
 from proofcheck.checking.obligations import Question
@@ -26,11 +26,12 @@ from proofcheck.results.steps import Mend
 from proofcheck.terms.build import FALSE, ZERO, all_of, any_of, eq, implies, make, ne, neg, number
 from proofcheck.terms.ops import COMPARISONS, Op
 from proofcheck.terms.printing import show
-from proofcheck.terms.term import Sort, Term, by_key
+from proofcheck.terms.term import Term, by_key
 from proofcheck.terms.unfold import unfold
 
 _MOST_MENDS = 3
-_MOST_PROOFS = 3
+_PATIENCE = 100  # a proof that fails uses up twice as much as its question has nodes,
+_LEAST_FAILURE = 35  # and at least this
 _MOST_SEARCHES = 16
 _MOST_EDITS = 160  # of one kind, on one side
 _EDITS_AT_ONCE = 12
@@ -68,7 +69,7 @@ class _Mender:
     def __init__(self, question: Question, written: Term, refutation: Refutation) -> None:
         self._question, self._written = question, written
         self._sieve = Sieve(question, refutation)
-        self._proofs, self._searches = _MOST_PROOFS, _MOST_SEARCHES
+        self._patience, self._searches = _PATIENCE, _MOST_SEARCHES
         # The premise of an implication is left alone: a false one would mend anything.
         self._relation = _relation_of(written)
 
@@ -129,7 +130,7 @@ class _Mender:
 
     def _relations(self, ops: Iterable[Op]) -> Iterator[_Change]:
         relation = self._relation
-        if not relation.args or relation.args[0].sort is Sort.SET:
+        if relation.op in COMPARISONS and not _compares_numbers(relation):
             return
         for op in ops:
             advice = f"holds with {_SIGNS.get(op, 'implies')} for {_SIGNS[relation.op]}"
@@ -197,7 +198,7 @@ class _Mender:
 
     def _first_change(self, changes: Iterable[_Change]) -> Mend | None:
         for change in changes:
-            if self._searches <= 0 or self._proofs <= 0:
+            if self._searches <= 0 or self._patience <= 0:
                 break
             if not self._is_promising(change.claim):
                 continue
@@ -222,7 +223,7 @@ class _Mender:
     def _first_hypothesis(self, candidates: Iterable[Missing]) -> Mend | None:
         context = self._question.context
         for missing in candidates:
-            if self._searches <= 0 or self._proofs <= 0:
+            if self._searches <= 0 or self._patience <= 0:
                 break
             is_circular = missing.condition is unfold(self._relation)
             if is_circular or not self._sieve.may_exclude_failures(missing.condition):
@@ -237,8 +238,11 @@ class _Mender:
         return None
 
     def _is_proved(self, question: Question) -> bool:
-        self._proofs -= 1
-        return proof(question, Support(), Cost.LOW) is not None
+        if proof(question, Support(), Cost.LOW):
+            return True
+        size = question.claim.size + sum(h.term.size for h in question.hypotheses)
+        self._patience -= max(2 * size, _LEAST_FAILURE)
+        return False
 
 
 def _says_something(question: Question) -> bool:
@@ -261,7 +265,7 @@ def _with_side(relation: Term, place: int, side: Term) -> Term:
 
 
 def _compares_numbers(relation: Term) -> bool:
-    return relation.op in COMPARISONS and relation.args[0].sort is Sort.VALUE
+    return relation.op in COMPARISONS and all(map(is_number, relation.args))
 
 
 def _is_numeral(term: Term) -> bool:
@@ -269,7 +273,7 @@ def _is_numeral(term: Term) -> bool:
 
 
 def _rounded(value: Value, unit: fmpq) -> Term:
-    steps = (arb(value) / unit + fmpq(1, 2)).mid().floor().unique_fmpz()
+    steps = (arb(value) / unit + fmpq(1, 2)).mid().fmpq().floor()
     return number(steps * unit)
 
 

@@ -56,7 +56,7 @@ _CONFUSED = {
 }
 _ORDERED = (Op.DIV, Op.POW, Op.BINOM, Op.ENTROPY, Op.APPLY)
 _NOT_NUMBERS = (Op.GIVEN, Op.VALUE, Op.TUPLE, Op.LAW)
-_SHORT = 5  # nodes in a part that is worth repeating in a description
+_SHORT = 8  # characters in a part that is worth repeating in a description
 _MOST_NAMES = 6
 _MOST_TERMS = 8
 
@@ -78,9 +78,9 @@ class Edit:
         if old.size > 2 and new.args:
             if new.op is Op.ADD and add(*new.args[:-1]) is old:
                 return f"with the further term {_signed(new.args[-1])}"
-            if new.op is Op.DIV and new.args[0] is old and old.size > _SHORT:
+            if new.op is Op.DIV and new.args[0] is old and len(show(old)) > _SHORT:
                 return f"with the further divisor {show(new.args[1])}"
-            if new.op is Op.MUL and mul(*new.args[1:]) is old and old.size > _SHORT:
+            if new.op is Op.MUL and mul(*new.args[1:]) is old and len(show(old)) > _SHORT:
                 return f"with the further factor {show(new.args[0])}"
         return f"with {show(new)} for {show(old)}"
 
@@ -97,7 +97,7 @@ def slips(term: Term, around: Term) -> Iterator[Edit]:
 
 def omissions(term: Term, around: Term) -> Iterator[Edit]:
     """A term or a factor that may have been left out."""
-    if not _is_number(term):
+    if not is_number(term):
         return
     missing = _likely_missing(around)
     for part in missing:
@@ -107,7 +107,7 @@ def omissions(term: Term, around: Term) -> Iterator[Edit]:
     yield from (Edit(new, term, new) for new in (add(term, ONE), sub(term, ONE)))
     for place, summand in enumerate(term.args if term.op is Op.ADD else ()):
         size = summand.args[0] if summand.op is Op.NEG else summand
-        for name in filter(_is_number, _names(around)):
+        for name in filter(is_number, _names(around)):
             for new in (mul(name, size), div(size, name)):
                 signed = new if size is summand else neg(new)
                 yield Edit(add(*term.args[:place], signed, *term.args[place + 1 :]), size, new)
@@ -130,7 +130,7 @@ def _edits(
 def _places(
     term: Term, put: Callable[[Term], Term]
 ) -> Iterator[tuple[Term, Callable[[Term], Term]]]:
-    """Each part, outermost first, with a function that gives the whole with another in its place."""
+    """Each part, outermost first, with a function that puts another in its place."""
     yield term, put
     if term.op in (Op.SYMBOL, Op.CALL, Op.CHOICE):
         return
@@ -208,7 +208,7 @@ def _misnamed(term: Term, names: Sequence[Term]) -> Iterator[Term]:
 
 def _miscounted(term: Term) -> Iterator[Term]:
     """A number, an exponent, an index or a limit."""
-    if not _is_number(term):
+    if not is_number(term):
         return
     if term.op is Op.NUMBER:
         value = term.data
@@ -225,7 +225,7 @@ def _miscounted(term: Term) -> Iterator[Term]:
 def _misshapen(term: Term) -> Iterator[Term]:
     if term.sort is Sort.CONDITION and term.random:
         yield negate(term)
-    if _is_number(term) and term.op is not Op.NUMBER:
+    if is_number(term) and term.op is not Op.NUMBER:
         yield from (mul(TWO, term), div(term, TWO), _negated(term), sub(ONE, term))
         yield from (make(Op.ABS, term), power(term, HALF), div(ONE, term))
 
@@ -234,7 +234,7 @@ def _likely_missing(claim: Term) -> list[Term]:
     """What the claim's names usually bring with them, and then its own parts."""
     parts = [part for part in _written_parts(claim) if not part.loose]
     names = _names(claim)
-    variables = [name for name in names if name.random and _is_number(name)]
+    variables = [name for name in names if name.random and is_number(name)]
     events = [name for name in names if name.sort is Sort.CONDITION]
     found = [make(Op.PROBABILITY, event, UNCONDITIONAL) for event in events]
     found += [make(Op.PROBABILITY, all_of(*two), UNCONDITIONAL) for two in combinations(events, 2)]
@@ -247,7 +247,7 @@ def _likely_missing(claim: Term) -> list[Term]:
     entropies = [part for part in parts if part.op is Op.ENTROPY and len(part.args[0].args) == 1]
     for first, second in permutations(entropies[:2], 2):
         found += [make(Op.INFORMATION, first.args[0], second.args[0], first.args[1])]
-    own = [p for p in parts if p.op in (Op.SYMBOL, Op.CALL, Op.EXP, *MOMENTS) and _is_number(p)]
+    own = [p for p in parts if p.op in (Op.SYMBOL, Op.CALL, Op.EXP, *MOMENTS) and is_number(p)]
     own += [mul(TWO, *part.args[0].args) for part in parts if _is_square_of_sum(part)]
     steady = [part for part in own if not part.random or claim.random]
     return list(dict.fromkeys([*found[: 2 * _MOST_TERMS], *steady[:_MOST_TERMS]]))
@@ -277,7 +277,7 @@ def _role(name: Term) -> tuple[object, ...]:
     return name.sort, name.random, type_of(name), takes, is_field
 
 
-def _is_number(term: Term) -> bool:
+def is_number(term: Term) -> bool:
     is_function = term.op is Op.SYMBOL and len(term.args) > 1
     is_value = term.sort is Sort.VALUE and term.op not in _NOT_NUMBERS and not is_function
     return is_value and not is_infinite(term) and type_of(term) == {NUMBERS}

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import combinations, permutations
 
-from proofcheck.language.types import NUMBERS, type_of
+from proofcheck.checking.mends_edits import is_number
 from proofcheck.terms.binding import bind, opened
 from proofcheck.terms.build import (
+    HALF,
     UNCONDITIONAL,
     ZERO,
     all_of,
@@ -44,25 +45,28 @@ def usual(written: Term) -> Iterator[Missing]:
     names = [name for name in claim.symbols if name.random]
     singles = [name for name in names if len(name.args) == 1][:_MOST_NAMES]
     events = [name for name in singles if name.sort is Sort.CONDITION]
-    for variable in filter(_is_number, singles):
-        yield holds_if(ge(variable, ZERO))
+    is_inequality = (claim.args[1] if claim.op is Op.IMPLIES else claim).op in _ORDERS
+    has_roots = any(part.op is Op.POW and part.args[1] is HALF for part in claim.subterms())
+    if is_inequality or has_roots or claim.contains(Op.ABS):
+        signed = (*_constants(claim), *filter(is_number, singles))
+        yield from (holds_if(ge(name, ZERO)) for name in signed)
+        yield from (holds_if(gt(name, ZERO)) for name in _constants(claim))
     for first, second in combinations(events, 2):
         wording = f"{show(first)} and {show(second)} are disjoint"
         yield holds_if(surely(negate(all_of(first, second))), wording)
-    for first, second in permutations(events, 2):
-        yield holds_if(surely(implies(first, second)))
     # A name for a conditional law shows that the author means its variables to be dependent.
-    if not any(part.op is Op.CALL and part.contains(Op.VALUE) for part in written.subterms()):
-        yield from map(_independent, combinations(singles, 2))
-    for known in singles if len(singles) == 3 else ():
-        yield _independent(tuple(name for name in singles if name is not known), known)
-    if len(singles) > 2:
+    may_be_apart = not any(p.op is Op.CALL and p.contains(Op.VALUE) for p in written.subterms())
+    yield from map(_independent, combinations(singles, 2)) if may_be_apart else ()
+    for known in singles if len(singles) == 3 and claim.op is not Op.INDEPENDENT else ():
+        if known.sort is Sort.VALUE or _is_conditioned_on(known, written):
+            yield _independent(tuple(name for name in singles if name is not known), known)
+    if len(singles) > 2 and may_be_apart:
         yield _independent(tuple(singles))
     for family in (name for name in names if len(name.args) > 1):
         yield holds_if(make(Op.INDEPENDENT_FAMILY, family))
         yield holds_if(make(Op.IID, family))
-    for constant in _constants(claim):
-        yield from (holds_if(ge(constant, ZERO)), holds_if(gt(constant, ZERO)))
+    for first, second in permutations(events, 2) if len(events) == 2 else ():
+        yield holds_if(surely(implies(first, second)))
 
 
 def exceptions(written: Term, values: Mapping[Term, Term]) -> Iterator[Missing]:
@@ -79,7 +83,7 @@ def exceptions(written: Term, values: Mapping[Term, Term]) -> Iterator[Missing]:
 def special(claim: Term) -> Iterator[Missing]:
     """Those that narrow it to a special case, which is worth naming if nothing else helps."""
     variables = [name for name in claim.symbols if name.random and len(name.args) == 1]
-    for variable in filter(_is_number, variables[:_MOST_NAMES]):
+    for variable in filter(is_number, variables[:_MOST_NAMES]):
         yield holds_if(eq(expect(variable), ZERO))
 
 
@@ -97,7 +101,7 @@ def _except(left: Term, right: Term, within: tuple[Term, ...] = ()) -> Missing:
 
 def _ties(term: Term, within: tuple[Term, ...]) -> Iterator[Missing]:
     if term.op in _ORDERS:
-        yield _except(*term.args, within=tuple(v for v in within if v in term.symbols))
+        yield _except(term.args[0], term.args[1], tuple(v for v in within if v in term.symbols))
     elif term.op in BINDERS:
         for outer in term.args[:-1]:
             yield from _ties(outer, within)
@@ -120,10 +124,10 @@ def _independent(names: tuple[Term, ...], known: Term | None = None) -> Missing:
     return holds_if(claim, f"{wording} given {show(known)}" if known else wording)
 
 
+def _is_conditioned_on(event: Term, written: Term) -> bool:
+    return any(part.op is Op.GIVEN and event in part.args for part in written.subterms())
+
+
 def _constants(claim: Term) -> list[Term]:
     fixed = [s for s in claim.symbols if s.data.kind is Kind.FIXED and len(s.args) == 1]
-    return list(filter(_is_number, fixed))[:_MOST_NAMES]
-
-
-def _is_number(name: Term) -> bool:
-    return name.sort is Sort.VALUE and type_of(name) == {NUMBERS}
+    return list(filter(is_number, fixed))[:_MOST_NAMES]

@@ -1,4 +1,4 @@
-"""A few models of a refuted step's hypotheses, in which candidate mends are tried before any proof."""
+"""A few models of a refuted step's hypotheses, in which mends are tried before any proof."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -78,6 +78,11 @@ class Sieve:
                 return False
             held |= truth is True
         return held
+
+    def fails(self, claim: Term) -> bool:
+        """Whether it is false in one of the models."""
+        claim = self.restated(self._question.on_the_event(claim))
+        return any(self._truth(claim, run) is False for run in self._runs)
 
     def survives_search(self, claim: Term) -> bool:
         """A model in which it fails is kept, since it will catch others."""

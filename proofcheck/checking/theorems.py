@@ -30,7 +30,7 @@ class _Application:
 def applications(theorem: Lemma, question: Question, rules: Sequence[Rule]) -> Iterator[Term]:
     """Instances that bear on the question and are true in its context.
 
-    A condition that was not proved stays as a premise, which another of the step's reasons may meet.
+    A condition that was not proved stays as a premise, which the step's other reasons may meet.
     """
     for application in _applications(theorem, question, rules):
         instance = application.instance
@@ -46,8 +46,8 @@ def obstacle(theorem: Lemma, question: Question) -> str | None:
         return f"{theorem.fact.label} does not match any of its terms"
     if not best.unmet:
         return None
-    condition = best.unmet[0].args[0] if best.unmet[0].op is Op.SURELY else best.unmet[0]
-    return f"{theorem.fact.label} needs {show(condition)}, which could not be proved"
+    condition = show(_without_surely(best.unmet[0]))
+    return f"{theorem.fact.label} needs {condition}, which could not be proved"
 
 
 def _applications(
@@ -76,7 +76,8 @@ def _adds_to(settled: list[Guess], guess: Guess) -> bool:
     """Whether it speaks of a term that the better guesses leave out, or is as good as they are."""
     covered = {part for other in settled for term in other.covered for part in term.subterms()}
     is_tied = all(other.score == guess.score for other in settled) and len(settled) < _MOST_TIED
-    return is_tied or not guess.covered <= covered
+    is_close = all(2 * guess.score >= other.score for other in settled)
+    return is_tied or (is_close and not guess.covered <= covered)
 
 
 def _uses_known_names(guess: Guess, question: Question) -> bool:
@@ -94,12 +95,20 @@ def _unmet(
     asker = replace(
         question, claim=all_of(question.claim, _for_all(instance.conclusion)), lemmas=()
     )
+    stated = {hypothesis.term for hypothesis in asker.hypotheses}
+    open_ = [c for c in instance.conditions if not stated & {c, _without_surely(c)}]
+    if not open_ or prove(asker.for_prover(_for_all(all_of(*open_))), rules, Cost.FREE).proved:
+        return ()
     unmet: list[Term] = []
-    for condition in instance.conditions:
+    for condition in open_:
         goal = _for_all(implies(all_of(*unmet), condition))
         if len(unmet) >= _MOST_UNMET or not prove(asker.for_prover(goal), rules, cost).proved:
             unmet.append(condition)
     return tuple(unmet)
+
+
+def _without_surely(condition: Term) -> Term:
+    return condition.args[0] if condition.op is Op.SURELY else condition
 
 
 def _for_all(statement: Term, *others: Term) -> Term:
