@@ -3,9 +3,12 @@
 The checker is imported on first use, which keeps `import proofcheck` and `--help` quick.
 """
 
-from os import PathLike
+from contextlib import ExitStack
+from os import PathLike, fspath
 
+from proofcheck.grading.policy import GradingError, Policy
 from proofcheck.results.counterexample import Counterexample, Table
+from proofcheck.results.grades import Grade, Mistake, ProblemGrade, Standing, Student
 from proofcheck.results.steps import FileReport, Finding, Mend, Report, Step
 from proofcheck.results.verdict import Verdict
 from proofcheck.terms.span import Span
@@ -16,14 +19,22 @@ __all__ = [
     "Counterexample",
     "FileReport",
     "Finding",
+    "Grade",
+    "GradingError",
     "Mend",
+    "Mistake",
+    "Policy",
+    "ProblemGrade",
     "Report",
     "Span",
+    "Standing",
     "Step",
+    "Student",
     "Table",
     "Verdict",
     "check",
     "check_text",
+    "grade",
 ]
 
 
@@ -31,13 +42,16 @@ def check(*paths: str | PathLike[str], jobs: int | None = None) -> Report:
     """Check proof files, and those in folders. A path that gives none is reported as an error.
 
     `jobs` is the number of processes. By default, large runs use every available core.
+    No settings, baseline or cache are read.
     """
-    from proofcheck.checking.batch import check_scripts
-    from proofcheck.checking.paths import find_proofs, read_found
+    from proofcheck.project.discovery import find_files, without_repeats
+    from proofcheck.project.driver import check_found
+    from proofcheck.project.settings import Settings
 
     if not paths:
         raise TypeError("check() needs at least one path")
-    return check_scripts([read_found(found) for path in paths for found in find_proofs(path)], jobs)
+    found = (each for path in paths for each in find_files(fspath(path), Settings()))
+    return check_found(without_repeats(found), jobs=jobs)
 
 
 def check_text(text: str, path: str = "<text>") -> FileReport:
@@ -46,3 +60,24 @@ def check_text(text: str, path: str = "<text>") -> FileReport:
     from proofcheck.language.reader import read_text
 
     return check_scripts([read_text(text, path)], jobs=1).files[0]
+
+
+def grade(
+    assignment: str | PathLike[str],
+    *submissions: str | PathLike[str],
+    policy: Policy | None = None,
+    jobs: int | None = None,
+) -> list[Grade]:
+    """Grade files, and the classes in folders and zips. Each student gets a grade.
+
+    Raises GradingError if the assignment is faulty, or if a path gives no submission.
+    """
+    from proofcheck.grading.assignment import Assignment
+    from proofcheck.grading.classes import grade_class
+    from proofcheck.grading.grader import Grader
+    from proofcheck.grading.roster import find_handins
+
+    grader = Grader(Assignment(assignment), policy or Policy())
+    with ExitStack() as zips:
+        handins = find_handins(map(fspath, submissions), [fspath(assignment)], zips)
+        return list(grade_class(grader, handins, jobs))

@@ -12,8 +12,11 @@ ROOT = Path(__file__).parent.parent
 LAYERS = [
     "__main__",
     "cli",
+    "pytest_plugin",
     "__init__",
+    "grading",
     "report",
+    "project",
     "documents",
     "checking",
     "proving",
@@ -25,6 +28,7 @@ LAYERS = [
 ]
 HOMES = {"z3": "solvers", "sympy": "solvers", "lark": "language"}
 HOMES |= {"markdown_it": "documents", "pylatexenc": "documents"}
+HOMES |= {"pathspec": "project", "tomli": "project", "pytest": "pytest_plugin"}
 FILES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
     for path in sorted((ROOT / "proofcheck").rglob("*.py"))

@@ -1,97 +1,86 @@
-"""`proofcheck check`."""
+"""The arguments of `proofcheck check`."""
 
-import sys
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from collections.abc import Callable
+from contextlib import suppress
 
-from proofcheck.cli.console import Status, complain, output_style, write_output
-from proofcheck.cli.progress import ProgressBar
-from proofcheck.results.steps import Report
-
-_STANDARD_INPUT = "-"
-
-
-def _as_text(report: Report, options: Namespace) -> str:
-    from proofcheck.report.terminal import render_text
-
-    return render_text(report, output_style(), options.quiet)
-
-
-def _as_json(report: Report, options: Namespace) -> str:
-    from proofcheck.report.as_json import render_json
-
-    return render_json(report)
-
-
-_FORMATS = {"text": _as_text, "json": _as_json}
+from proofcheck.cli.console import Status, job_count
+from proofcheck.cli.formats import FORMATS
+from proofcheck.results.gate import is_percentage
 
 
 def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
     parser = add_parser(
         "check",
-        help="check proof files",
-        description="Check each step of the proof files, and show why the false ones fail.",
-        epilog="The exit status is 0 if every step is proved or verified, 1 if not, "
+        help="check proof files and notes",
+        description="Check each step of proof files and notes, and show why the false ones fail.",
+        epilog="The exit status is 0 if the files pass, 1 if not, "
         "and 2 if the command could not run.",
     )
     parser.add_argument(
         "paths",
-        nargs="+",
+        nargs="*",
         metavar="PATH",
-        help="a proof file, a folder to search for *.proof, or - for standard input",
+        help="a proof file, a document, a folder to search, or - for a proof on standard input "
+        "(default: the `paths` setting, or else this folder)",
     )
-    parser.add_argument("--format", choices=_FORMATS, default="text", help="default: text")
+    parser.add_argument("--format", choices=FORMATS, default="text", help="default: text")
     parser.add_argument(
         "-j",
         "--jobs",
-        type=_job_count,
+        type=job_count,
         metavar="N",
         help="how many processes to use (default: one for each core, if there is enough work)",
     )
     parser.add_argument(
         "-q", "--quiet", action="store_true", help="in text, show only the faults and the count"
     )
+    parser.add_argument(
+        "--config", metavar="FILE", help="read [tool.proofcheck] from this TOML file"
+    )
+    once_or_often = parser.add_mutually_exclusive_group()
+    once_or_often.add_argument(
+        "--watch", action="store_true", help="check again whenever a file changes, until Ctrl-C"
+    )
+    once_or_often.add_argument(
+        "--update-baseline", action="store_true", help="accept the present findings in the baseline"
+    )
+    _add_settings(parser)
     parser.set_defaults(run=run)
 
 
-def _job_count(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise ArgumentTypeError(f"expected a whole number from 1, not {text!r}")
-    return int(text)
+def _add_settings(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("settings, which override those in pyproject.toml")
+    group.add_argument(
+        "--strict",
+        action=BooleanOptionalAction,
+        help="fail a document on unknown and skipped steps too",
+    )
+    group.add_argument(
+        "--min-coverage",
+        type=_percentage,
+        metavar="PERCENT",
+        help="fail if fewer than this share of the steps are decided",
+    )
+    group.add_argument(
+        "--baseline", metavar="FILE", help="do not fail on the findings accepted in this file"
+    )
+    group.add_argument(
+        "--no-baseline", dest="baseline", action="store_const", const="", help="accept none"
+    )
+    group.add_argument(
+        "--cache", action=BooleanOptionalAction, help="reuse the results of unchanged files"
+    )
+
+
+def _percentage(text: str) -> float:
+    with suppress(ValueError):
+        if is_percentage(value := float(text.removesuffix("%"))):
+            return value
+    raise ArgumentTypeError(f"expected a number from 0 to 100, not {text!r}")
 
 
 def run(options: Namespace) -> Status:
-    from proofcheck.checking.batch import check_scripts
-    from proofcheck.checking.paths import BadPath, find_proofs, read_found
-    from proofcheck.language.reader import read_text
+    from proofcheck.cli.checking import check_once, watch
 
-    if _STANDARD_INPUT in options.paths and sys.stdin is None:
-        complain("standard input is closed")
-        return Status.COULD_NOT_RUN
-    found = [
-        each
-        for path in options.paths
-        for each in ([path] if path == _STANDARD_INPUT else find_proofs(path))
-    ]
-    piped = _standard_input() if _STANDARD_INPUT in found else ""
-    with ProgressBar(sys.stderr) as bar:
-        scripts = [
-            read_text(piped, "<stdin>") if each == _STANDARD_INPUT else read_found(each)
-            for each in found
-        ]
-        report = check_scripts(scripts, options.jobs, bar.update)
-    written = write_output(_FORMATS[options.format](report, options))
-    bad_paths = [each for each in found if isinstance(each, BadPath)]
-    for bad in bad_paths:
-        complain(f"{bad.path}: {bad.reason}")
-    if bad_paths or not written:
-        return Status.COULD_NOT_RUN
-    return Status.PASSED if report.passed else Status.FAILED
-
-
-def _standard_input() -> str:
-    """As UTF-8, whatever the locale. Reading stops once the text is too long to be checked."""
-    from proofcheck.language.limits import FILE_SIZE
-
-    with open(sys.stdin.fileno(), encoding="utf-8-sig", errors="replace", closefd=False) as stream:
-        return stream.read(FILE_SIZE + 1)
+    return watch(options) if options.watch else check_once(options)

@@ -4,21 +4,26 @@ import json
 from dataclasses import asdict
 from typing import Any
 
+from proofcheck.results.gate import LENIENT, Gate
 from proofcheck.results.steps import Report, Step
 from proofcheck.results.verdict import Verdict
 
 VERSION = 1
 
 
-def render_json(report: Report) -> str:
+def render_json(report: Report, gate: Gate = LENIENT) -> str:
     counts = report.counts
     files = [
-        {"path": file.path, "passed": file.passed, "steps": list(map(step_fields, file.steps))}
+        {
+            "path": file.path,
+            "passed": file.passes(gate.strict),
+            "steps": list(map(step_fields, file.steps)),
+        }
         for file in report.files
     ]
     document = {
         "version": VERSION,
-        "passed": report.passed,
+        "passed": gate.passes(report),
         "counts": {verdict.value: counts[verdict] for verdict in Verdict},
         "files": files,
     }

@@ -3,10 +3,10 @@
 import textwrap
 from collections.abc import Iterator, Sequence
 
-from proofcheck.language.lines import Source
 from proofcheck.report.counterexample import failure_facts, model_lines
-from proofcheck.report.excerpt import excerpt
+from proofcheck.report.excerpt import excerpt, lines_of
 from proofcheck.report.style import Colour, Style
+from proofcheck.results.gate import LENIENT, Gate
 from proofcheck.results.steps import FileReport, Finding, Report, Step
 from proofcheck.results.verdict import Verdict
 
@@ -24,16 +24,29 @@ _COLOURS = {
 _MOST_LINES_OF_A_FACT = 12
 
 
-def render_text(report: Report, style: Style, quiet: bool = False) -> str:
+def render_text(report: Report, style: Style, quiet: bool = False, gate: Gate = LENIENT) -> str:
     """With `quiet`, only the faults and the count."""
     blocks: list[list[str]] = []
     for file in report.files:
         if not quiet:
             blocks.append(list(_listing(file, style)))
-        source = Source(file.source).lines if file.source else []
-        faults = [step for step in file.steps if not step.verdict.accepted]
-        blocks += [list(_fault(file.path, source, step, style)) for step in faults]
-    blocks.append([_count(report, style)])
+        blocks += _faults(file, style, gate.strict)
+    blocks.append([count_line(report, style)])
+    if shortfall := gate.shortfall(report):
+        blocks[-1].append(style.paint(shortfall, Colour.RED))
+    return _joined(blocks)
+
+
+def render_faults(file: FileReport, style: Style) -> str:
+    """Only the faults."""
+    return _joined(_faults(file, style))
+
+
+def _faults(file: FileReport, style: Style, strict: bool = False) -> list[list[str]]:
+    return [list(fault_lines(file, step, style)) for step in file.faults(strict)]
+
+
+def _joined(blocks: Sequence[Sequence[str]]) -> str:
     return "\n".join("".join(line.rstrip() + "\n" for line in block) for block in blocks)
 
 
@@ -70,7 +83,9 @@ def _caveats(finding: Finding) -> Iterator[str]:
         yield f"provided {'; '.join(finding.provided)}"
 
 
-def _fault(path: str, source: Sequence[str], step: Step, style: Style) -> Iterator[str]:
+def fault_lines(file: FileReport, step: Step, style: Style) -> Iterator[str]:
+    """The first gives the place, the verdict and the message."""
+    path, source = file.path_of(step), lines_of(file.source_of(step))
     finding, colour = step.finding, _COLOURS[step.verdict]
     place = style.paint(f"{style.safe(path)}:{step.line}:{step.column}:", Colour.BOLD)
     message = style.safe(finding.message)
@@ -116,7 +131,7 @@ def _wrapped(text: str, columns: int, style: Style) -> list[str]:
     )
 
 
-def _count(report: Report, style: Style) -> str:
+def count_line(report: Report, style: Style) -> str:
     counts = report.counts
     total = f"{_plural(counts.total(), 'step')} in {_plural(len(report.files), 'file')}"
     parts = [
@@ -124,7 +139,9 @@ def _count(report: Report, style: Style) -> str:
         for verdict in Verdict
         if counts[verdict]
     ]
-    return f"{total}: {', '.join(parts)}" if parts else total
+    accepted = sum(step.baselined for file in report.files for step in file.steps)
+    baseline = f" ({accepted} in the baseline)" if accepted else ""
+    return f"{total}: {', '.join(parts)}{baseline}" if parts else total
 
 
 def _tally(count: int, verdict: Verdict) -> str:

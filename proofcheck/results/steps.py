@@ -50,6 +50,7 @@ class Step:
     path: str | None = None  # if it stands in another file: an `\input`, or a sidecar
     cell: tuple[int, int] | None = None  # in a notebook: the cell, and the line in it, from 1
     group: str | None = None  # the title of the part of a document that it stands in
+    baselined: bool = False  # a fault that the project has accepted for now
 
     @property
     def verdict(self) -> Verdict:
@@ -82,10 +83,14 @@ class FileReport:
     # The other files that the result depends on, with those that were sought and are missing.
     depends_on: tuple[str, ...] = ()
     other_sources: tuple[tuple[str, str], ...] = field(default=(), repr=False)  # by `Step.path`
+    # False if a process was killed or a bug was met on the way, so that another run may differ.
+    repeatable: bool = field(default=True, compare=False)
 
     def faults(self, strict: bool = False) -> tuple[Step, ...]:
-        """The steps that make it fail, one for each slip. Only a document is lenient unless `strict`."""
-        steps = [step for step in self.steps if step.finding.same_slip is None]
+        """The steps that make it fail, one for each slip. A document is lenient unless `strict`."""
+        steps = [
+            step for step in self.steps if step.finding.same_slip is None and not step.baselined
+        ]
         if self.is_document and not strict:
             return tuple(step for step in steps if step.verdict.flagged)
         return tuple(

@@ -54,10 +54,12 @@ def test_the_exit_status(paths, status, capsys):
     [
         [],
         ["prove"],
-        ["check"],
         ["check", "-j0", "."],
         ["check", "-jx", "."],
         ["check", "--format=x"],
+        ["check", "--min-coverage=101"],
+        ["check", "--min-coverage=nan"],
+        ["check", "--watch", "--update-baseline"],
     ],
 )
 def test_bad_usage(arguments, capsys):
@@ -70,7 +72,7 @@ def test_bad_usage(arguments, capsys):
     ("path", "reason"),
     [
         ("gone.proof", "there is no such file or folder"),
-        ("empty", "this folder has no .proof files"),
+        ("empty", "this folder has no proof files or documents to check"),
     ],
 )
 def test_a_bad_path_does_not_stop_the_others(path, reason, capsys):
@@ -90,7 +92,7 @@ def test_a_binary_file_is_an_error_in_the_report(capsys):
 
 def test_folders_are_walked_in_order(capsys):
     wanted = ["in/a.proof", "in/b.proof/x.proof", "in/c/d/e.proof", "in/z.proof"]
-    for path in [*reversed(wanted), "in/.git/x.proof", "in/.x.proof", "in/notes.txt"]:
+    for path in [*reversed(wanted), "in/.git/x.proof", "in/.x.proof", "in/notes.csv"]:
         write(path, TRUE)
     os.symlink("..", "in/c/loop")
     assert main(["check", "--format", "json", "in"]) == 0

@@ -1,0 +1,43 @@
+"""From the files found to a report. Only those that the cache cannot answer for are checked."""
+
+import os
+from collections.abc import Callable, Sequence
+
+from proofcheck.project.cache import Cache
+from proofcheck.project.discovery import Found
+from proofcheck.results.steps import FileReport, Report
+
+
+def check_found(
+    found: Sequence[Found],
+    cache: Cache | None = None,
+    jobs: int | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> Report:
+    """The report is the same with a cache as without."""
+    files = [each for each in found if each.trouble is None and each.text is None]
+    reports = {each: hit for each in files if cache and (hit := cache.get(each.path))}
+    if missed := [each for each in found if each not in reports]:
+        from proofcheck.project.reading import check_afresh
+
+        fresh = dict(zip(missed, check_afresh(missed, jobs, progress).files, strict=True))
+        if cache:
+            cache.keep([fresh[each] for each in files if each in fresh])
+        reports |= fresh
+    parts = _parts_of_others([reports[each] for each in found])
+    return Report(tuple(reports[each] for each in found if each.is_named or each.path not in parts))
+
+
+def _parts_of_others(reports: Sequence[FileReport]) -> set[str]:
+    """The files that a document takes in with `\\input`. Alone, they would lack its context."""
+    taken = {
+        report.path: {os.path.abspath(path) for path, _ in report.other_sources}
+        for report in reports
+        if report.other_sources
+    }
+    parts: set[str] = set()
+    for report in reversed(reports):  # of files that take each other in, the first stays
+        place = os.path.abspath(report.path)
+        if any(place in taken[path] for path in taken.keys() - parts - {report.path}):
+            parts.add(report.path)
+    return parts

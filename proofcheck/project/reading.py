@@ -1,0 +1,21 @@
+"""Files read and checked. Alone in this package it loads the checker, so import it only at need."""
+
+from collections.abc import Sequence
+
+from proofcheck.checking.batch import Progress, check_scripts
+from proofcheck.language.reader import read_file, read_text
+from proofcheck.language.statements import Invalid, Script
+from proofcheck.project.discovery import Found
+from proofcheck.results.steps import Report
+from proofcheck.terms.span import Span
+
+
+def check_afresh(found: Sequence[Found], jobs: int | None, progress: Progress | None) -> Report:
+    return check_scripts(list(map(_read, found)), jobs, progress)
+
+
+def _read(found: Found) -> Script:
+    """A bad path reads as one error, so that a report cannot pass by having checked nothing."""
+    if found.trouble is not None:
+        return Script(found.path, "", (Invalid(Span(1, 1, 1, 2), found.trouble, ""),))
+    return read_file(found.path) if found.text is None else read_text(found.text, found.path)
