@@ -107,7 +107,10 @@ def couplings(completion: Completion) -> Iterator[Completion]:
             yield completion.putting(that.subject, value, without=that.source)
     for draw in (draw for draw in roots if draw not in single and draw.source.op is Op.FORALL):
         if all(used.data.serial >= 0 for used in draw.law.symbols) and len(draw.subject.args) == 2:
-            yield _all_alike(completion, draw)
+            alike = _all_alike(completion, draw)
+            # What is said of the family as a whole, such as `iid(X)`, cannot be rewritten.
+            if draw.subject not in alike.obligation.symbols:
+                yield alike
     drawn = {family_of(draw.subject) for draw in draws_in(split_up(obligation.hypotheses))}
     free = [s for s in obligation.claim.symbols if s.random and s not in drawn and not s.args[1:]]
     for draw, name in islice(product(single, free), _MOST_COUPLED):

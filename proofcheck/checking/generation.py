@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from proofcheck.proving.catalogue import EVERY_RULE
-from proofcheck.proving.dependence import conditioned_on, family_of
+from proofcheck.proving.dependence import conditioned_on, family_of, is_function_of
 from proofcheck.proving.problem import Cost
 from proofcheck.proving.prover import prove
 from proofcheck.terms.binding import bind, fresh, is_family_member, opened, random_variables
@@ -165,7 +165,7 @@ def _parents_first(draws: list[Draw]) -> list[Draw] | None:
     while waiting := [draw for draw in draws if draw not in ordered]:
         later = {family_of(draw.subject) for draw in waiting}
         ready = [d for d in waiting if all(later.isdisjoint(p.symbols) for p in d.parents)]
-        if not ready or any(d.law.random and not d.parents for d in ready):
+        if not ready or not all(is_function_of(d.law, set(d.parents)) for d in ready):
             return None
         ordered += ready
     return ordered

@@ -18,7 +18,7 @@ from proofcheck.proving.calculus.cases import (
     require_value,
     within,
 )
-from proofcheck.proving.calculus.derivatives import derivative_at, two_sided_limit
+from proofcheck.proving.calculus.derivatives import OneSided, derivative_at, two_sided_limit
 from proofcheck.proving.calculus.integrals import integral
 from proofcheck.proving.calculus.limits import limit, subsequences
 from proofcheck.proving.calculus.presupposed import is_presupposed
@@ -82,7 +82,14 @@ class Analysis:
         self.is_certain = True  # that the term has a value wherever one is given
 
     def tree(self, term: Term, scope: Scope) -> Term:
-        return by_cases(lambda branch: self._value(term, branch), within(scope, term))
+        def calculate(branch: Scope) -> Term:
+            try:
+                return self._value(term, branch)
+            except OneSided as one_side:
+                self.is_certain = False
+                return one_side.value
+
+        return by_cases(calculate, within(scope, term))
 
     def resolved(self, term: Term, scope: Scope) -> Term:
         """An equal term, defined in the same cases, with closed forms for what has them."""

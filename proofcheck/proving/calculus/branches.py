@@ -6,6 +6,7 @@ from proofcheck.proving.algebra.scope import Scope
 from proofcheck.proving.algebra.signs import SIGNS_OF
 from proofcheck.proving.calculus.cases import Diverges, Stuck, decide, require_value
 from proofcheck.terms.build import ONE, ZERO, ge, log, mul, neg, number, sub
+from proofcheck.terms.definedness import defined
 from proofcheck.terms.ops import COMPARISONS, Op
 from proofcheck.terms.sets import is_integer, membership
 from proofcheck.terms.term import Sort, Term
@@ -33,6 +34,8 @@ class Branches(ABC):
         match condition.op:
             case Op.NOT:
                 return not self.is_true(args[0])
+            case Op.DEFINED:
+                return self.is_true(defined(args[0]))
             case Op.AND:
                 return all(map(self.is_true, args))
             case Op.OR:

@@ -2,7 +2,7 @@
 
 from proofcheck.proving.algebra.derivative import derivative, outer_derivative
 from proofcheck.proving.algebra.scope import Scope
-from proofcheck.proving.calculus.cases import Diverges, Stuck, decide, holds, require_value
+from proofcheck.proving.calculus.cases import Diverges, decide, holds, require_value
 from proofcheck.proving.calculus.limits import limit
 from proofcheck.proving.calculus.presupposed import is_presupposed
 from proofcheck.proving.calculus.univariate import put
@@ -30,7 +30,7 @@ from proofcheck.terms.build import (
     negate,
     sub,
 )
-from proofcheck.terms.definedness import granting, has_value
+from proofcheck.terms.definedness import defined, granting, has_value
 from proofcheck.terms.ops import COMPARISONS, CONNECTIVES, Op
 from proofcheck.terms.sets import is_finite, membership, rational_value
 from proofcheck.terms.term import Sort, Term
@@ -39,6 +39,13 @@ from proofcheck.terms.term import Sort, Term
 _SMOOTH = frozenset(
     {Op.ADD, Op.MUL, Op.NEG, Op.DIV, Op.EXP, Op.LOG, Op.SIN, Op.COS, Op.ARCTAN, Op.PHI}
 )
+
+
+class OneSided(Exception):
+    """The term is defined on one side only. Books differ on whether its limit exists."""
+
+    def __init__(self, value: Term) -> None:
+        self.value = value
 
 
 def derivative_at(body: Term, variable: Term, point: Term, scope: Scope) -> Term:
@@ -54,7 +61,6 @@ def derivative_at(body: Term, variable: Term, point: Term, scope: Scope) -> Term
 
 
 def two_sided_limit(body: Term, variable: Term, point: Term, scope: Scope) -> Term:
-    """A term that is defined on one side only is left open, since books differ on it."""
     sides = []
     for side in (1, -1):
         try:
@@ -65,7 +71,7 @@ def two_sided_limit(body: Term, variable: Term, point: Term, scope: Scope) -> Te
     if not sides or (len(sides) == 2 and holds(Op.NE, sides[0] - sides[1], scope)):
         raise Diverges
     if len(sides) == 1:
-        raise Stuck
+        raise OneSided(sides[0].term())
     return sides[0].term()
 
 
@@ -91,6 +97,8 @@ def smooth_where(term: Term, variables: tuple[Term, ...], scope: Scope) -> Term:
             case Op.IF:
                 sides = (implies(args[0], visit(args[1])), implies(negate(args[0]), visit(args[2])))
                 return all_of(visit(args[0]), *sides)
+            case Op.DEFINED:
+                return visit(defined(args[0]))
             case Op.IN if (spelt_out := membership(*args)) is not part:
                 return all_of(visit(args[0]), visit(spelt_out))
             case Op.SUM | Op.PRODUCT if is_finite(args[0]) and not varies(args[0]):

@@ -88,7 +88,9 @@ def by_the_slope(problem: Problem) -> bool:
     ):
         return False
     return all(
-        problem.prove(problem.goal, assuming=[*needs[:place], negate(need)], cost=Cost.LOW)
+        problem.prove(
+            problem.goal, problem.scope.assuming(*needs[:place], negate(need)), cost=Cost.LOW
+        )
         for place, need in enumerate(needs)
     )
 

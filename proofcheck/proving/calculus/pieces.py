@@ -59,7 +59,7 @@ class Piece:
     variable: Term
     inside: Scope
     body: Term  # defined throughout
-    is_elementary: bool  # if not, it has parts such as declared functions, which may be undefined
+    is_elementary: bool  # if not, it has parts such as declared functions, which may jump
 
     def is_inhabited(self, scope: Scope, whole: bool = False) -> bool:
         if is_infinite(self.low) or is_infinite(self.high):
@@ -141,6 +141,8 @@ class _Interval(Branches):
             case Op.DIV | Op.LOG | Op.POW | Op.GAMMA | Op.FACTORIAL | Op.BINOM:
                 pass
             case op if op not in _TOTAL:
+                if not self._inside.knows_defined(term):
+                    raise Stuck
                 self.is_elementary = False
                 return term
         return term.with_args([self.smoothed(arg) for arg in args])

@@ -43,6 +43,7 @@ from proofcheck.terms.build import (
     ZERO,
     add,
     any_of,
+    exp,
     expect,
     if_else,
     mul,
@@ -157,7 +158,9 @@ def _candidates(integrand: Term, x: Term, scope: Scope) -> Iterator[tuple[Term, 
     body = guarded(Poly.read(integrand))
     for subject in compound_subjects(scope):
         for stated in stated_laws(subject, scope):
-            if (changed := _in_terms_of(body, Poly.read(subject), x, scope)) is not None:
+            if subject.op is Op.LOG and subject.args[0] in random_variables(body):
+                yield subject, at_outcome(body, {subject.args[0]: exp(x)}), stated
+            elif (changed := _in_terms_of(body, Poly.read(subject), x, scope)) is not None:
                 yield subject, changed, stated
     for combination in _combinations(integrand):
         if (derived := derived_law(combination, scope)) is not None:

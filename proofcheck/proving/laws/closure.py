@@ -77,7 +77,7 @@ def derived_law(poly: Poly, scope: Scope) -> Affine | None:
     total: Affine | None = laws[0]
     if len(laws) > 1:
         total = _added(laws, Poly.sum)
-        if not _are_independent([summand.term() for summand in summands], scope):
+        if not are_mutually_independent([summand.term() for summand in summands], scope):
             return None
     if total is None or not scope.knows(has_valid_parameters(total.law)):
         return None
@@ -126,12 +126,12 @@ def _share_of_a_total(part: Term, total: Poly, scope: Scope) -> Affine | None:
     own, rest = derived_law(Poly.atom(part) * line[0], scope), derived_law(line[1], scope)
     if not own or not rest or own.name != "Gamma" or own.shift or rest.shift:
         return None
-    if _shared(own) != _shared(rest) or not _are_independent([part, line[1].term()], scope):
+    if _shared(own) != _shared(rest) or not are_mutually_independent([part, line[1].term()], scope):
         return None
     return Affine("Beta", (own.parameters[0], rest.parameters[0])).mapped(quotient(UNIT, line[0]))
 
 
-def _are_independent(terms: Sequence[Term], scope: Scope) -> bool:
+def are_mutually_independent(terms: Sequence[Term], scope: Scope) -> bool:
     return "independence" in scope.setting.rules and all(
         are_independent([term], terms[:place], (), scope) for place, term in enumerate(terms)
     )
@@ -189,7 +189,7 @@ def _least_exponential(atom: Term, scope: Scope) -> Affine | None:
             return None
         rate += quotient(UNIT, law.scale)
     exponential = Affine("Gamma", (UNIT, UNIT), quotient(UNIT, rate))
-    return exponential if _are_independent(atom.args, scope) else None
+    return exponential if are_mutually_independent(atom.args, scope) else None
 
 
 def _over_a_family(atom: Term, scope: Scope) -> Affine | None:
@@ -199,7 +199,7 @@ def _over_a_family(atom: Term, scope: Scope) -> Affine | None:
     each = derived_law(inside.poly(body), inside)
     if each is None or "independence" not in scope.setting.rules:
         return None
-    if not _are_mutually_independent(atom, index, inside):
+    if not _has_independent_terms(atom, index, inside):
         return None
 
     def total(values: list[Poly]) -> Poly:
@@ -221,7 +221,7 @@ def _over_a_family(atom: Term, scope: Scope) -> Affine | None:
     return None
 
 
-def _are_mutually_independent(atom: Term, index: Term, inside: Scope) -> bool:
+def _has_independent_terms(atom: Term, index: Term, inside: Scope) -> bool:
     """The terms read different members of one independent family, which makes pairs enough."""
     families = {used for used in atom.args[-1].symbols if used.random}
     kinds = (Op.IID, Op.INDEPENDENT_FAMILY)

@@ -15,8 +15,8 @@ from proofcheck.proving.calculus.cases import (
 from proofcheck.proving.calculus.integrals import require_integrable
 from proofcheck.proving.calculus.pieces import pieces
 from proofcheck.proving.calculus.series import require_summable
-from proofcheck.proving.calculus.univariate import put
-from proofcheck.proving.dependence import are_determined, held_variables
+from proofcheck.proving.calculus.univariate import new_variable, put
+from proofcheck.proving.dependence import are_determined, family_of, held_variables
 from proofcheck.proving.laws.averaging import (
     Integrand,
     integrands,
@@ -25,8 +25,9 @@ from proofcheck.proving.laws.averaging import (
     weighted,
 )
 from proofcheck.proving.laws.stated import has_laws, stated_laws
-from proofcheck.terms.binding import at_outcome, is_family_member, random_variables
-from proofcheck.terms.build import FALSE, TRUE, is_infinite, make, mul
+from proofcheck.proving.rules.independence import possible_values
+from proofcheck.terms.binding import at_outcome, instance, is_family_member, random_variables
+from proofcheck.terms.build import FALSE, INT, TRUE, TWO, ZERO, add, is_infinite, make, mul
 from proofcheck.terms.definedness import pinned_values
 from proofcheck.terms.laws import support
 from proofcheck.terms.ops import Op
@@ -42,6 +43,9 @@ _MOST_GENERATIONS = 8
 
 def expectation_converges(claim: Term, scope: Scope) -> Term | None:
     """The rewrite of a CONVERGES. The integrand is taken to be defined."""
+    if claim.args[0].op is Op.ENTROPY:
+        parts = claim.args[0].args[0].args
+        return TRUE if all(possible_values(part, scope) for part in parts) else None
     if claim.args[0].op is not Op.EXPECT:
         return None
     integrand, conditions = claim.args[0].args
@@ -91,6 +95,8 @@ def has_all_moments(
             return all_have(args[0])
         case Op.EXPECT if not held and not pinned_values(args[1]):
             return all_have(args[0])
+        case Op.SUM if args[0].random and args[0].op is Op.RANGE and is_finite(args[0]):
+            return all_have(*args[0].args) and _is_a_sum_of_copies(term, held, scope)
         case Op.SUM | Op.PRODUCT | Op.MINIMUM | Op.MAXIMUM if is_finite(args[0]):
             _, body, inner = scope.open(term)
             return not args[0].random and has_all_moments(body, held, inner, generations)
@@ -112,6 +118,16 @@ def has_all_moments(
         and scope.knows(make(Op.OR, FALSE, *(event for event, _ in stated.branches)))
         for stated in stated_laws(term, scope)
     )
+
+
+def _is_a_sum_of_copies(total: Term, held: tuple[Term, ...], scope: Scope) -> bool:
+    """Its terms have one law, with all moments. However many there are, Hölder bounds the sum."""
+    index, inside = new_variable(INT, scope, total)
+    body = instance(total, index)
+    members = random_variables(body)
+    are_copies = all(make(Op.IID, family_of(m)) in scope.knowledge.about_laws for m in members)
+    others = at_outcome(body, dict.fromkeys(members, ZERO))
+    return are_copies and index not in others.symbols and has_all_moments(body, held, inside)
 
 
 def _has_few_values(variable: Term) -> bool:
@@ -154,7 +170,7 @@ def _by_tonelli(part: Poly, conditions: Term, scope: Scope, steps: int) -> None:
         tree = integrated(integrand, scope, by_parameters=False)
         if is_closed(tree):
             return _require_integrable(scope.poly(tree), conditions, scope, steps - 1)
-        if tree is UNDEFINED:
+        if tree is UNDEFINED and scope.knows_defined(size):
             raise Diverges
     raise Stuck
 
@@ -165,8 +181,10 @@ def _compare_at_the_ends(integrand: Integrand, scope: Scope) -> None:
         return
     parts = weighted(integrand.body, integrand.variable, law, scope)
     x = parts.variable
+    # The first terms of a series do not matter, and a normal form may be undefined at them.
+    low = scope.normal(add(parts.low, TWO)) if parts.whole else parts.low
     try:
-        found = pieces(parts.body, x, parts.low, parts.high, scope, parts.whole)
+        found = pieces(parts.body, x, low, parts.high, scope, parts.whole)
     except Diverges:
         raise Stuck from None  # a normal form may be undefined where the integrand is not
     for piece in found:

@@ -4,6 +4,7 @@ from proofcheck.proving.laws import (
     averaging,
     conditioning,
     exchanges,
+    gaussian,
     goals,
     integrability,
     weak_law,
@@ -17,6 +18,7 @@ laws = Rule(
     rewrites=(
         (Op.EXPECT, averaging.integrate_out),
         (Op.EXPECT, conditioning.by_the_posterior),
+        (Op.EXPECT, gaussian.given_a_combination),
         (Op.EXPECT, conditioning.given_a_likely_value),
         (Op.LIMIT, weak_law.limit_of_a_chance),
         # These are applied by `calculus.analysis.convergence`, not by the normaliser.
@@ -27,6 +29,7 @@ laws = Rule(
     facts=(goals.within_the_support,),
     moves=(
         Tactic(Cost.LOW, goals.has_the_law),
+        Tactic(Cost.LOW, gaussian.uncorrelated_are_independent),
         Tactic(Cost.LOW, goals.by_its_chance),
         Instances(Cost.LOW, exchanges.exchanged, normal=True),
         Instances(Cost.MIDDLE, goals.sure_hypotheses),
