@@ -1,25 +1,27 @@
 """Many files checked at once, by several processes.
 
-The files are read first and the jobs forked afterwards, so only step numbers and results travel.
+Proofs are read first and the jobs forked afterwards, so only step numbers and results travel.
 """
 
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from time import monotonic
+from typing import Any
 
 from proofcheck.checking.jobs import available_cores, in_jobs
 from proofcheck.checking.outline import outline
 from proofcheck.checking.runner import FileChecker, as_step
 from proofcheck.language.statements import Script
-from proofcheck.results.steps import Finding, Report, Step
+from proofcheck.results.steps import FileReport, Finding, Report, Step
 from proofcheck.results.verdict import Verdict
 from proofcheck.solvers.smt import worker
+from proofcheck.terms.span import Span
 
 Progress = Callable[[int, int], None]  # the steps done, and their total
 _Place = tuple[int, int]  # the index of a file, and of a step in it
-_Result = Step | Finding | None  # a bare finding says why the step was not checked
+_Result = Step | FileReport | Finding | None  # a bare finding says why the step was not checked
 _Outcome = tuple[_Result, bool]  # and whether another run would give the same
 _Results = Generator[tuple[_Place, _Outcome], None, None]
 
@@ -30,13 +32,30 @@ _SECONDS_OF_TRIAL = 0.2
 _SHORTEST_RUN = 4
 
 
+@dataclass(frozen=True)
+class WholeFile:
+    """A file whose steps cannot be shared out, and which therefore counts as one."""
+
+    path: str
+    check: Callable[[str], FileReport]
+
+    def __len__(self) -> int:
+        return 1
+
+    def step(self, index: int) -> FileReport:
+        return self.check(self.path)
+
+
+_Checker = FileChecker | WholeFile
+
+
 def check_scripts(
-    scripts: Sequence[Script], jobs: int | None = None, progress: Progress | None = None
+    scripts: Sequence[Script | WholeFile], jobs: int | None = None, progress: Progress | None = None
 ) -> Report:
     """The report does not depend on `jobs`, whose default suits the cores and the work."""
     if jobs is not None and jobs < 1:
         raise ValueError(f"jobs must be at least 1, not {jobs}")
-    checkers = [FileChecker(script) for script in scripts]
+    checkers = [FileChecker(each) if isinstance(each, Script) else each for each in scripts]
     places = [(file, i) for file, checker in enumerate(checkers) for i in range(len(checker))]
     if jobs is None:
         results = _in_jobs_if_slow(checkers, places, available_cores())
@@ -51,21 +70,27 @@ def check_scripts(
                 disturbed.add(file)
             if progress:
                 progress(done, len(places))
-    reports = list(map(FileChecker.report, checkers, map(_steps, scripts, found)))
+    reports = list(map(_report, scripts, checkers, found))
     for file in disturbed:
         reports[file] = replace(reports[file], repeatable=False)
     return Report(tuple(reports))
 
 
-def _steps(script: Script, results: Sequence[_Result]) -> list[Step | None]:
-    tasks = outline(script) if any(isinstance(result, Finding) for result in results) else []
-    return [
-        as_step(tasks[index], result) if isinstance(result, Finding) else result
-        for index, result in enumerate(results)
-    ]
+def _report(script: Script | WholeFile, checker: _Checker, results: Sequence[Any]) -> FileReport:
+    if isinstance(script, Script) and isinstance(checker, FileChecker):
+        tasks = outline(script) if any(isinstance(result, Finding) for result in results) else []
+        return checker.report(
+            as_step(tasks[index], result) if isinstance(result, Finding) else result
+            for index, result in enumerate(results)
+        )
+    if isinstance(results[0], FileReport):
+        return results[0]
+    # An error, since `unknown` would let a document pass of which nothing was checked.
+    finding = replace(results[0], verdict=Verdict.ERROR)
+    return FileReport(script.path, (Step("statement", 1, 1, Span(1, 1, 1, 2), "", None, finding),))
 
 
-def _in_process(checkers: Sequence[FileChecker], places: Sequence[_Place]) -> _Results:
+def _in_process(checkers: Sequence[_Checker], places: Sequence[_Place]) -> _Results:
     for file, index in places:
         result: _Result
         losses = worker.losses
@@ -78,7 +103,7 @@ def _in_process(checkers: Sequence[FileChecker], places: Sequence[_Place]) -> _R
 
 
 def _in_jobs_if_slow(
-    checkers: Sequence[FileChecker], places: Sequence[_Place], count: int
+    checkers: Sequence[_Checker], places: Sequence[_Place], count: int
 ) -> _Results:
     """Steps vary too much in cost to be counted. The clock decides only where they are checked."""
     started = monotonic()
@@ -91,7 +116,7 @@ def _in_jobs_if_slow(
             return
 
 
-def _in_jobs(checkers: Sequence[FileChecker], places: Sequence[_Place], count: int) -> _Results:
+def _in_jobs(checkers: Sequence[_Checker], places: Sequence[_Place], count: int) -> _Results:
     waiting = deque(places)
     runs = iter(lambda: _next_run(waiting, count) if waiting else None, None)
     return in_jobs(

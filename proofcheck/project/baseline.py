@@ -13,6 +13,7 @@ from pathlib import Path
 
 from proofcheck.project.storage import ProjectError, read_text, write_atomically
 from proofcheck.results.steps import FileReport, Report, Step
+from proofcheck.results.verdict import Verdict
 
 VERSION = 1
 _Place = tuple[str, int, int, tuple[int, int] | None]  # a path, line, column and notebook cell
@@ -154,6 +155,8 @@ def _entries(path: Path, document: object) -> Iterator[Entry]:
     for number, item in enumerate(document["findings"], start=1):
         if missing := _missing(item, names):
             raise _damaged(path, f"finding {number} has no string `{missing[0]}`")
+        if item["verdict"] not in list(Verdict):
+            raise _damaged(path, f"finding {number} has the unknown verdict {item['verdict']!r}")
         yield Entry(*(item[name] for name in names))
 
 

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from proofcheck.checking.paths import DOCUMENT_SUFFIXES, SUFFIX
+from proofcheck.checking.paths import SUFFIX, is_document
 
 # In a notebook's JSON, a backslash comes before each quote.
 _USE = re.compile(r"""use(?=\s*\\?["“”'‘]([^"“”\n]{1,4096})["“”'’])""")
@@ -23,7 +23,7 @@ _LARGEST_FILE = 100_000_000  # no reader takes more
 def dependencies(path: str) -> list[str]:
     """The file itself is among them."""
     pending = [path]
-    if path.lower().endswith(DOCUMENT_SUFFIXES):
+    if is_document(path):
         pending.append(os.path.splitext(path)[0] + SUFFIX)
     found, followed = set(), set()
     while pending:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from proofcheck.checking.paths import DOCUMENT_SUFFIXES, SUFFIX
+from proofcheck.checking.paths import SUFFIX, is_document
 from proofcheck.project.ignoring import IgnoreRules
 from proofcheck.project.settings import Settings
 
@@ -42,7 +42,7 @@ def without_repeats(found: Iterable[Found]) -> list[Found]:
 
 
 def is_checkable(name: str) -> bool:
-    return name.endswith(SUFFIX) or name.lower().endswith(DOCUMENT_SUFFIXES)
+    return name.endswith(SUFFIX) or is_document(name)
 
 
 def _walk(folder: str, rules: IgnoreRules) -> Iterator[Found]:
@@ -55,9 +55,7 @@ def _walk(folder: str, rules: IgnoreRules) -> Iterator[Found]:
         return
     # A sidecar is part of its document, and is left out even if the document is.
     sidecars = {
-        os.path.splitext(entry.name)[0] + SUFFIX
-        for entry in entries
-        if entry.name.lower().endswith(DOCUMENT_SUFFIXES)
+        os.path.splitext(entry.name)[0] + SUFFIX for entry in entries if is_document(entry.name)
     }
     for entry in entries:
         path = entry.name if folder == os.curdir else entry.path

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from proofcheck.checking.batch import Progress, check_scripts
+from proofcheck.checking.batch import Progress, WholeFile, check_scripts
+from proofcheck.checking.paths import is_document
 from proofcheck.language.reader import read_file, read_text
 from proofcheck.language.statements import Invalid, Script
 from proofcheck.project.discovery import Found
@@ -14,8 +15,14 @@ def check_afresh(found: Sequence[Found], jobs: int | None, progress: Progress | 
     return check_scripts(list(map(_read, found)), jobs, progress)
 
 
-def _read(found: Found) -> Script:
+def _read(found: Found) -> Script | WholeFile:
     """A bad path reads as one error, so that a report cannot pass by having checked nothing."""
     if found.trouble is not None:
         return Script(found.path, "", (Invalid(Span(1, 1, 1, 2), found.trouble, ""),))
-    return read_file(found.path) if found.text is None else read_text(found.text, found.path)
+    if found.text is not None:
+        return read_text(found.text, found.path)
+    if is_document(found.path):
+        from proofcheck.documents.checker import check_document
+
+        return WholeFile(found.path, check_document)
+    return read_file(found.path)

@@ -119,6 +119,12 @@ def test_a_newer_or_damaged_baseline_is_refused_and_left_alone(project, text, ca
     assert Path("known.json").read_text() == text
 
 
+def test_a_misspelt_verdict_is_refused(project):
+    project.write("known.json", Path("known.json").read_text().replace("refuted", "Refuted"))
+    assert project.check() == 2
+    assert "finding 1 has the unknown verdict 'Refuted'" in project.err
+
+
 def test_a_missing_baseline_is_an_error(project):
     assert project.check("--baseline", "gone.json") == 2
     assert "there is no such baseline" in project.err
