@@ -137,7 +137,9 @@ class Judge:
         for some in dict.fromkeys([tuple(lemmas[-1:]), tuple(lemmas)]):
             support = self._support(some, question, cited=True)
             aided = replace(question, lemmas=support.statements)
-            attempt = is_true(aided, [ARITHMETIC], Cost.HIGH)
+            attempt = is_true(
+                aided, [ARITHMETIC], Cost.HIGH if len(some) == len(lemmas) else Cost.FREE
+            )
             if attempt.proved:
                 if not is_defined(aided, Cost.HIGH):
                     return _found(Verdict.UNKNOWN, "a term within the theorem may be undefined")

@@ -74,6 +74,9 @@ def instances(
             for values in islice(chain(matched, product(*choices)), _MOST_INSTANCES):
                 if (universal, values) in tried or len(found) >= _MOST_INSTANCES:
                     continue
+                # A recurrence comes to an end on numerals, but on `k`, `k - 1`, ... it never does.
+                if round_ > 1 and any(value.symbols for value in values):
+                    continue
                 tried.add((universal, values))
                 claim = implies(universal.premise, universal.body)
                 claim = specialised(universal.variables, values, claim)

@@ -15,7 +15,7 @@ from proofcheck.terms.term import Term
 
 
 class Cost(IntEnum):
-    """Cheaper moves are tried first, and a subgoal gets only those cheaper than its parent's."""
+    """Cheaper moves are tried first."""
 
     FREE = auto()  # normalising, and one question to the solver
     LOW = auto()
@@ -44,7 +44,7 @@ class Problem:
     goal: Term  # as written
     scope: Scope
     engine: Engine
-    cost: Cost  # of the dearest move allowed
+    cost: Cost  # of the dearest move allowed to its subgoals
     depth: int  # 0 for the step's own claim
     context: list[Term]  # the normal facts that bear on it
     linked: Sequence[Term] = ()  # true facts in the normal forms of other orders of conditioning

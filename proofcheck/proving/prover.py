@@ -81,6 +81,7 @@ class Prover:
         self._stand_ins: dict[Term, Term] = {}
         self._constants = 0
         self._depth = 0
+        self._subgoals = 0
         self._asking = 0
 
     def _is_subsumed(self, move: Instances | Tactic) -> bool:
@@ -122,6 +123,7 @@ class Prover:
         if self._depth >= _DEEPEST:
             cost = Cost.FREE
         self._depth += 1
+        self._subgoals += 1
         try:
             local = [fact for fact in assuming if _is_local(fact)]
             shared = [fact for fact in assuming if fact not in local]
@@ -227,17 +229,19 @@ class Prover:
     def _settle(self, goal: Term, views: Iterable[Scope], cost: Cost) -> bool:
         problems = []
         for scope in views:
-            if (goal, scope, cost) in self._settled:
-                return self._settled[goal, scope, cost]
             normal = scope.condition(goal)
             if normal is TRUE:
                 return True
+            if not problems:
+                # How a goal was written matters little once every rule is in force.
+                key = (normal if "moments" in self._names else goal, scope, cost)
+                if key in self._settled:
+                    return self._settled[key]
             context = context_of([normal], scope, 4 if self._depth == 0 else 2, goal)
             context = [fact for fact in context if not is_quantified(fact)]
             problems.append(Problem(goal, scope, self, cost, self._depth, context))
             if not is_quantified(normal) and problems[-1].follows_from():
                 return True
-        key = (goal, problems[0].scope, cost)
         self._settled[key] = False  # in case a move comes back to the same goal
         self._settled[key] = self._try_moves(problems, cost)
         return self._settled[key]
@@ -262,13 +266,23 @@ class Prover:
 
     def _try_moves(self, problems: list[Problem], cost: Cost) -> bool:
         learnt: list[dict[Term, str]] = [{} for _ in problems]
+        # A subgoal gets only the moves that its parent has reached, so a cheap tactic that made
+        # subgoals has a second turn at the end.
+        again: list[tuple[Problem, str, Instances | Tactic, dict[Term, str]]] = []
         for tier in (tier for tier in Cost if tier <= cost):
-            for name, move in self._moves:
+            for name, move in (named for named in self._moves if named[1].cost is tier):
                 for problem, earlier in zip(problems, learnt, strict=True):
-                    if move.cost is tier and self._try_move(problem, name, move, earlier):
+                    problem.cost, subgoals = tier, self._subgoals
+                    if self._try_move(problem, name, move, earlier):
                         return True
+                    if self._subgoals > subgoals and tier < cost and isinstance(move, Tactic):
+                        again.append((problem, name, move, earlier))
             if tier is Cost.LOW and self._link(problems):
                 return True
+        for problem in problems:
+            problem.cost = cost
+        if any(self._try_move(*turn) for turn in again):
+            return True
         for problem, earlier in zip(problems, learnt, strict=True):
             if len(set(earlier.values())) > 1 and problem.follows_from(*earlier):
                 self.used.update(dict.fromkeys(earlier.values()))

@@ -70,7 +70,7 @@ def _without_divisors(gap: Poly, scope: Scope) -> Poly:
 
 
 def _around_a_root(gap: Poly, scope: Scope) -> tuple[Poly, Poly, Poly] | None:
-    """The gap as `plain + weight root`, taking together the square roots that always go together."""
+    """The gap as `plain + weight root`. Square roots that always go together count as one."""
     rooted = {m: {atom for atom, e in m if not isinstance(e, int)} for m in gap.terms}
     first = next((atom for atom in gap.atoms if any(atom in own for own in rooted.values())), None)
     if first is None or any(fmpq(e).q > 2 or e < 0 for monomial in gap.terms for _, e in monomial):
