@@ -79,7 +79,9 @@ def run(options: Namespace) -> Status:
 
 def _run(options: Namespace) -> Status:
     from proofcheck.grading.assignment import Assignment
+    from proofcheck.grading.audit import short_cuts
     from proofcheck.grading.grader import Grader
+    from proofcheck.grading.output import MARKS
     from proofcheck.grading.platforms import write_gradescope, write_prairielearn
 
     if not (options.submissions or options.audit or options.gradescope or options.prairielearn):
@@ -87,8 +89,9 @@ def _run(options: Namespace) -> Status:
     policy = Policy(options.rules_per_step, options.partial_credit, options.cpu_seconds)
     grader = Grader(Assignment(options.assignment), policy)
     # A student who checks their own work is not told of a short cut.
-    is_instructor = options.audit or options.out or options.gradescope or options.prairielearn
-    warnings = list(grader.warnings()) if is_instructor else []
+    is_first_run = options.out and not (options.out / MARKS).exists()
+    is_instructor = options.audit or is_first_run or options.gradescope or options.prairielearn
+    warnings = list(short_cuts(grader)) if is_instructor else []
     for warning in warnings:
         complain(f"{options.assignment}: {warning}")
     if options.gradescope:

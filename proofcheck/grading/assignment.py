@@ -33,7 +33,7 @@ from proofcheck.proving.catalogue import ALWAYS, CITABLE
 from proofcheck.results.steps import Finding
 from proofcheck.results.verdict import Verdict
 
-# Known results that count as algebra, such as closed forms of sums. See `shortcuts`.
+# Known results that count as algebra, such as closed forms of sums. See `Difficulty`.
 BACKGROUND = tuple(dict.fromkeys(rule.name for rule in ALWAYS if rule.name != "algebra"))
 _MOST_POINTS = 1e6
 
@@ -45,6 +45,7 @@ class Problem:
     points: float
     allowed: tuple[str, ...]  # the names in its `allow` lines, or every rule
     statement: Have
+    text: str  # of the `theorem` line
     scope: Scope
     links: tuple[Claim, ...]
 
@@ -64,7 +65,7 @@ class Assignment:
         self.path = fspath(path)
         opened = read_open(self.path)
         self.script, self.serials = opened.script, opened.serials
-        tasks = outline(self.script)
+        tasks, source = outline(self.script), Source(self.script.source)
         links = {id(task.link): task for task in tasks if isinstance(task, Claim)}
         self.problems: dict[str, Problem] = {}
         for statement, allow, points in self._posed(self.script.body):
@@ -74,8 +75,10 @@ class Assignment:
             own = tuple(links[id(link)] for link in statement.links)
             allowed = self._allowed(allow, own[0].context)
             scope = opened.scopes[statement.span]
-            number = len(self.problems)
-            self.problems[name] = Problem(name, number, points, allowed, statement, scope, own)
+            number, text = len(self.problems), source.text(statement.span)
+            self.problems[name] = Problem(
+                name, number, points, allowed, statement, text, scope, own
+            )
         posed = frozenset(link for problem in self.problems.values() for link in problem.links)
         self._judgements = Judgements(partial(_Given, posed))
         for task in tasks:
@@ -84,7 +87,7 @@ class Assignment:
                 raise self._error(line_of(task), found)
         if not self.problems:
             raise GradingError(f"{self.path}: there is no problem here: no theorem lacks a proof")
-        lines = split_statements(Source(self.script.source))
+        lines = split_statements(source)
         self.wordings = {wording(passage) for passage in passages(lines, self.problems)}
         self.theorems = set(filter(None, map(theorem_name, lines)))
 

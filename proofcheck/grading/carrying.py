@@ -9,12 +9,14 @@ from proofcheck.checking.obligations import Question
 from proofcheck.checking.proofs import is_true
 from proofcheck.checking.refutation import Refuter
 from proofcheck.checking.tasks import Claim
-from proofcheck.grading.difficulty import Trusting
+from proofcheck.grading.earlier import as_stated, trusted
 from proofcheck.proving.catalogue import in_force
 from proofcheck.proving.problem import Cost
 from proofcheck.results.verdict import Verdict
 from proofcheck.terms.build import FALSE, make
 from proofcheck.terms.ops import COMPARISONS, Op
+
+_COSTS = (Cost.FREE, Cost.MIDDLE)
 
 
 def carried_from(
@@ -33,8 +35,8 @@ def carried_from(
 
     def gives_it(slips: Sequence[Lemma]) -> bool:
         tiers = dict.fromkeys([tuple(slips), (*slips, *sound)])
-        supports = (Trusting().support([x.fact for x in tier], question) for tier in tiers)
-        return infer(question, supports, allowance, thorough=False).attempt.proved
+        supports = [as_stated(trusted([x.fact for x in tier]), question) for tier in tiers]
+        return any(infer(question, supports, allowance, cost).attempt.proved for cost in _COSTS)
 
     if not failed or not gives_it(failed):
         return ()
@@ -69,5 +71,5 @@ def _may_carry(slip: Lemma, task: Claim, question: Question) -> bool:
     if is_named or not sides.isdisjoint(task.claim.subterms()):
         return True
     absurd = replace(question, claim=FALSE)
-    aided = replace(absurd, lemmas=Trusting().support([slip.fact], absurd).statements)
+    aided = replace(absurd, lemmas=as_stated(trusted([slip.fact]), absurd).statements)
     return not is_true(aided, in_force(()), Cost.FREE).proved

@@ -44,7 +44,6 @@ def grade_class(
     """
     if jobs is not None and jobs < 1:
         raise GradingError(f"jobs must be at least 1, not {jobs}")
-    list(grader.warnings())  # measures each problem once, before the jobs are forked
     with ExitStack() as stack:
         store = Store(kept_in or Path(stack.enter_context(TemporaryDirectory())), grader)
         receipts: list[_Receipt | str] = []  # a string says why there is nothing to grade

@@ -1,7 +1,6 @@
 """The grade of one submission, from its bytes."""
 
 import codecs
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
@@ -42,18 +41,6 @@ class Grader:
             name: Difficulty(problem, policy.rules_per_step)
             for name, problem in assignment.problems.items()
         }
-
-    def warnings(self) -> Iterator[str]:
-        """Of each problem that falls to one step."""
-        for name, difficulty in self.difficulties.items():
-            if difficulty.withheld:
-                known = " or ".join(sorted(difficulty.withheld))
-                yield (
-                    f"`{name}` is a known result to the checker ({known}): restating it is "
-                    "refused, but a variant of it would pass in one step"
-                )
-            elif (rules := difficulty.one_step) is not None:
-                yield f"`{name}` falls to one step, by {' and '.join(rules) or 'algebra'}"
 
     def ungraded(self, trouble: str, standing: Standing = Standing.REVIEW) -> Marked:
         problems = self.assignment.problems.values()

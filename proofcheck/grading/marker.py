@@ -1,6 +1,6 @@
 """The verdict on each of a student's steps, which must be small enough as well as true."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -16,9 +16,10 @@ from proofcheck.checking.tasks import Claim, Fact, Qed, Task
 from proofcheck.checking.truth import decide, refuted, with_provisos
 from proofcheck.grading.assignment import Assignment
 from proofcheck.grading.carrying import carried_from
-from proofcheck.grading.difficulty import MOST_FACTS, Difficulty, Trusting, as_fact
+from proofcheck.grading.difficulty import Difficulty
+from proofcheck.grading.earlier import MOST_FACTS, Trusting, as_fact, as_stated
 from proofcheck.grading.policy import MOST_FAILED_STEPS
-from proofcheck.proving.catalogue import CITABLE, in_force
+from proofcheck.proving.catalogue import in_force
 from proofcheck.proving.problem import Cost
 from proofcheck.proving.rules.expectation import monotonicity
 from proofcheck.results.steps import Finding
@@ -121,14 +122,24 @@ class Marker(Judge):
             rules = ", ".join(allowed.rules) or "none"
             why = f"{forbidden[0]} may not be used in this problem; the rules allowed are: {rules}"
             return self._fault(task, FORBIDDEN_RULE, why)
+        lemmas = self._in_view(task, question, reasons.facts)
+        slips = carried_from(task, question, lemmas, allowance, is_false=False)
+        # With a slip in the proof itself, no longer search could save the problem.
+        qed = self._sitting.qeds.get(self._sitting.difficulties[task])
+        if slips and qed and slips[0] in qed.steps:
+            return self._carried(task, slips, f"line {slips[0].link.sign.line}")
         inference = self._infer(task, question, reasons.facts, allowance, thorough=True)
         if inference.attempt.proved:
             return self._followed(task, inference, reasons, allowance, refuter)
         truth = decide(question, refuter, lambda: self._supports(task, question))
         if truth.verdict is Verdict.REFUTED:
             return self._false(task, question, truth)
-        if resting := self._resting_on_failures(task, question, reasons, allowance):
+        if resting := _resting_on_doubts(question, lemmas, allowance):
             return resting
+        if slips:
+            return self._carried(task, slips, f"line {slips[0].link.sign.line}")
+        if unread := next((fact.label for fact in reasons.facts if not fact.tasks), None):
+            return self._carried(task, (), unread)
         is_true_anyway = truth.verdict is Verdict.PROVED
         if not inference.attempt.exhaustive or (
             not is_true_anyway and task.claim.contains(*BEYOND_THE_SOLVER)
@@ -187,30 +198,15 @@ class Marker(Judge):
         message = f"it carries on from line {slips[0].link.sign.line}: {outcome.finding.message}"
         return replace(outcome, finding=replace(outcome.finding, message=message))
 
-    def _resting_on_failures(
-        self, task: Claim, question: Question, reasons: Reasons, allowance: Allowance
-    ) -> Outcome | None:
-        """A step is no stronger than those that it needs."""
-        lemmas = self._in_view(task, question, reasons.facts)
-        unread = next((fact.label for fact in reasons.facts if not fact.tasks), None)
-        doubtful = [lemma for lemma in lemmas if not lemma.verdict.flagged]
-        if any(lemma.verdict is not Verdict.PROVED for lemma in doubtful):
-            support = self._support(doubtful, question, cited=True)
-            if (found := infer(question, [support], allowance, thorough=True)).attempt.proved:
-                outcome = resting_on(support.lemmas, found.question, found.attempt, "inferred")
-                why = "it rests on an earlier step that could not be proved"
-                return replace(outcome, finding=replace(outcome.finding, message=why))
-        slips = carried_from(task, question, lemmas, allowance, is_false=False)
-        if not slips and not unread:
-            return None
+    def _carried(self, task: Claim, slips: tuple[Claim, ...], failed: str) -> Outcome:
         self._sitting.blames[task] = Blame(None, slips)
-        failed = f"line {slips[0].link.sign.line}" if slips else unread
         return _found(Verdict.UNJUSTIFIED, f"it rests on {failed}, which does not pass")
 
     def _too_big(self, task: Claim, question: Question, reasons: Reasons, is_true: bool) -> str:
         """Names one rule that it needs, and leaves the rest to the student."""
         allowed = self._sitting.difficulties[task].allowance
-        supports = self._tiers(task, question, reasons.facts)
+        named, others = self._grounds(task, question, reasons.facts)
+        supports = (as_stated(lemmas, question) for lemmas in (named, [*named, *others]))
         found = (needed_rules(replace(question, lemmas=s.statements), allowed) for s in supports)
         hint = next((f"; try a step by {rules[0]} first" for rules in found if rules), "")
         if is_true:
@@ -233,7 +229,7 @@ class Marker(Judge):
         attempt = self._infer(task, question, cited, allowance, thorough=False).attempt
         if not attempt.proved or _unshown_condition(question, allowance):
             return ()
-        return tuple(name for name in attempt.rules if name in CITABLE) or ("algebra",)
+        return attempt.rules or ("algebra",)
 
     def _infer(
         self,
@@ -243,20 +239,38 @@ class Marker(Judge):
         allowance: Allowance,
         thorough: bool,
     ) -> Inference:
-        return infer(question, self._tiers(task, question, cited), allowance, thorough)
+        """A failure costs far more than a success, so the cheap searches all come first."""
+        named, others = self._grounds(task, question, cited)
+        counts = dict.fromkeys([0, min(_NEAREST, len(others)), len(others)])
+        tiers = [as_stated([*named, *others[:count]], question) for count in counts]
+        for cost in (Cost.HIGH,) if thorough else (Cost.FREE, Cost.MIDDLE):
+            if (found := infer(question, tiers, allowance, cost)).attempt.proved:
+                return found
+        if not thorough:
+            return found
+        # An earlier step may also be used at other values, and a theorem of other variables.
+        for lemmas in (named, [*named, *others]):
+            applied = self._support(lemmas, question, cited=True)
+            if applied.statements != as_stated(lemmas, question).statements:
+                cost = Cost.HIGH if lemmas is named else Cost.MIDDLE
+                wider = infer(question, [applied], allowance, cost)
+                if wider.attempt.proved:
+                    return wider
+                found = wider if lemmas is named and not wider.attempt.exhaustive else found
+        return found
 
-    def _tiers(self, task: Claim, question: Question, cited: Sequence[Fact]) -> Iterator[Support]:
-        """The proved steps that it cites; then with the nearest; then with all that are in view."""
+    def _grounds(
+        self, task: Claim, question: Question, cited: Sequence[Fact]
+    ) -> tuple[list[Lemma], list[Lemma]]:
+        """The proved steps that it cites, and the others in view. A chain stands for its links."""
         lemmas = [x for x in self._in_view(task, question, cited) if x.verdict is Verdict.PROVED]
         wholes = [set(lemma.fact.tasks) for lemma in lemmas]
-        named = [lemma for lemma in lemmas if lemma.fact in cited]
         others = [
             lemma
             for lemma in lemmas
-            if lemma not in named and not any(set(lemma.fact.tasks) < whole for whole in wholes)
+            if lemma.fact not in cited and not any(set(lemma.fact.tasks) < own for own in wholes)
         ]
-        for count in dict.fromkeys([0, min(_NEAREST, len(others)), len(others)]):
-            yield self._support([*named, *others[:count]], question, cited=True)
+        return [lemma for lemma in lemmas if lemma.fact in cited], others
 
     def _in_view(self, task: Claim, question: Question, cited: Sequence[Fact]) -> list[Lemma]:
         """Earlier steps, newest first after those cited. Theorems stay in view the longest."""
@@ -275,6 +289,19 @@ class Marker(Judge):
     ) -> Outcome:
         self._sitting.blames[task] = Blame(kind)
         return _found(verdict, message)
+
+
+def _resting_on_doubts(
+    question: Question, lemmas: Sequence[Lemma], allowance: Allowance
+) -> Outcome | None:
+    """A step that needs an `unknown` or `verified` one is no stronger, and no worse."""
+    usable = [lemma for lemma in lemmas if not lemma.verdict.flagged]
+    if all(lemma.verdict is Verdict.PROVED for lemma in usable):
+        return None
+    found = infer(question, [as_stated(usable, question)], allowance, Cost.HIGH)
+    if not found.attempt.proved and found.attempt.exhaustive:
+        return None
+    return _found(Verdict.UNKNOWN, "it may rest on an earlier step that could not be proved")
 
 
 def _cited_rules(task: Claim, reasons: Reasons) -> tuple[str, ...]:
@@ -296,6 +323,6 @@ def _unshown_condition(question: Question, allowance: Allowance) -> str | None:
         asked = replace(question, claim=condition)
         if is_true(asked, [*in_force(()), signs], Cost.MIDDLE).proved:
             continue
-        if not infer(asked, [Support((), asked.lemmas)], allowance, thorough=True).attempt.proved:
+        if not infer(asked, [Support((), asked.lemmas)], allowance, Cost.HIGH).attempt.proved:
             return show(condition)
     return None

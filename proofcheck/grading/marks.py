@@ -6,7 +6,8 @@ from proofcheck.checking.judge import line_of
 from proofcheck.checking.outcome import Outcome
 from proofcheck.checking.runner import as_step
 from proofcheck.checking.tasks import Claim, Qed, Task
-from proofcheck.grading.difficulty import Difficulty, Trusting
+from proofcheck.grading.difficulty import Difficulty
+from proofcheck.grading.earlier import Trusting
 from proofcheck.grading.marker import FALSE_STEP, FORBIDDEN_RULE, WRONG_REASON, Blame
 from proofcheck.grading.sameness import key_of
 from proofcheck.grading.submission import Answer

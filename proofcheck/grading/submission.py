@@ -125,8 +125,9 @@ class _Reading:
         if not isinstance(theorem, Theorem):
             return
         if not _says_the_same(theorem.statement, problem.statement):
-            posed = Source(self._assignment.script.source).text(problem.statement.span)
-            error = ReadError(passage[0].span, f"this is not the statement that was set: {posed}")
+            error = ReadError(
+                passage[0].span, f"this is not the statement that was set: {problem.text}"
+            )
             answer.breaches.append(Breach(ALTERED_STATEMENT, guard.invalid(passage[0], error)))
             answer.tasks.append(Fault(answer.breaches[-1].invalid))
         elif theorem.proof:

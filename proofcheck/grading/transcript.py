@@ -165,9 +165,8 @@ class Transcript:
 
     def _pose(self, problem: Problem, source: Located, level: int) -> None:
         self._close(0)
-        statement = Source(self._assignment.script.source).text(problem.statement.span)
         self._problem, self._next, self._level = problem, problem.number + 1, level
-        self._statement, self._lemma = (statement, source), None
+        self._statement, self._lemma = (problem.text, source), None
 
     def _annotation(self, source: Located) -> None:
         lines = split_statements(Source(source.text))
