@@ -38,6 +38,7 @@ class Question:
     presupposed: tuple[Term, ...]
     context: Context
     lemmas: tuple[Term, ...] = ()  # true wherever the context's hypotheses are
+    units: int | None = None  # the budget of each attempt at a proof, if not the usual one
 
     @cached_property
     def hypotheses(self) -> tuple[Hypothesis, ...]:
@@ -58,7 +59,7 @@ class Question:
             for part in (_definedness(hypothesis.term), hypothesis.term)
         ]
         if any(part.op is Op.GIVEN and pinned_values(part) for part in self._subterms(goal)):
-            stated += [every for h in self.hypotheses for every in _on_every_version(h.term)]
+            stated += [every for h in self.hypotheses for every in on_every_version(h.term)]
         known = (self.on_the_event(_definedness(term)) for term in defined_terms)
         hypotheses = (*stated, *self._presuppositions, *known, *self.lemmas)
         return without_definitions(Obligation(hypotheses, self.on_the_event(goal)))[0]
@@ -137,7 +138,7 @@ def _with_infinite_laws(context: Context) -> set[Term]:
     return found
 
 
-def _on_every_version(hypothesis: Term) -> Iterator[Term]:
+def on_every_version(hypothesis: Term) -> Iterator[Term]:
     """A hypothesis that says what `E[Z | X]` is, says so at every value of X. A step does not."""
     for part in conjuncts(hypothesis):
         sides = part.args if part.op in COMPARISONS and part.random else ()

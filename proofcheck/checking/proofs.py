@@ -31,12 +31,14 @@ def is_defined(question: Question, cost: Cost) -> bool:
     """Any rule may show this, whatever the step cites."""
     granted = question.conditions_of(*question.presupposed)
     needed = all_of(*(c for c in question.conditions_of(question.claim) if c not in granted))
-    return needed is TRUE or prove(question.for_prover(needed), EVERY_RULE, cost).proved
+    if needed is TRUE:
+        return True
+    return prove(question.for_prover(needed), EVERY_RULE, cost, question.units).proved
 
 
 def is_true(question: Question, rules: Sequence[Rule], cost: Cost) -> Attempt:
     """Wherever it is defined."""
-    return prove(question.for_prover(question.claim, [question.claim]), rules, cost)
+    return prove(question.for_prover(question.claim, [question.claim]), rules, cost, question.units)
 
 
 def proof(question: Question, support: Support, cost: Cost) -> Outcome | None:

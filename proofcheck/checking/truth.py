@@ -102,7 +102,7 @@ def is_contradictory(question: Question) -> bool:
     impossible = absurd(question)
     if Refuter(impossible).quickly():
         return False
-    return prove(impossible.for_prover(FALSE), EVERY_RULE, Cost.MIDDLE).proved
+    return prove(impossible.for_prover(FALSE), EVERY_RULE, Cost.MIDDLE, question.units).proved
 
 
 def absurd(question: Question) -> Question:
@@ -120,7 +120,7 @@ def with_provisos(outcome: Outcome, question: Question, was_met: bool) -> Outcom
     conditions = [
         condition
         for condition in question.conditions_of(*question.presupposed)
-        if not prove(bare.for_prover(condition), EVERY_RULE, _cost_of(condition)).proved
+        if not prove(bare.for_prover(condition), EVERY_RULE, _cost_of(condition), bare.units).proved
     ]
     if conditions and not was_met:
         if is_contradictory(question):

@@ -49,9 +49,11 @@ class Attempt:
     provisos: tuple[str, ...] = ()
 
 
-def prove(obligation: Obligation, rules: Sequence[Rule], cost: Cost = Cost.HIGH) -> Attempt:
-    """Prove that the claim is true wherever it is defined."""
-    prover = Prover(rules, Budget(_UNITS[cost]))
+def prove(
+    obligation: Obligation, rules: Sequence[Rule], cost: Cost = Cost.HIGH, units: int | None = None
+) -> Attempt:
+    """Prove that the claim is true wherever it is defined. `units` overrides the cost's budget."""
+    prover = Prover(rules, Budget(units or _UNITS[cost]))
     domains = [is_inhabited(name.args[0]) for name in obligation.symbols if len(name.args) == 1]
     hypotheses = (*(d for d in domains if d.op is not Op.EXISTS), *obligation.hypotheses)
     try:

@@ -19,12 +19,7 @@ from proofcheck.language import limits
 from proofcheck.language.reader import contents
 from proofcheck.language.syntax import ReadError
 
-SUFFIXES = (".md", ".markdown", ".myst", ".qmd", ".rmd", ".tex", ".ltx", ".ipynb", ".txt")
 _NOTEBOOK_SIZE = 100_000_000  # most of a notebook is the pictures among its outputs
-
-
-def is_document(path: str) -> bool:
-    return path.lower().endswith(SUFFIXES)
 
 
 def read_document(path: str, text: str | None = None, follow_inputs: bool = True) -> Document:

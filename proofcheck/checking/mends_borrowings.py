@@ -1,0 +1,45 @@
+"""Small edits that take what is missing from the other side of a step."""
+
+from collections.abc import Iterator, Sequence
+
+from proofcheck.checking.mends_edits import Edit, _edits, is_number, _negated, _places, _role
+from proofcheck.terms.build import ONE, ZERO, add, div, mul
+from proofcheck.terms.ops import Op
+from proofcheck.terms.term import Term
+
+_MOST_LEAVES = 14
+_MOST_PARTS = 10
+_LARGEST_PART = 24  # nodes
+
+
+def borrowings(side: Term, other: Term, hypotheses: Sequence[Term] = ()) -> Iterator[Edit]:
+    """A name, a number, an exponent, a factor or a term, as `other` has it."""
+    own = set(side.subterms())
+    parts = [part for part in other.subterms() if not part.loose]
+    stated = [part for term in hypotheses for part in term.subterms() if part.op is Op.NUMBER]
+    leaves = [part for part in (*parts, *stated) if part.op in (Op.SYMBOL, Op.NUMBER)]
+    leaves = list(dict.fromkeys([*sorted(leaves, key=own.__contains__), ONE, ZERO]))[:_MOST_LEAVES]
+
+    def missing(*ops: Op) -> list[Term]:
+        found = (arg for part in other.subterms() if part.op in ops for arg in part.args)
+        usable = (a for a in found if not a.loose and a.size <= _LARGEST_PART and is_number(a))
+        return sorted(dict.fromkeys(usable), key=own.__contains__)[:_MOST_PARTS]
+
+    factors, terms = missing(Op.MUL, Op.DIV), missing(Op.ADD)
+
+    def replaced(part: Term) -> Iterator[Term]:
+        if part.op is Op.SYMBOL:
+            yield from (x for x in leaves if x.op is Op.SYMBOL and _role(x) == _role(part))
+        if part.op in (Op.SYMBOL, Op.NUMBER) and is_number(part):
+            numbers = (x for x in leaves if Op.NUMBER in (x.op, part.op) and is_number(x))
+            yield from (x for x in numbers if x is not ZERO or part.op is Op.NUMBER)
+
+    def restored(part: Term) -> Iterator[Term]:
+        if is_number(part) and (part is side or part.op in (Op.MUL, Op.DIV, Op.ADD)):
+            for factor in factors:
+                yield from (mul(factor, part), div(part, factor))
+        if is_number(part) and (part is side or part.op is Op.ADD):
+            for term in terms:
+                yield from (add(part, term), add(part, _negated(term)))
+
+    return _edits(list(_places(side, lambda part: part)), (replaced, restored))

@@ -1,0 +1,1 @@
+"""LaTeX as it is typed, turned into the tokens and names that the proof language reads."""

@@ -1,0 +1,182 @@
+"""Whether a formula is asserted, supposed, defined, or only spoken of. English only."""
+
+import re
+from collections.abc import Sequence
+from enum import Enum, auto
+
+from proofcheck.documents.prose.sentences import BLANK, Sentence
+
+
+class Mood(Enum):
+    ASSERTED = auto()
+    DEFINED = auto()  # "is defined as": it may also be a fact about something known
+    SUPPOSED = auto()  # holds from here on
+    RANGE = auto()  # "for", "at": an inequality lasts, but a value is for this sentence
+    CONDITION = auto()  # holds in this sentence
+    TO_SOLVE = auto()
+
+
+def _words(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{pattern})(?![\w-])")
+
+
+_CUES = {
+    Mood.TO_SOLVE: _words(
+        r"solv(?:e|es|ing)|(?:roots?|solutions?|zeros) (?:of|to)|for which|condition reads|equating"
+        r"|conditions? (?:is|are|becomes?)|needs?|requires?|requiring|want|wish|must satisfy|until"
+        r"|subject to|constraint|hypothes[ie]s|whether|(?:show|prove|check|verify) that"
+        r"|(?:equal )?to (?:zero|0)|the equation|goal|suffices|remains to"
+    ),
+    Mood.CONDITION: _words(
+        r"if|iff|when|whenever|unless|provided|as long as|(?:in|the|two|both) cases?|either"
+    ),
+    Mood.RANGE: _words(r"for|at|on"),
+    Mood.SUPPOSED: _words(
+        r"let(?! us)|suppos(?:e|ing)|assum(?:e|es|ing|ption)|fix|consider|define|put(?:ting)?|denot(?:e|es|ing)"
+        r"|set(?:ting)?|call|tak(?:e|ing)|choos(?:e|ing)|pick|reuse|redefine|substitut(?:e|ing)"
+        r"|where|with|given(?! by| in| as)|introduc(?:e|ing)|writing|convention|instead|model"
+    ),
+    Mood.DEFINED: _words(r"defined|definition|defining"),
+}
+_STRONG = _words(r"let|suppose|assume|fix|consider|define|reuse|redefine|if|solve|to zero|to 0")
+_MAIN_CLAUSE = _words(
+    r"then|so|thus|hence|therefore|we (?:\w+ )?(?:have|get|obtain|find|see|can|know|arrive|conclude|confirm)"
+    r"|one (?:has|gets|finds|obtains)|gives?|yields|(?<=to )yield|becomes?|reads|follows that|implies|leaves"
+    r"|shows that|because|since|equals|means that|note that|recall|(?:re)?written|results in|leads to"
+)
+_NEAR = re.compile(rf"(?:{BLANK}|\W|\band\b|\bor\b)*")
+_DENIAL = _words(
+    r"wrong(?:ly)?|incorrect(?:ly)?|mistakes?|mistaken(?:ly)?|fallac(?:y|ious)|erroneous(?:ly)?|flaw(?:ed)?"
+    r"|false(?! (?:pos|neg|alarm|disc|rej|acc))|tempt(?:ing|ed)|misconceptions?|pitfalls?|bogus|nonsense"
+    r"|absurd|contradict\w*|impossible|typo|misprint|(?:common|typical|frequent|an|the) (?:error|slip|trap) (?:is|here|in)"
+    r"|naive(?:ly)?(?! bayes| def)|invalid|untrue|(?:not|n.t|never) (?:\w+ )?(?:true|correct|right|valid|hold|the case)"
+)
+_NEGATION = _words(
+    r"(?:not|\w+n.t|cannot|never) (?:\w+ )?(?:imply|follow|have|mean|write|conclude|say|claim|get|expect|equal|assume)"
+    r"|need not|not necessarily|fails?|might (?:\w+ )?(?:think|guess|expect|hope|write)|would"
+    r"|(?:students?|people) (?:\w+ )?(?:writes?|wrote|thinks?|claims?|believes?)|it is possible|may have"
+)
+_ROUGH = _words(
+    r"(?:first|second|leading)[- ]order(?! cond)|approximat\w+|asymptotically|roughly|up to (?:an? )?(?:\w+ )?(?:constant|term|factor)s?"
+    r"|(?:ignoring|neglecting|dropping|omitting) (?:\w+ ){0,3}(?:terms?|constants?|factors?)|for (?:large|small)"
+    r"|modulo|mod|in binary|in base|floating[- ]point"
+)
+_EXERCISES = _words(
+    r"exercises?|problems|problem (?:set|\d+)|homework|quiz|questions?|true or false|check your|spot the|find the (?:error|mistake)"
+)
+_TASK = re.compile(
+    r"\W*(?:\w\W+)?(?:decide|determine|find|is it|which of|prove or|true or false|explain)\b"
+)
+_POINTS_BACK = re.compile(
+    r"\W*(?:but |however,? |yet )?(?:this|that|these|it|both|neither|which|wrong|no)\b"
+)
+_POINTS_AHEAD = re.compile(r"following|these|below|:\s*$")
+_CONDITIONAL = _words(
+    r"if|suppos(?:e|ing)|assum(?:e|ing)|when|whenever|unless|provided|in the (?:\w+ )?case|under (?:the|this|these)"
+)
+
+
+def mood_of(sentence: Sentence, index: int) -> Mood:
+    """The nearest cue before it decides, unless a main clause has begun since."""
+    before = sentence.text.partition(f"⟦{index}⟧")[0]
+    start = max((found.end() for found in _MAIN_CLAUSE.finditer(before)), default=0)
+    cues = [
+        (found.end(), mood, found[0])
+        for mood, pattern in _CUES.items()
+        for found in pattern.finditer(before, start)
+    ]
+    is_display = sentence.mentions[index].display
+    if re.search(r"\bto (?:zero|0)\b", before) and not re.search(
+        BLANK, before[before.rfind(" to ") :]
+    ):
+        return Mood.TO_SOLVE
+    for end, mood, cue in sorted(cues, key=lambda cue: -cue[0]):
+        between = before[end:]
+        has_verb = re.search(r"\b(?:is|are|has|have|was|by|as)\b", between)
+        is_closed = re.search(
+            rf"{BLANK}[^⟦]*,(?! (?:and|or|with)\b)(?:[^⟦]*\w[^⟦]*)$|^[^⟦,]*\w[^⟦]*,[^⟦]*$", between
+        )
+        is_new_clause = (
+            mood in (Mood.CONDITION, Mood.RANGE)
+            and re.search(r",\s*$", between)
+            and not re.match(r",? (?:and|or) |, ⟦", sentence.text.partition(f"⟦{index}⟧")[2])
+        )
+        if mood is Mood.DEFINED and not is_closed:
+            return mood
+        if _STRONG.fullmatch(cue):
+            if mood is not Mood.CONDITION or not (is_closed or is_new_clause):
+                return mood
+        elif is_display:
+            if len(between.split()) <= 2 and "," not in between and mood is not Mood.RANGE:
+                return mood
+        elif not (is_closed or is_new_clause or (has_verb and not _NEAR.fullmatch(between))):
+            return mood
+    return (
+        Mood.SUPPOSED
+        if sentence.within("assumption")
+        else Mood.DEFINED
+        if sentence.within("definition", "defn")
+        else Mood.ASSERTED
+    )
+
+
+def disowned(sentences: Sequence[Sentence], place: int) -> str | None:
+    """Why nothing in the sentence is the author's own claim, if that is so."""
+    sentence = sentences[place]
+    near = sentences[max(place - 8, 0) : place]
+    same = [other for other in near if other.paragraph == sentence.paragraph]
+    following = sentences[place + 1].text if place + 1 < len(sentences) else ""
+    titles = " ".join(f"{begin.name} {begin.title}" for begin in sentence.environments).lower()
+    lead = next((other for other in reversed(near) if not other.is_item), None)
+    leads = (
+        [lead.text]
+        if lead
+        and (sentence.is_item or _NEAR.fullmatch(sentence.text))
+        and _POINTS_AHEAD.search(lead.text)
+        else []
+    )
+    if not sentence.within("solution", "answer", "proof") and (
+        sentence.within("exercise", "problem", "question", "ex", "exer")
+        or (
+            _EXERCISES.search(sentence.heading.rpartition(" / ")[2])
+            and "solution" not in sentence.heading
+        )
+        or any(_TASK.match(text) or text.rstrip().endswith("?") for text in (sentence.text, *leads))
+    ):
+        return "it is part of an exercise or a question"
+    denials = [
+        sentence.text,
+        titles,
+        *leads,
+        *(other.text for other in same[-1:] if not other.mentions),
+    ]
+    if _POINTS_BACK.match(following):
+        denials.append(following)
+    if any(map(_DENIAL.search, denials)) or _NEGATION.search(sentence.text):
+        return "the prose does not assert it"
+    return None
+
+
+def is_in_doubt(sentences: Sequence[Sentence], place: int) -> bool:
+    """Whether its paragraph or its heading speaks of mistakes, so that it may be shown as one."""
+    sentence = sentences[place]
+    near = sentences[max(place - 8, 0) : place + 4]
+    same = [other.text for other in near if other.paragraph == sentence.paragraph]
+    is_correction = re.search(r"\b(?:correct(?:ly)?|right|in fact|actually)\b", sentence.text)
+    return not is_correction and any(map(_DENIAL.search, (*same, sentence.heading)))
+
+
+def is_rough(sentence: Sentence, index: int) -> bool:
+    before, _, after = sentence.text.partition(f"⟦{index}⟧")
+    return bool(_ROUGH.search(re.split(BLANK, before)[-1] + re.split(f"{BLANK}|,", after)[0]))
+
+
+def conditions_in_words(sentence: Sentence) -> list[tuple[str, str]]:
+    """Each "if" or "suppose", with the rest of its clause."""
+    found = []
+    for cue in _CONDITIONAL.finditer(sentence.text):
+        rest = sentence.text[cue.end() :]
+        end = _MAIN_CLAUSE.search(rest) or re.search(",", rest)
+        if not re.match(r" (?:we|you|and only)\b", rest):
+            found.append((cue[0], rest[: end.start() if end else None]))
+    return found

@@ -1,0 +1,262 @@
+"""One clause: each of its links judged, and what it leaves stated."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from proofcheck.documents.notation.items import spelling
+from proofcheck.documents.notation.relations import Relation
+from proofcheck.documents.prose.moods import Mood
+from proofcheck.documents.reasoning.deciding import (
+    Case,
+    Decision,
+    Doubt,
+    decided,
+    unbounded,
+    undecided,
+)
+from proofcheck.documents.reasoning.expansion import Expander
+from proofcheck.documents.reasoning.questions import Setting
+from proofcheck.documents.reasoning.rounding import may_be_rounded, nudged, numeral
+from proofcheck.documents.reasoning.statements import Stated, named_by
+from proofcheck.results.steps import Finding
+from proofcheck.results.verdict import Verdict
+from proofcheck.terms.binding import map_children
+from proofcheck.terms.build import (
+    TWO,
+    all_of,
+    div,
+    ge,
+    is_infinite,
+    le,
+    log,
+    make,
+    neg,
+    number,
+    sub,
+)
+from proofcheck.terms.ops import COMPARISONS, MOMENTS, Op
+from proofcheck.terms.term import Term
+
+ROUNDED, ROUGHLY = "to the digits shown", "it agrees only up to the rounding of its decimals"
+_AMBIGUOUS_SLASH = re.compile(r"/\d+(?:[A-Za-z(]|\\(?!percent))")
+_QUANTITIES = (Op.SYMBOL, Op.APPLY, *MOMENTS)
+
+
+@dataclass(frozen=True)
+class Stance:
+    """How the prose puts a clause forward."""
+
+    mood: Mood
+    doubt: Doubt
+    part: int
+    disowned: str | None = None
+    is_rough: bool = False  # "to first order"
+    rounded: Collection[Term] = ()  # the decimals that are known to be rounded
+
+
+def noted(verdict: Verdict, message: str) -> Decision:
+    return Decision(Finding(verdict, message))
+
+
+def judged(relations: Sequence[Relation], stance: Stance, setting: Setting) -> Iterator[Decision]:
+    before: Decision | None = None
+    for place, relation in enumerate(relations):
+        is_link = len(relation.clause.signs) > 1
+        goes_on = place > 0 and relation.left is relations[place - 1].right
+        # A supposition covers `x = 3/12` in `x = 3/12 = 0.25`, and the whole of `0 < x < 1`.
+        is_worked = (
+            goes_on and relation.sign.text in ("=", "~=") and stance.mood is not Mood.TO_SOLVE
+        )
+        own = replace(stance, mood=Mood.ASSERTED) if is_worked else stance
+        if relation.sign.text == ":=":
+            own = replace(own, mood=Mood.SUPPOSED)
+        earlier = relations[place - 1].term if goes_on else None
+        following = next((r.term for r in relations[place + 1 :] if r.left is relation.right), None)
+        before = _Link(
+            relation, own, setting, is_link, earlier, before if goes_on else None, following
+        ).decision()
+        yield before
+
+
+def _is_update(term: Term) -> bool:
+    """As `w = w - c` or `w_i = w_i + 1`."""
+    left = term.args[0]
+    return term.op is Op.EQ and left.op in (Op.SYMBOL, Op.APPLY) and left in term.args[1].subterms()
+
+
+@dataclass
+class _Link:
+    relation: Relation
+    stance: Stance
+    setting: Setting
+    is_link: bool
+    earlier: Term | None  # the link before it
+    before: Decision | None
+    following: Term | None
+
+    def decision(self) -> Decision:
+        term, stance = self.relation.term, self.stance
+        if term is None:
+            return noted(Verdict.SKIPPED, self.relation.refusal)
+        if stance.mood in (Mood.CONDITION, Mood.TO_SOLVE):
+            what = (
+                "a condition"
+                if stance.mood is Mood.CONDITION
+                else "an equation to solve, or a goal"
+            )
+            return noted(Verdict.SKIPPED, f"{what} is not a claim")
+        is_sum = term.op in COMPARISONS and not term.symbols and stance.mood is Mood.SUPPOSED
+        if stance.mood in (Mood.SUPPOSED, Mood.RANGE) and not is_sum:
+            return (
+                noted(Verdict.SKIPPED, stance.disowned)
+                if stance.disowned
+                else noted(Verdict.ASSUMED, "")
+            )
+        decision = self._as_claim(term)
+        if stance.disowned and not decision.verdict.accepted:
+            return noted(Verdict.SKIPPED, stance.disowned)
+        return decision
+
+    def _as_claim(self, term: Term) -> Decision:
+        if term.op not in COMPARISONS and term.op is not Op.SURELY:
+            decision = decided(self._case(term)) if not self.relation.guessed else None
+            return decision or noted(Verdict.ASSUMED, "")
+        if term.op is Op.EQ and is_infinite(term.args[1]):
+            return unbounded(self._case(term))
+        if known := self._restated(term):
+            return noted(Verdict.ASSUMED, f"it restates line {known.line}")
+        if self._is_new_definition(term):
+            return noted(Verdict.ASSUMED, "")
+        if self.relation.sign.text == "~=" and not self._numerals():
+            return noted(Verdict.SKIPPED, "an approximation is not checked")
+        decision = self._with_rounding(term)
+        if decision.verdict.flagged and self._holds_in_other_base(term):
+            return undecided("it holds only if the base of `\\log` is 2 or 10")
+        if decision.verdict.accepted:
+            return decision
+        if self.stance.is_rough:
+            return noted(Verdict.SKIPPED, "an approximation is not checked")
+        if not self.before and _is_update(term):
+            return noted(Verdict.SKIPPED, "an update rule or an equation to solve is not a claim")
+        if decision.verdict is not Verdict.UNKNOWN or self.before:
+            return decision
+        is_kept = self.relation.guessed and term.op is not Op.NE and self.relation.sign.text != "~="
+        return Decision(replace(decision.finding, verdict=Verdict.ASSUMED)) if is_kept else decision
+
+    def _case(self, term: Term) -> Case:
+        doubt = (
+            Doubt.MUCH
+            if self.stance.disowned
+            or self.stance.is_rough
+            or _AMBIGUOUS_SLASH.search(spelling(self.relation.items))
+            else self.stance.doubt
+        )
+        left = term.args[0]
+        is_headed = not self.before and (left.op in _QUANTITIES or named_by(left) is not None)
+        if is_headed and self._may_redefine(term):
+            doubt = Doubt.MUCH
+        slip = self.before.slip if self.before else None
+        after_slip = None
+        if slip and self.earlier and slip.claim.args[1] is not self.earlier.args[1]:
+            after_slip = term.with_args([slip.claim.args[1], term.args[1]])
+        following = self.following if self.following and self.following.op in COMPARISONS else None
+        sides = (1,) if is_headed else (1, 0)
+        return Case(
+            term,
+            self.setting,
+            self.relation.guessed,
+            doubt,
+            sides,
+            self.is_link,
+            following,
+            after_slip,
+        )
+
+    def _values(self, head: Term) -> list[Stated]:
+        return [equation for equation, _ in Expander(self.setting.equations).about(head)]
+
+    def _may_redefine(self, term: Term) -> bool:
+        """Whether it may give a name another value, as the next example does."""
+        left, right = term.args[:2]
+        known = self._values(left)
+        if term.op is not Op.EQ or not known:
+            return self.stance.mood is Mood.DEFINED and named_by(left) is not None
+        old = known[0].term.args[1]
+        is_reassigned = not old.symbols and not right.symbols and not known[0].is_checked
+        is_renamed = named_by(left) and (right.op is Op.SYMBOL or self.stance.mood is Mood.DEFINED)
+        return bool(
+            is_reassigned
+            or is_renamed
+            or (
+                known[0].part != self.stance.part
+                and not known[0].is_checked
+                and left.op is Op.SYMBOL
+            )
+        )
+
+    def _restated(self, term: Term) -> Stated | None:
+        same = {term, make(term.op, *term.args[::-1]) if term.op is Op.EQ else term}
+        return next((s for s in self.setting.stated if not s.is_checked and s.term in same), None)
+
+    def _is_new_definition(self, term: Term) -> bool:
+        """Whether its left side is a name of which nothing is known."""
+        if term.op is not Op.EQ or self._values(left := term.args[0]):
+            return False
+        name = named_by(left)
+        if name is None:
+            return left.op is Op.SYMBOL and self.stance.mood is Mood.DEFINED
+        setting = self.setting
+        others = (
+            *setting.above,
+            *setting.local,
+            *(s for s in setting.stated if s.term.op is Op.EQ),
+        )
+        return name not in term.args[1].symbols and not any(name in s.term.symbols for s in others)
+
+    def _numerals(self) -> list[int]:
+        sides = (self.relation.left, self.relation.right)
+        return [place for place in (1, 0) if numeral(sides[place])]
+
+    def _with_rounding(self, term: Term) -> Decision:
+        case = self._case(term)
+        exact = decided(case)
+        if exact.verdict.accepted or term.op is not Op.EQ:
+            return exact
+        places = self._numerals()
+        written = numeral((self.relation.left, self.relation.right)[places[0]]) if places else None
+        if written and written.is_whole and self.relation.sign.text == "=":
+            written = None
+
+        def holds(claim: Term) -> Decision:
+            return decided(replace(case, written=claim, doubt=Doubt.MUCH))
+
+        if written:
+            rounded = holds(written.admits(term.args[1 - places[0]]))
+            if rounded.verdict.accepted:
+                return replace(rounded, finding=replace(rounded.finding, message=ROUNDED))
+            if written.is_whole:
+                return undecided("the approximation is rougher than its digits")
+        if exact.verdict.flagged and (decimals := may_be_rounded(term, self.stance.rounded)):
+            gaps, slack = (
+                list(nudged(sub(*term.args), decimals)),
+                number(written.unit if written else 0),
+            )
+            spans_zero = all_of(le(make(Op.MIN, *gaps), slack), ge(make(Op.MAX, *gaps), neg(slack)))
+            if holds(spans_zero).verdict.accepted:
+                return undecided(ROUGHLY)
+        return exact
+
+    def _holds_in_other_base(self, term: Term) -> bool:
+        def in_base(part: Term, base: Term) -> Term:
+            inner = map_children(part, lambda child: in_base(child, base))
+            return (
+                div(inner, log(base)) if part.op in (Op.LOG, Op.ENTROPY, Op.INFORMATION) else inner
+            )
+
+        if not self.relation.has_plain_log and not term.contains(Op.ENTROPY, Op.INFORMATION):
+            return False
+        self.stance = replace(self.stance, doubt=Doubt.MUCH)
+        return any(
+            self._with_rounding(in_base(term, base)).verdict.accepted for base in (TWO, number(10))
+        )

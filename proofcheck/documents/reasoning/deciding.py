@@ -1,0 +1,314 @@
+"""The verdict on one relation of a document. The checker proves and refutes; this chooses what
+to ask it, and whether a failure is evidence enough to raise."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from enum import IntEnum, auto
+
+from proofcheck.checking.mends import mends
+from proofcheck.checking.obligations import Question
+from proofcheck.checking.outcome import Outcome
+from proofcheck.checking.proofs import Support, proof
+from proofcheck.checking.refutation import Refutation, Refuter
+from proofcheck.checking.truth import decide, is_contradictory, refuted, with_provisos
+from proofcheck.documents.notation.translation import is_inferred
+from proofcheck.documents.reasoning.expansion import has_idle_derivative, is_scalar
+from proofcheck.documents.reasoning.questions import Posing, Setting, fullest, ways_to_prove
+from proofcheck.documents.reasoning.slips import Slip, SlipFinder
+from proofcheck.documents.reasoning.statements import Stated, unchecked_under
+from proofcheck.models.search import obstacle
+from proofcheck.proving.problem import Cost
+from proofcheck.results.steps import Finding, Mend
+from proofcheck.results.verdict import Verdict
+from proofcheck.terms.build import ONE, REAL, ZERO, add, eq
+from proofcheck.terms.ops import COMPARISONS, MOMENTS, Op
+from proofcheck.terms.printing import show
+from proofcheck.terms.term import Kind, Sort, Term
+from proofcheck.terms.unfold import unfold
+
+_LARGEST_CLAIM = 3_000  # nodes, with definitions put in
+_MOST_PROOFS = 5
+_SMALL = 150
+_LACKING = "it does not follow from what was read of the document"
+_CONTRADICTORY = "the statements that bear on it contradict each other, as they were read"
+_SMALLEST_INEQUALITY = 8  # nodes. A smaller one that stands alone is more likely a condition
+
+
+class Doubt(IntEnum):
+    """How likely it is that context which was not read would explain a failure."""
+
+    NONE = auto()
+    SOME = auto()  # only a sign, a number or an operator is flagged
+    MUCH = auto()  # nothing is
+
+
+@dataclass(frozen=True)
+class Case:
+    written: Term
+    setting: Setting
+    guessed: bool
+    doubt: Doubt = Doubt.NONE
+    sides: Sequence[int] = (1, 0)  # those at which a slip is looked for
+    is_link: bool = False  # of a longer chain
+    following: Term | None = None  # the next link
+    after_slip: Term | None = None  # the claim, with its left side as the link before was mended
+
+
+@dataclass(frozen=True)
+class Decision:
+    finding: Finding
+    basis: tuple[Stated, ...] = ()
+    slip: Slip | None = field(default=None, repr=False)
+    is_echo: bool = False  # of the slip in the link before
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.finding.verdict
+
+
+def undecided(message: str, *mends: Mend) -> Decision:
+    return Decision(Finding(Verdict.UNKNOWN, message, mends=mends))
+
+
+def decided(case: Case) -> Decision:
+    written, setting = case.written, case.setting
+    whole = fullest(written, setting)
+    if whole.question.claim.size > _LARGEST_CLAIM:
+        return undecided("with its definitions put in, it is too large")
+    if found := _proved(ways_to_prove(written, setting)):
+        return found
+    if has_idle_derivative(whole.expanded):
+        return undecided("the document does not say how what is differentiated varies")
+    refuter = Refuter(whole.question)
+    if not case.guessed and not whole.used:
+        return _declared(case, replace(whole.question, units=None), refuter)
+    if _has_lone_unknown(whole.question) and not _are_close(whole.expanded, 0):
+        return undecided(_LACKING)
+    if not _searched(refuter):
+        outcome = proof(whole.question, Support(), Cost.MIDDLE) if refuter.passed > 2 else None
+        if outcome and not setting.lingering:
+            return _accepted(outcome, whole, refuter) or undecided(_CONTRADICTORY)
+        return undecided("neither a proof nor a counterexample was found")
+    return _failing(case, whole, refuter)
+
+
+def _searched(refuter: Refuter) -> Refutation | None:
+    """Harder only where the hypotheses pin down a law, which random models seldom meet."""
+    if found := refuter.briefly():
+        return found
+    obligation = refuter.obligation
+    pins_a_law = any(h.op is Op.EQ and h.contains(Op.EXPECT) for h in obligation.hypotheses)
+    is_small = sum(term.size for term in (obligation.claim, *obligation.hypotheses)) < _SMALL
+    return refuter.by_solver() if pins_a_law and is_small and not obstacle(obligation) else None
+
+
+def _proved(posings: Iterator[Posing]) -> Decision | None:
+    tried: set[tuple[Term, ...]] = set()
+    proofs = _MOST_PROOFS
+    for posing in posings:
+        question = posing.question
+        key = (question.claim, *(hypothesis.term for hypothesis in question.hypotheses))
+        if (
+            key in tried
+            or question.claim.size > _LARGEST_CLAIM
+            or has_idle_derivative(posing.expanded)
+        ):
+            continue
+        tried.add(key)
+        if _has_lone_unknown(question):
+            continue
+        refuter = Refuter(question)
+        if proofs and not refuter.quickly():
+            proofs -= 1
+            outcome = proof(question, Support(), Cost.LOW)
+            if outcome and (decision := _accepted(outcome, posing, refuter)):
+                return decision
+    return None
+
+
+def _has_lone_unknown(question: Question) -> bool:
+    """Whether it applies, just once, a function of which nothing is known."""
+    known = {name for hypothesis in question.hypotheses for name in hypothesis.term.symbols}
+    uses = Counter(part.args[0] for part in _occurrences(question.claim) if part.op is Op.APPLY)
+    return question.claim.op is Op.EQ and any(
+        count == 1
+        and is_inferred(name)
+        and name not in known
+        and name.args[0] is REAL
+        and not name.random
+        for name, count in uses.items()
+    )
+
+
+def _accepted(outcome: Outcome, posing: Posing, refuter: Refuter) -> Decision | None:
+    """None if it holds only because nothing meets what was assumed."""
+    question = posing.question
+    if not refuter.passed and question.hypotheses and is_contradictory(question):
+        return None
+    finding = with_provisos(outcome, question, was_met=refuter.passed > 0).finding
+    basis = unchecked_under(posing.used)
+    return Decision(resting_on(finding, basis), basis) if finding.verdict.accepted else None
+
+
+def resting_on(finding: Finding, basis: Sequence[Stated]) -> Finding:
+    return replace(finding, assumed=tuple(f"line {s.line}: {s.text}" for s in basis))
+
+
+def _declared(case: Case, question: Question, refuter: Refuter) -> Decision:
+    """Nothing in it was guessed, so it gets what a step of a proof file gets."""
+    refutation = refuter.quickly()
+    finding = (
+        refuted(question, refutation) if refutation else decide(question, refuter, tuple)
+    ).finding
+    if finding.verdict is Verdict.REFUTED and refuter.found:
+        if case.doubt is Doubt.MUCH:
+            return undecided("it fails, but the prose may not assert it, or only under a condition")
+        finding = replace(finding, mends=mends(question, case.written, refuter.found))
+    return Decision(finding)
+
+
+def _failing(case: Case, whole: Posing, refuter: Refuter) -> Decision:
+    written = case.written
+    if (
+        written.op not in COMPARISONS
+        or written.op is Op.NE
+        or written.args[0].sort is not Sort.VALUE
+    ):
+        return undecided(_LACKING)
+    # Authors seldom say that a rate or a variance is positive.
+    kinds = (Kind.FIXED,) if written.op is Op.EQ else (Kind.FIXED, Kind.RANDOM)
+    narrow = fullest(written, case.setting, kinds)
+    refutation = _searched(Refuter(narrow.question)) if narrow.domains.guessed_positive else None
+    if refutation is None and narrow.domains.guessed_positive:
+        names = [
+            n.data.text for n in narrow.domains.guessed_positive if n in narrow.expanded.symbols
+        ]
+        if names and proof(narrow.question, Support(), Cost.LOW):
+            return undecided(
+                _LACKING,
+                Mend("hypothesis", f"holds for positive {', '.join(names)}", show(written)),
+            )
+    failing = narrow if refutation else whole
+    refutation = refutation or refuter.found
+    is_small = (
+        written.op is not Op.EQ and not case.is_link and whole.expanded.size < _SMALLEST_INEQUALITY
+    )
+    if (
+        not refutation
+        or case.doubt is Doubt.MUCH
+        or is_small
+        or any(s.is_doubtful for s in failing.used)
+    ):
+        return undecided(_LACKING)
+    return _suspect(
+        case, failing, refutation, failing if written.op is Op.EQ else whole
+    ) or undecided(_LACKING)
+
+
+def _suspect(
+    case: Case, failing: Posing, refutation: Refutation, proving: Posing
+) -> Decision | None:
+    if not _are_close(failing.expanded) and not failing.hypotheses:
+        return None
+    finder = SlipFinder(case.written, failing, refutation, proving)
+    slip: Slip | None
+    if case.after_slip and finder.holds(case.after_slip):
+        slip = Slip(case.after_slip, "holds once the step before it is corrected")
+    else:
+        slip = finder.first(
+            case.sides, lambda slip: _is_evidence(slip, case, failing), case.following
+        )
+    if slip is None:
+        return None
+    basis = unchecked_under(failing.used)
+    finding = refuted(failing.question, refutation).finding
+    if finding.verdict is not Verdict.REFUTED:
+        return Decision(finding)
+    mend = Mend("edit", slip.advice, show(slip.claim))
+    return Decision(
+        resting_on(replace(finding, verdict=Verdict.SUSPECT, mends=(mend,)), basis),
+        basis,
+        slip,
+        slip.claim is case.after_slip,
+    )
+
+
+def _are_close(claim: Term, most: int = 2) -> bool:
+    """One edit cannot reconcile two sides of which each has several names of its own."""
+    left, right = ({*side.symbols} for side in (claim.args[0], claim.args[-1]))
+    return min(len(left - right), len(right - left)) <= most
+
+
+def _unknowns(term: Term) -> list[int]:
+    """Its parts that context might make 0 or 1, such as a covariance or a density's integral."""
+    return sorted(
+        part.op if part.op is not Op.APPLY else part.args[0].key
+        for part in _occurrences(term)
+        if part.op in (*MOMENTS, Op.INTEGRAL, Op.LIMIT)
+        or (
+            part.op is Op.APPLY
+            and is_inferred(part.args[0])
+            and part.args[0].args[-1].op is not Op.RANGE
+        )
+    )
+
+
+def _occurrences(term: Term) -> Iterator[Term]:
+    yield term
+    for arg in term.args if term.op not in (Op.SYMBOL, Op.CALL) else ():
+        yield from _occurrences(arg)
+
+
+def _is_variant(one: str, other: str) -> bool:
+    """As `h` is of `h_0` or of `\\hat{h}`. Authors let the plain letter stand for either."""
+    plain, decorated = sorted((one, other), key=len)
+    return decorated.startswith((f"{plain}_", f"{plain}^")) or decorated.startswith(
+        f"\\hat{{{plain}}}"
+    )
+
+
+def _is_evidence(slip: Slip, case: Case, failing: Posing) -> bool:
+    """Whether the edit is likelier to undo a slip than to stand in for context."""
+    written = case.written
+    is_restatement = any(
+        unfold(s.term) is unfold(slip.claim)
+        for s in (*case.setting.constraints, *case.setting.above)
+    )
+    if is_restatement and not case.is_link and len(case.sides) > 1:
+        return False
+    if slip.edit is None:
+        return case.doubt is Doubt.NONE or not failing.hypotheses
+    old, new = slip.edit.old, slip.edit.new
+    if old.op is new.op is Op.SYMBOL and _is_variant(old.data.text, new.data.text):
+        return False
+    if case.doubt is Doubt.SOME:
+        return {*old.symbols} == {*new.symbols} and _unknowns(old) == _unknowns(new)
+    return len(_unknowns(old)) == len(_unknowns(new)) and bool(written.symbols or not failing.used)
+
+
+def unbounded(case: Case) -> Decision:
+    """Infinity is no number to the checker. What is provably one of its own parts is not infinite."""
+    value = case.written.args[0]
+    names = [
+        name for name in fullest(eq(value, ZERO), case.setting).expanded.symbols if is_scalar(name)
+    ]
+    for finite in (ZERO, ONE, *names[:_MOST_PROOFS]) if case.doubt is not Doubt.MUCH else ():
+        corrected = eq(value, finite)
+        found = _proved(ways_to_prove(corrected, case.setting))
+        if found and not found.finding.provided:
+            whole = fullest(eq(finite, add(finite, ONE)), case.setting)
+            if model := Refuter(whole.question).briefly():
+                shown = replace(model.shown(), right=show(case.written.args[1]))
+                mend = Mend("edit", f"holds with {show(finite)} for {shown.right}", show(corrected))
+                message = f"left is {show(finite)}, which is finite"
+                return Decision(
+                    replace(
+                        found.finding,
+                        verdict=Verdict.SUSPECT,
+                        message=message,
+                        counterexample=shown,
+                        mends=(mend,),
+                    )
+                )
+    return undecided("a claim that something is infinite is not checked")

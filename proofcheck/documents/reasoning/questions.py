@@ -1,0 +1,170 @@
+"""From a document's relation to the questions that the checker is asked about it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from proofcheck.checking.obligations import Question
+from proofcheck.checking.tasks import Context, Hypothesis, Role
+from proofcheck.documents.notation.translation import is_inferred
+from proofcheck.documents.reasoning.domains import Domains, stated_domain
+from proofcheck.documents.reasoning.expansion import Expander
+from proofcheck.documents.reasoning.statements import Stated
+from proofcheck.terms.build import REAL, make
+from proofcheck.terms.ops import Op
+from proofcheck.terms.term import Kind, Term
+from proofcheck.terms.unfold import unfold
+
+_UNITS = 2_500  # a page has many steps that lack context, and each must be given up soon
+_MOST_EQUATIONS = 8
+_MOST_OLDER_VALUES = 5
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What is in force at one place."""
+
+    stated: Sequence[Stated]
+    declared: Context
+    local: Sequence[Stated] = ()  # conditions of this sentence
+    above: Sequence[Stated] = ()  # the equations that it may be a rearrangement of
+    lingering: Sequence[Stated] = ()  # conditions of the sentence before, which may be meant still
+
+    @cached_property
+    def equations(self) -> list[Stated]:
+        return [stated for stated in self.stated if stated.head]
+
+    @cached_property
+    def definitions(self) -> list[Stated]:
+        varied = {
+            name
+            for stated in self.local
+            for name in stated.term.symbols
+            if stated.head and stated.head is name
+        }
+        return [stated for stated in self.equations if stated.name and stated.head not in varied]
+
+    @cached_property
+    def conditions(self) -> list[Stated]:
+        return [*(stated for stated in self.stated if stated.is_condition), *self.local]
+
+    @cached_property
+    def constraints(self) -> list[Stated]:
+        """What was taken on trust, and is neither a definition nor a condition."""
+        return [s for s in self.stated if not (s.name or s.is_condition or s.is_checked)]
+
+
+class Posing:
+    """One choice of what to put in and what to assume. It serves for edits of the claim too."""
+
+    def __init__(
+        self,
+        written: Term,
+        setting: Setting,
+        equations: Sequence[Stated] = (),
+        given: Sequence[Stated] = (),
+        positive: Sequence[Kind] = (),
+    ) -> None:
+        self._expander = Expander(equations)
+        self.expanded = self._expander.expanded(written)
+        self.used = list(self._expander.used)
+        known = {s: self._expander.expanded(s.term) for s in (*setting.conditions, *given)}
+        self.hypotheses = _bearing_on(self.expanded, known)
+        for stated in self.hypotheses:
+            own = Expander(equations)
+            own.expanded(stated.term)
+            self.used += [stated, *own.used]
+        self.stated = terms = [known[stated] for stated in self.hypotheses]
+        self.domains = Domains(self.expanded, terms, positive)
+        kept = [term for term in terms if term.op is not Op.IN or not stated_domain(term)]
+        sets = {
+            name: None
+            for term in (self.expanded, *kept)
+            for name in term.symbols
+            if is_inferred(name) and name.data.kind is Kind.FINITE_SET
+        }
+        kept += [make(Op.SUBSET, name, REAL) for name in sets]
+        added = [Hypothesis(unfold(self.domains.hypothesis(term)), Role.ASSUMED) for term in kept]
+        context = replace(setting.declared, hypotheses=(*setting.declared.hypotheses, *added))
+        claim = self.view(written)
+        self.question = Question(claim, (claim,), context, units=_UNITS)
+
+    def written_out(self, written: Term) -> Term:
+        return self._expander.expanded(written)
+
+    def view(self, written: Term) -> Term:
+        return unfold(self.domains.applied(self._expander.expanded(written)))
+
+
+def _bearing_on(claim: Term, known: dict[Stated, Term]) -> list[Stated]:
+    """Those that share names with it, less the equations that a name of their own can meet."""
+    reached, chosen = set(claim.symbols), dict[Stated, None]()
+    while more := [
+        s for s, t in known.items() if s not in chosen and reached.intersection(t.symbols)
+    ]:
+        chosen.update(dict.fromkeys(more))
+        reached.update(name for stated in more for name in known[stated].symbols)
+    while idle := next((s for s in chosen if _has_own_name(s, claim, chosen, known)), None):
+        del chosen[idle]
+    kept = [stated for stated in known if stated in chosen]
+    equations = [stated for stated in kept if stated.term.op is Op.EQ]
+    return [stated for stated in kept if stated not in equations[:-_MOST_EQUATIONS]]
+
+
+def _has_own_name(
+    stated: Stated, claim: Term, chosen: dict[Stated, None], known: dict[Stated, Term]
+) -> bool:
+    term = known[stated]
+    if term.op is not Op.EQ:
+        return False
+    elsewhere = {
+        name
+        for other in chosen
+        if other is not stated and known[other].op is Op.EQ
+        for name in known[other].symbols
+    }
+    elsewhere.update(claim.symbols)
+    limits = {name for part in term.subterms() if part.op is Op.RANGE for name in part.symbols}
+    return any(
+        is_inferred(name) and name not in elsewhere | limits and name.data.text not in "ij"
+        for name in term.symbols
+    )
+
+
+def fullest(written: Term, setting: Setting, positive: Sequence[Kind] = ()) -> Posing:
+    """Under everything that the document has stated."""
+    given = [
+        *setting.constraints,
+        *(s for s in setting.above if not s.is_checked),
+        *setting.lingering,
+    ]
+    posing = Posing(written, setting, setting.definitions, given, positive)
+    # A definition of `s^2` or `f(0)` still binds an `s` or an `f(x)` that is left.
+    left = [
+        s
+        for s in setting.definitions
+        if s.name in posing.expanded.symbols and not s.is_checked and s.head is not s.name
+    ]
+    newest = list({stated.head: stated for stated in left}.values())
+    if not newest:
+        return posing
+    others = [stated for stated in setting.definitions if stated not in left]
+    return Posing(written, setting, others, [*given, *newest], positive)
+
+
+def ways_to_prove(written: Term, setting: Setting) -> Iterator[Posing]:
+    """Those that take less on trust come first."""
+    yield Posing(written, setting)
+    yield Posing(written, setting, setting.definitions)
+    whole = Posing(written, setting, setting.equations)
+    yield whole
+    for above in setting.above:
+        yield Posing(written, setting, (), [above])
+    yield fullest(written, replace(setting, lingering=()))
+    expander = Expander(setting.equations)
+    parts = [part for part in written.subterms() if not part.loose or part.op is Op.APPLY]
+    near = list({equation: None for part in parts for equation, _ in expander.about(part)})
+    for equation in near[:_MOST_OLDER_VALUES]:
+        yield Posing(written, setting, [equation])
+        if equation not in whole.used:
+            yield Posing(written, setting, [*setting.definitions, equation])

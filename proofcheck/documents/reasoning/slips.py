@@ -1,0 +1,134 @@
+"""The search for one small edit that makes a failing step provable."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, islice
+
+from proofcheck.checking.mends_borrowings import borrowings
+from proofcheck.checking.mends_edits import Edit, slips
+from proofcheck.checking.mends_sieve import Sieve
+from proofcheck.checking.proofs import Support, proof
+from proofcheck.checking.refutation import Refutation
+from proofcheck.documents.reasoning.questions import Posing
+from proofcheck.models.values import is_rational
+from proofcheck.proving.problem import Cost
+from proofcheck.terms.build import ZERO, make, number
+from proofcheck.terms.ops import Op
+from proofcheck.terms.printing import show
+from proofcheck.terms.term import Term
+
+_MOST_EDITS = 1_500  # on one side
+_MOST_TRIED = 400  # of those, in the models
+_MOST_PROOFS = 4
+_MOST_BLIND = 10
+_CALCULUS = (Op.INTEGRAL, Op.DERIVATIVE, Op.LIMIT, Op.SUM, Op.EXPECT)
+_REVERSED = {Op.LE: Op.GE, Op.GE: Op.LE, Op.LT: Op.GT, Op.GT: Op.LT}
+_WEAKENED = {Op.LT: Op.LE, Op.GT: Op.GE}
+
+
+@dataclass(frozen=True)
+class Slip:
+    claim: Term  # corrected, as it would be written
+    advice: str
+    edit: Edit | None = None
+
+
+class SlipFinder:
+    def __init__(
+        self, written: Term, failing: Posing, refutation: Refutation, proving: Posing
+    ) -> None:
+        self._written, self._failing, self._proving = written, failing, proving
+        self._sieve = Sieve(failing.question, refutation)
+        self._sieve.add_general_counterexample()
+        self._proofs, self._blind = _MOST_PROOFS, _MOST_BLIND
+
+    def first(
+        self, sides: Sequence[int], is_wanted: Callable[[Slip], bool], following: Term | None
+    ) -> Slip | None:
+        """The likeliest that is proved, by editing these sides. If the `following` link fails too,
+        one that mends both is better."""
+        slips = chain(self._relations(), self._values(sides), self._edits(sides))
+        if following and not self._sieve.fails(self._failing.view(following)):
+            following = None
+        found = None
+        for slip in islice(filter(is_wanted, slips), _MOST_TRIED):
+            if self._proofs <= 0 or self._sieve.is_spent:
+                break
+            mends_both = following is None or not self._sieve.fails(
+                self._failing.view(_with_side(following, 0, slip.claim.args[1]))
+            )
+            if (mends_both or not found) and self.holds(slip.claim):
+                if mends_both:
+                    return slip
+                found = slip
+        return found
+
+    def holds(self, written: Term) -> bool:
+        claim = self._failing.view(written)
+        if self._sieve.passes(claim):
+            if not self._sieve.survives_search(claim):
+                return False
+            self._proofs -= 1
+        elif claim.contains(*_CALCULUS) and self._blind > 0 and not self._sieve.fails(claim):
+            self._blind -= 1  # the models cannot judge a changed integral, but the prover may
+        else:
+            return False
+        # An edit must not win by leaving the claim undefined, so only the old one is presupposed.
+        question = replace(self._proving.question, claim=self._proving.view(written))
+        return proof(question, Support(), Cost.LOW) is not None
+
+    def _relations(self) -> Iterator[Slip]:
+        for how, others in (("weakened", _WEAKENED), ("reversed", _REVERSED)):
+            if op := others.get(self._written.op):
+                yield Slip(make(op, *self._written.args), f"holds with the inequality {how}")
+
+    def _values(self, sides: Sequence[int]) -> Iterator[Slip]:
+        """A side that is only a number was meant as the value of the other."""
+        written = self._written
+        for place in sides if written.op is Op.EQ else ():
+            if not written.args[place].symbols and written.args[place].size <= 4:
+                values = self._sieve.values(self._failing.view(written.args[1 - place]))
+                if values and all(is_rational(value) and value == values[0] for value in values):
+                    value = number(values[0])
+                    yield Slip(
+                        _with_side(written, place, value),
+                        f"holds with {show(value)} for {show(written.args[place])}",
+                    )
+
+    def _edits(self, sides: Sequence[int]) -> Iterator[Slip]:
+        """A slip is a departure from the other side, so edits that lead back to it come first."""
+        written, ranked = self._written, []
+        for place in sides:
+            side, other = written.args[place], written.args[1 - place]
+            target = make(Op.TUPLE, other, self._failing.written_out(other))
+            known = {*target.subterms()}
+            edits = chain(borrowings(side, target, self._failing.stated), slips(side, written))
+            for order, edit in enumerate(islice(edits, _MOST_EDITS)):
+                distance = sum(part not in known for part in edit.result.subterms()) - sum(
+                    part not in known for part in side.subterms()
+                )
+                is_large = abs(edit.result.size - side.size) > 2
+                ranked.append((min(distance, 0) + is_large, sides.index(place), order, place, edit))
+        ranked.sort(key=lambda row: row[:3])
+        for *_, place, edit in ranked:
+            claim = _with_side(written, place, edit.result)
+            if not _says_nothing(claim, written):
+                yield Slip(claim, f"holds {edit.description}", edit)
+
+
+def _with_side(relation: Term, place: int, side: Term) -> Term:
+    return relation.with_args(
+        [side if at == place else arg for at, arg in enumerate(relation.args)]
+    )
+
+
+def _says_nothing(claim: Term, original: Term) -> bool:
+    """Whether the edit has taken away what the step was about."""
+    left, right = claim.args
+    if left is right:
+        return True
+    zeros = [
+        sum(part.op is Op.MUL and ZERO in part.args for part in t.subterms())
+        for t in (claim, original)
+    ]
+    return zeros[0] > zeros[1]

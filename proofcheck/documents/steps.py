@@ -1,0 +1,80 @@
+"""Relations as steps of a report, at their places in the files."""
+
+from dataclasses import replace
+
+from proofcheck.documents.notation.clauses import Typed
+from proofcheck.documents.notation.relations import Relation
+from proofcheck.documents.readers.located import Located, Sources
+from proofcheck.results.steps import Finding, Step
+from proofcheck.terms.printing import show
+
+
+def offset_of(relation: Relation) -> int:
+    return relation.clause.formula.offsets(relation.sign.span)[0]
+
+
+def _formula_of_left(relation: Relation) -> Typed:
+    clause = relation.clause
+    return (
+        clause.goes_on_from
+        if clause.goes_on_from and relation.sign is clause.signs[0]
+        else clause.formula
+    )
+
+
+def text_of(relation: Relation) -> str:
+    written = relation.clause.formula.written
+    sign = {
+        "~=": r"\approx",
+        "~": r"\sim",
+        "in": r"\in",
+        "notin": r"\notin",
+        "subset": r"\subset",
+    }.get(relation.sign.text, relation.sign.text)
+    return f"{_formula_of_left(relation).written(relation.left)} {sign} {written(relation.right)}".strip()
+
+
+def relation_step(
+    relation: Relation, finding: Finding, sources: Sources, group: str | None
+) -> Step:
+    formula = relation.clause.formula
+    start = offset_of(relation)
+    sign = sources.place(start, start)
+    end = formula.offsets((relation.right or [relation.sign])[-1].span)[1]
+    if (
+        relation.left
+        and (first := _formula_of_left(relation).offsets(relation.left[0].span)[0]) < start
+    ):
+        start = first if sources.place(first, first).span.line == sign.span.line else start
+    reading = show(relation.term) if relation.term else None
+    place = sign.span.line, sign.span.column, sources.place(start, end).span
+    return Step(
+        "have",
+        *place,
+        text_of(relation),
+        reading,
+        finding,
+        path=sign.path,
+        cell=sign.cell,
+        group=group,
+    )
+
+
+def statement_step(source: Located, finding: Finding, sources: Sources) -> Step:
+    place = sources.place_of(source)
+    span, text = place.span, " ".join(source.text.split())
+    return Step(
+        "statement",
+        span.line,
+        span.column,
+        span,
+        text,
+        None,
+        finding,
+        path=place.path,
+        cell=place.cell,
+    )
+
+
+def relative_to(path: str, step: Step) -> Step:
+    return replace(step, path=None) if step.path == path else step
