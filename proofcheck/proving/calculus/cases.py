@@ -12,6 +12,7 @@ from proofcheck.proving.algebra.polynomial import Poly, monomial_term
 from proofcheck.proving.algebra.scope import Scope
 from proofcheck.terms.build import (
     FALSE,
+    ONE,
     TRUE,
     ZERO,
     add,
@@ -183,14 +184,18 @@ def chosen(tree: Term, scope: Scope) -> Term:
 
 
 def guarded(poly: Poly) -> Term:
-    """A normal form as a term in which each switch guards the factors beside it."""
+    """A normal form as a term in which each `if` guards the factors beside it too."""
     parts = []
     for monomial, coefficient in poly:
-        switches = [atom for atom, _ in monomial if atom.op is Op.IF]
-        rest = monomial_term(factor for factor in monomial if factor[0] not in switches)
+        switches = [a for a, e in monomial if a.op is Op.IF and a.args[2] is ZERO and e > 0]
+        rest = monomial_term(
+            (atom.args[1] if atom in switches else atom, times)
+            for atom, times in monomial
+            if not (atom in switches and atom.args[1] is ONE)
+        )
         part = mul(number(coefficient), rest)
         # A switch may itself be defined only where another is on.
-        for switch in sorted(switches, key=lambda s: has_value(s) is TRUE):
+        for switch in sorted(switches, key=lambda s: has_value(s.args[0]) is TRUE):
             part = if_else(switch.args[0], part, ZERO)
         parts.append(part)
     return add(*parts)
