@@ -34,6 +34,8 @@ from proofcheck.terms.sets import is_countable, is_inhabited, is_integer
 from proofcheck.terms.term import Kind, Term
 
 _UNITS = {Cost.FREE: 8_000, Cost.LOW: 10_000, Cost.MIDDLE: 20_000, Cost.HIGH: 40_000}
+# How often the solver may fail to get one goal, or its subgoals. Most proofs need under five tries.
+_SETBACKS = {Cost.FREE: 20, Cost.LOW: 8, Cost.MIDDLE: 50, Cost.HIGH: 120}
 _UNITS_PER_QUESTION = 40
 _UNITS_PER_SHRUG = 2_000  # when the solver gives up, it has worked long
 _DEEPEST = 3
@@ -84,6 +86,7 @@ class Prover:
         self._constants = 0
         self._depth = 0
         self._subgoals = 0
+        self._setbacks = Budget(_SETBACKS[Cost.HIGH])
         self._asking = 0
 
     def _is_subsumed(self, move: Instances | Tactic) -> bool:
@@ -189,7 +192,14 @@ class Prover:
         views = (self.scope(hypotheses, goal, order).assuming(*guards) for order in orders)
         return self._settle(goal, views, cost)
 
-    def follows(self, normal: Term, scope: Scope, facts: Sequence[Term], effort: int = 2) -> bool:
+    def follows(self, normal: Term, scope: Scope, facts: Sequence[Term]) -> bool:
+        asked = len(self._answers)
+        if self._is_entailed(normal, scope, facts, effort=2):
+            return True
+        self._setbacks.spend(len(self._answers) > asked)
+        return False
+
+    def _is_entailed(self, normal: Term, scope: Scope, facts: Sequence[Term], effort: int) -> bool:
         formulas = list(dict.fromkeys([negate(normal), *facts]))
         formulas += atom_facts(formulas, scope)
         question = frozenset(formulas)
@@ -226,9 +236,11 @@ class Prover:
             ]
         finally:
             self._asking -= 1
-        return not is_quantified(normal) and self.follows(normal, scope, facts, effort=1)
+        return not is_quantified(normal) and self._is_entailed(normal, scope, facts, effort=1)
 
     def _settle(self, goal: Term, views: Iterable[Scope], cost: Cost) -> bool:
+        if self._depth == 0:
+            self._setbacks = Budget(_SETBACKS[cost])
         problems = []
         for scope in views:
             normal = scope.condition(goal)

@@ -6,6 +6,7 @@ again by `bind`.
 """
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
 
 from proofcheck.terms.build import ANYTHING, INFINITY, MINUS_INFINITY, REAL, symbol
 from proofcheck.terms.ops import BINDERS, MOMENTS, OF_WHOLE_LAW, Op
@@ -197,6 +198,7 @@ def at_outcome(root: Term, values: Mapping[Term, Term]) -> Term:
     return visit(root)
 
 
+@lru_cache(maxsize=1 << 14)
 def random_variables(root: Term) -> tuple[Term, ...]:
     """The random symbols and family members whose values at the outcome fix the term's.
 

@@ -74,8 +74,9 @@ def div(top: Term, bottom: Term) -> Term:
 
 
 def power(base: Term, exponent: Term | int | fmpq) -> Term:
-    exponent = exponent if isinstance(exponent, Term) else number(exponent)
-    return base if exponent is ONE else make(Op.POW, base, exponent)
+    if exponent is ONE if isinstance(exponent, Term) else exponent == 1:
+        return base
+    return make(Op.POW, base, exponent if isinstance(exponent, Term) else number(exponent))
 
 
 def exp(term: Term) -> Term:

@@ -5,11 +5,11 @@ addresses, though: never let the order of a set of terms reach a result. Sort by
 depends on structure alone, or use a dictionary.
 """
 
-import atexit
 from collections.abc import Iterator
 from enum import IntEnum, auto
+from functools import partial
 from typing import Any, NamedTuple
-from weakref import WeakValueDictionary
+from weakref import ref
 from zlib import crc32
 
 from proofcheck.terms.ops import BINDERS, CONDITIONS, MOMENTS, OF_WHOLE_LAW, SETS, Op
@@ -42,15 +42,20 @@ class Sort(IntEnum):
 
 _RANDOM_KINDS = (Kind.RANDOM, Kind.EVENT, Kind.FIELD)
 _SYMBOL_SORTS = {Kind.EVENT: Sort.CONDITION, Kind.SET: Sort.SET, Kind.FINITE_SET: Sort.SET}
-_interned: "WeakValueDictionary[tuple[Op, tuple[Term, ...], Any], Term]" = WeakValueDictionary()
-# Dropping an entry hashes its number, which flint cannot do once Python is shutting down.
-atexit.register(_interned.clear)
+_NUMBER, _SYMBOL = Op.NUMBER, Op.SYMBOL
+_SORTED_BY_ARGUMENT = {Op.APPLY: 0, Op.CALL: 0, Op.IF: -1, Op.AT: -1}
+_SORTS = dict.fromkeys(CONDITIONS, Sort.CONDITION) | dict.fromkeys(SETS, Sort.SET)
+# By hand rather than a WeakValueDictionary, whose lookup would be the checker's largest cost.
+_interned: "dict[object, ref[Term]]" = {}
 
 
 class Term:
     """See `Op` for each shape's arguments and data."""
 
-    __slots__ = ("__weakref__", "_symbols", "args", "data", "key", "loose", "op", "random", "size")
+    __slots__ = (
+        *("op", "args", "data", "key", "size", "loose", "random", "sort"),
+        *("_ops", "_symbols", "__weakref__"),
+    )
 
     op: Op
     args: tuple["Term", ...]
@@ -59,19 +64,28 @@ class Term:
     size: int  # nodes, counted as a tree
     loose: int  # how many enclosing binders it needs
     random: bool  # whether its value depends on the outcome
+    sort: Sort
+    _ops: int  # a bit for the shape of each subterm
     _symbols: tuple["Term", ...] | None
 
     def __new__(cls, op: Op, args: tuple["Term", ...] = (), data: Any = None) -> "Term":
-        identity = (op, args, data)
-        term = _interned.get(identity)
-        if term is None:
-            term = _interned[identity] = object.__new__(cls)
-            term.op, term.args, term.data, term._symbols = op, args, data, None
-            seed = 0 if data is None else crc32(repr(data).encode())
-            term.key = hash((op, seed, *[arg.key for arg in args]))
-            term.size = 1 if op is Op.SYMBOL else 1 + sum([arg.size for arg in args])
-            term.loose = _loose(op, args, data)
-            term.random = _is_random(op, args, data)
+        # flint hashes a rational by way of a Fraction, which is slow.
+        identity = (int(data.p), int(data.q)) if op is _NUMBER else (op, args, data)
+        known = _interned.get(identity)
+        if known is not None and (term := known()) is not None:
+            return term
+        term = object.__new__(cls)
+        term.op, term.args, term.data, term._symbols = op, args, data, None
+        seed = 0 if data is None else crc32(repr(data).encode())
+        term.key = hash((op, seed, *[arg.key for arg in args]))
+        term.size, term._ops = 1, 1 << op
+        for arg in args if op is not _SYMBOL else ():
+            term.size += arg.size
+            term._ops |= arg._ops
+        term.loose = _loose(op, args, data)
+        term.random = _is_random(op, args, data)
+        term.sort = _sort(op, args, data)
+        _interned[identity] = ref(term, partial(_forget, _interned, identity))
         return term
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -85,18 +99,6 @@ class Term:
 
     def with_args(self, args: "tuple[Term, ...] | list[Term]") -> "Term":
         return Term(self.op, tuple(args), self.data)
-
-    @property
-    def sort(self) -> Sort:
-        if self.op is Op.SYMBOL:
-            return _SYMBOL_SORTS.get(self.data.kind, Sort.VALUE)
-        if self.op in (Op.APPLY, Op.CALL):
-            return self.args[0].sort
-        if self.op in (Op.IF, Op.AT):
-            return self.args[-1].sort
-        if self.op in CONDITIONS:
-            return Sort.CONDITION
-        return Sort.SET if self.op in SETS else Sort.VALUE
 
     @property
     def symbols(self) -> tuple["Term", ...]:
@@ -114,18 +116,31 @@ class Term:
         while pending:
             term = pending.pop()
             yield term
-            if term.op is not Op.SYMBOL:
+            if term.op is not _SYMBOL:
                 for arg in reversed(term.args):
                     if arg not in seen:
                         seen.add(arg)
                         pending.append(arg)
 
     def contains(self, *ops: Op) -> bool:
-        return any(term.op in ops for term in self.subterms())
+        return any(self._ops >> op & 1 for op in ops)
 
 
 def by_key(term: Term) -> int:
     return term.key
+
+
+def _forget(table: "dict[object, ref[Term]]", identity: object, dead: "ref[Term]") -> None:
+    if table.get(identity) is dead:
+        del table[identity]
+
+
+def _sort(op: Op, args: tuple[Term, ...], data: Any) -> Sort:
+    if op is _SYMBOL:
+        return _SYMBOL_SORTS.get(data.kind, Sort.VALUE)
+    if op in _SORTED_BY_ARGUMENT:
+        return args[_SORTED_BY_ARGUMENT[op]].sort
+    return _SORTS.get(op, Sort.VALUE)
 
 
 def _loose(op: Op, args: tuple[Term, ...], data: Any) -> int:

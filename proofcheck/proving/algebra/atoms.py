@@ -1,6 +1,7 @@
 """Finding the atoms of a formula: the parts that arithmetic and logic cannot look into."""
 
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 
 from proofcheck.terms.ops import COMPARISONS, CONNECTIVES, Op
 from proofcheck.terms.term import Term
@@ -12,22 +13,14 @@ _POINTWISE = frozenset(op for op in Op if Op.APPLY <= op <= Op.IF) | {Op.IN}
 
 def atoms_of(formulas: Iterable[Term]) -> list[Term]:
     """Those read at the current outcome, and those of their arguments. No binder is entered."""
-    found: dict[Term, None] = {}
-    seen: set[Term] = set()
+    return list({atom: None for formula in formulas for atom in _atoms(formula)})
 
-    def visit(term: Term) -> None:
-        if term in seen:
-            return
-        seen.add(term)
-        is_plain_power = term.op is Op.POW and term.args[1].op is Op.NUMBER
-        if term.op not in _TRANSPARENT and not is_plain_power:
-            found[term] = None
-        for part in pointwise_parts(term):
-            visit(part)
 
-    for formula in formulas:
-        visit(formula)
-    return list(found)
+@lru_cache(maxsize=1 << 15)
+def _atoms(term: Term) -> tuple[Term, ...]:
+    is_plain_power = term.op is Op.POW and term.args[1].op is Op.NUMBER
+    own = () if term.op in _TRANSPARENT or is_plain_power else (term,)
+    return (*own, *atoms_of(pointwise_parts(term)))
 
 
 def pointwise_parts(term: Term) -> tuple[Term, ...]:

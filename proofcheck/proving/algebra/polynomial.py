@@ -5,6 +5,7 @@ defined, and every use of a normal form relies on its being so.
 """
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 
 from flint import fmpq
 
@@ -60,6 +61,7 @@ class Poly:
         return Poly(total)
 
     @staticmethod
+    @lru_cache(maxsize=1 << 14)
     def read(normal: Term) -> "Poly":
         """The inverse of `term`."""
         if normal.op is Op.ADD:
@@ -76,12 +78,17 @@ class Poly:
 
     def term(self) -> Term:
         if self._term is None:
-            parts = [mul(number(c), monomial_term(m)) for m, c in self.ordered()]
+            parts = [
+                monomial_term(m) if c == 1 else mul(number(c), monomial_term(m))
+                for m, c in self.ordered()
+            ]
             self._term = add(*parts)
         return self._term
 
     def ordered(self) -> list[tuple[Monomial, fmpq]]:
         """In an order that ignores coefficients: random monomials first, the constant last."""
+        if len(self.terms) < 2:
+            return list(self.terms.items())
         return sorted(self.terms.items(), key=lambda item: _rank(item[0]))
 
     @property
@@ -132,7 +139,9 @@ class Poly:
     def __mul__(self, other: "Poly | int | fmpq") -> "Poly":
         if not isinstance(other, Poly):
             return Poly({m: c * other for m, c in self.terms.items()} if other != 0 else {})
-        if len(self) * len(other) > _MOST_PRODUCTS:
+        if self is UNIT or other is UNIT:
+            return other if self is UNIT else self
+        if len(self.terms) * len(other.terms) > _MOST_PRODUCTS:
             raise OverBudgetError
         total: dict[Monomial, fmpq] = {}
         for left, a in self.terms.items():
@@ -175,6 +184,7 @@ def is_switch(atom: Term) -> bool:
     return atom.op is Op.INDICATOR or (atom.op is Op.IF and atom.args[1:] == (ONE, ZERO))
 
 
+@lru_cache(maxsize=1 << 14)
 def _rank(monomial: Monomial) -> tuple[bool, bool, list[tuple[int, Exponent]]]:
     steady = not any(atom.random for atom, _ in monomial)
     return steady, not monomial, [(atom.key, exponent) for atom, exponent in monomial]

@@ -33,6 +33,7 @@ from proofcheck.terms.build import (
 )
 from proofcheck.terms.definedness import has_value
 from proofcheck.terms.ops import Op
+from proofcheck.terms.sets import listed
 from proofcheck.terms.term import Kind, Sort, Term
 
 _ORDERS = (Op.EQ, Op.GE, Op.GT, Op.LE, Op.LT)
@@ -124,6 +125,8 @@ def _reductions(
     for form in dict.fromkeys([problem.normal, problem.goal]):
         gap, op = _as_gap(form) or (ZERO, Op.EQ)
         for measure in _outermost(gap, problem.scope):
+            if measure.op is Op.SUM and listed(measure.over[0]):
+                continue  # the normal form has its terms written out
             slopes, is_curved = _slopes(gap, measure)
             is_wanted = is_curved == curved and not (curved and op is Op.EQ)
             if slopes and is_wanted and problem.allows(*_rules_needed(measure, gap, op)):

@@ -135,6 +135,9 @@ def _values(part: Term, scope: Scope) -> tuple[Term, ...]:
 def _by_values(poly: Poly, part: Term, scope: Scope) -> Poly:
     """The first value gets no indicator of its own, so that the form is unique."""
     first, *others = _values(part, scope)
+    pins = {Term(Op.INDICATOR, (eq(part, value),)) for value in others}
+    if all(atom in pins or not _reads(atom, part) for atom in poly.atoms):
+        return poly
 
     def at(value: Term) -> Poly:
         return scope.made_total(scope.poly(at_outcome(poly.term(), {part: value})))
@@ -142,6 +145,10 @@ def _by_values(poly: Poly, part: Term, scope: Scope) -> Poly:
     base = at(first)
     changes = (scope.poly(indicator(eq(part, value))) * (at(value) - base) for value in others)
     return base + Poly.sum(changes)
+
+
+def _reads(atom: Term, part: Term) -> bool:
+    return part in random_variables(atom) or any(inner is part for inner in atom.subterms())
 
 
 def _chances_are_bounded(atoms: Sequence[Term], scope: Scope) -> Iterator[Term]:
