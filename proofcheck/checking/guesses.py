@@ -23,7 +23,7 @@ from proofcheck.terms.term import Kind, Sort, Term
 
 _WORK = 12_000  # comparisons of one node with another
 _MOST_KEPT = 10  # partial guesses, after each piece of the theorem
-_FRONT = 3
+_FRONT = 4  # guesses against which a whole relation is matched
 _MOST_PIECES = 12
 _MOST_TARGETS = 150
 _WAYS_PER_PIECE = 3
@@ -88,7 +88,9 @@ def _extended(
         for target in similar:
             covered = guess.covered if filling else guess.covered | {target}
             for way in matcher.ways(piece, target, guess.values)[:_WAYS_PER_PIECE]:
-                gain = int(len(way.values) > len(guess.values)) if filling else way.score
+                # Two pieces seldom stand for one term.
+                gain = way.score // 3 if target in guess.covered else way.score
+                gain = int(len(way.values) > len(guess.values)) if filling else gain
                 found.append(Guess(way.values, guess.score + gain, covered))
     best: dict[frozenset[tuple[Term, Term]], Guess] = {}
     for guess in sorted(found, key=lambda guess: -guess.score):

@@ -11,6 +11,7 @@ from itertools import islice
 
 from flint import arb, fmpq
 
+from proofcheck.checking.legible import legible
 from proofcheck.checking.mends_edits import Edit, is_number, omissions, slips
 from proofcheck.checking.mends_hypotheses import Missing, exceptions, holds_if, special, usual
 from proofcheck.checking.mends_sieve import Sieve
@@ -23,9 +24,23 @@ from proofcheck.models.goals import premises
 from proofcheck.models.values import Value, is_rational
 from proofcheck.proving.problem import Cost
 from proofcheck.results.steps import Mend
-from proofcheck.terms.build import FALSE, ZERO, all_of, any_of, eq, implies, make, ne, neg, number
+from proofcheck.terms.build import (
+    FALSE,
+    TWO,
+    ZERO,
+    all_of,
+    any_of,
+    eq,
+    gt,
+    implies,
+    make,
+    ne,
+    neg,
+    number,
+)
 from proofcheck.terms.ops import COMPARISONS, Op
 from proofcheck.terms.printing import show
+from proofcheck.terms.sets import is_integer
 from proofcheck.terms.term import Term, by_key
 from proofcheck.terms.unfold import unfold
 
@@ -158,7 +173,7 @@ class _Mender:
             yield from [number(exact)] if exact.height_bits() <= _LONGEST_VALUE else []
         reduced = self._sieve.restated(unfold(side))
         if reduced.size <= _LARGEST_CLOSED_FORM and not reduced.contains(Op.EXPECT):
-            yield reduced
+            yield legible(reduced)
 
     def _edits(self, kind: Callable[[Term, Term], Iterator[Edit]], side: int) -> Iterator[_Change]:
         """Those that pass in the models so far. A claim that has no sides is edited whole."""
@@ -204,7 +219,8 @@ class _Mender:
                 continue
             self._searches -= 1
             claim = unfold(change.claim)
-            if self._sieve.survives_search(claim) and self._is_proved(self._restated(claim)):
+            survives = all(map(self._sieve.survives_search, _views(claim)))
+            if survives and self._is_proved(self._restated(claim)):
                 return Mend(change.kind, change.advice, show(change.claim))
         return None
 
@@ -231,9 +247,10 @@ class _Mender:
             self._searches -= 1
             hypotheses = (*context.hypotheses, Hypothesis(missing.condition, Role.SUPPOSED))
             narrower = replace(self._question, context=replace(context, hypotheses=hypotheses))
-            if Refuter(narrower).briefly() or not _says_something(narrower):
+            views = (replace(narrower, claim=view) for view in _views(narrower.claim))
+            if any(Refuter(view).briefly() for view in views):
                 continue
-            if self._is_proved(narrower):
+            if _says_something(narrower) and self._is_proved(narrower):
                 return Mend("hypothesis", missing.advice, show(self._written))
         return None
 
@@ -243,6 +260,17 @@ class _Mender:
         size = question.claim.size + sum(h.term.size for h in question.hypotheses)
         self._patience -= max(2 * size, _LEAST_FAILURE)
         return False
+
+
+def _views(claim: Term) -> Iterator[Term]:
+    """Claims that it implies. Each steers a search, which costs less than a proof that fails."""
+    yield claim
+    counts = [s for s in claim.symbols if is_number(s) and is_integer(s) and not s.random]
+    if counts:
+        yield implies(all_of(*(gt(count, TWO) for count in counts)), claim)
+    relation = _relation_of(claim)
+    if _compares_numbers(relation) and relation.op is not Op.EQ:
+        yield from (implies(ne(side, ZERO), claim) for side in relation.args if side.symbols)
 
 
 def _says_something(question: Question) -> bool:

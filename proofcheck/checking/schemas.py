@@ -9,9 +9,10 @@ from dataclasses import dataclass
 from functools import reduce
 
 from proofcheck.checking.lemmas import Lemma
-from proofcheck.checking.obligations import provisos
+from proofcheck.checking.obligations import on_every_version, provisos
 from proofcheck.checking.tasks import Context
 from proofcheck.language.types import NUMBERS, inclusions_in, is_numeric, type_of
+from proofcheck.models.model import is_function
 from proofcheck.terms.binding import bind, fresh, instance, map_children, substitute
 from proofcheck.terms.build import (
     ANYTHING,
@@ -86,8 +87,12 @@ def range_of(value: Term) -> Term:
 
 class Schema:
     def __init__(self, theorem: Lemma) -> None:
-        premise = _without_defined(theorem.premise(theorem.hypotheses))
-        conclusion = _without_defined(theorem.conclusion)
+        premise, conclusion = theorem.premise(theorem.hypotheses), theorem.conclusion
+        if _pinned_in(all_of(premise, conclusion)):
+            # Its hypotheses said more, at the values of probability 0, than that they hold surely.
+            every = (part for h in theorem.hypotheses for part in on_every_version(h.term))
+            premise = all_of(premise, *map(surely, every))
+        premise, conclusion = _without_defined(premise), _without_defined(conclusion)
         names = dict.fromkeys((*conclusion.symbols, *premise.symbols))
         # Blanks have no domains of their own, so filling one never changes another.
         blanks = {
@@ -104,15 +109,9 @@ class Schema:
         }
         self.premises = conjuncts(self._blanked(premise, blanks))
         self.conclusion = self._blanked(conclusion, blanks)
-        parts = [part for whole in (*self.premises, self.conclusion) for part in whole.subterms()]
-        self._has_calculus = any(part.op in _CALCULUS for part in parts)
-        self._pinned = {
-            blank: None
-            for part in parts
-            if part.op is Op.VALUE and part.args[0] is not part.args[1]
-            for blank in part.args[0].symbols
-            if blank.random
-        }
+        whole = make(Op.AND, *self.premises, self.conclusion)
+        self._has_calculus = whole.contains(*_CALCULUS)
+        self._pinned = _pinned_in(whole)
 
     def _blanked(self, root: Term, blanks: Mapping[Term, Term]) -> Term:
         root = substitute(root, blanks)
@@ -236,6 +235,12 @@ class Schema:
             raise MisfitError
 
 
+def _pinned_in(term: Term) -> set[Term]:
+    """The X of each `| X = x`."""
+    pins = (p for p in term.subterms() if p.op is Op.VALUE and p.args[0] is not p.args[1])
+    return {name for pin in pins for name in pin.args[0].symbols if name.random}
+
+
 def _variables_in(domains: Sequence[Term], *avoid: Term) -> list[Term]:
     variables: list[Term] = []
     for domain in domains:
@@ -256,9 +261,8 @@ def _is_single(value: Term) -> bool:
     """Not a function or a family by its bare name, nor infinity, nor a part of a notation."""
     if value.op in (Op.ADD, Op.MUL, Op.NEG, Op.DIV):
         return all(map(_is_single, value.args))
-    if value.op is Op.SYMBOL:
-        return len(value.args) == 1
-    return value.op not in (Op.INFINITY, Op.TUPLE, Op.GIVEN, Op.VALUE, Op.LAW)
+    is_notation = value.op in (Op.INFINITY, Op.TUPLE, Op.GIVEN, Op.VALUE, Op.LAW)
+    return not is_notation and not is_function(value)
 
 
 def _is_number(value: Term, context: Context) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from proofcheck.checking.guesses import Guess, guesses, is_generic
+from proofcheck.checking.legible import legible
 from proofcheck.checking.lemmas import Lemma
 from proofcheck.checking.obligations import Question
 from proofcheck.checking.schemas import Instance, MisfitError, Schema
@@ -46,7 +47,7 @@ def obstacle(theorem: Lemma, question: Question) -> str | None:
         return f"{theorem.fact.label} does not match any of its terms"
     if not best.unmet:
         return None
-    condition = show(_without_surely(best.unmet[0]))
+    condition = show(legible(best.unmet[0]))
     return f"{theorem.fact.label} needs {condition}, which could not be proved"
 
 
@@ -95,8 +96,8 @@ def _unmet(
     asker = replace(
         question, claim=all_of(question.claim, _for_all(instance.conclusion)), lemmas=()
     )
-    stated = {hypothesis.term for hypothesis in asker.hypotheses}
-    open_ = [c for c in instance.conditions if not stated & {c, _without_surely(c)}]
+    stated = {surely(hypothesis.term) for hypothesis in asker.hypotheses}
+    open_ = [c for c in instance.conditions if c not in stated]
     if not open_ or prove(asker.for_prover(_for_all(all_of(*open_))), rules, Cost.FREE).proved:
         return ()
     unmet: list[Term] = []
@@ -105,10 +106,6 @@ def _unmet(
         if len(unmet) >= _MOST_UNMET or not prove(asker.for_prover(goal), rules, cost).proved:
             unmet.append(condition)
     return tuple(unmet)
-
-
-def _without_surely(condition: Term) -> Term:
-    return condition.args[0] if condition.op is Op.SURELY else condition
 
 
 def _for_all(statement: Term, *others: Term) -> Term:
