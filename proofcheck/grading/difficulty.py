@@ -15,7 +15,7 @@ from proofcheck.proving.problem import Cost
 from proofcheck.terms.build import all_of
 from proofcheck.terms.ops import Op
 
-_OF_THE_BACKGROUND = (*BEYOND_THE_SOLVER, Op.ENTROPY, Op.DISTRIBUTED, Op.MINIMUM, Op.MAXIMUM)
+OF_THE_BACKGROUND = (*BEYOND_THE_SOLVER, Op.ENTROPY, Op.DISTRIBUTED, Op.MINIMUM, Op.MAXIMUM)
 
 
 class Difficulty:
@@ -38,7 +38,7 @@ class Difficulty:
         """
         names = frozenset(BACKGROUND).difference(self.problem.allowed)
         said = (self._question.claim, *(h.term for h in self._question.hypotheses))
-        if not any(term.contains(*_OF_THE_BACKGROUND) for term in said):
+        if not any(term.contains(*OF_THE_BACKGROUND) for term in said):
             return frozenset()
         if not self._falls(self.allowance):
             return frozenset()

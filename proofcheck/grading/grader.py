@@ -1,12 +1,12 @@
 """The grade of one submission, from its bytes."""
 
-import codecs
 from dataclasses import dataclass
 from functools import partial
 
+from proofcheck.checking.paths import is_document
 from proofcheck.checking.runner import Judgements, as_step
 from proofcheck.checking.tasks import Task
-from proofcheck.documents.readers import is_document, read_document
+from proofcheck.documents.readers import read_document
 from proofcheck.documents.readers.parts import UnreadableError
 from proofcheck.grading.assignment import Assignment
 from proofcheck.grading.difficulty import Difficulty
@@ -49,12 +49,11 @@ class Grader:
 
     def mark(self, content: bytes, suffix: str) -> Marked:
         """The suffix of the file's name picks the reader."""
-        is_wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        text = content.decode("utf-16" if is_wide else "utf-8-sig", errors="replace")
+        text = content.decode("utf-8-sig", errors="replace")
         if not text.strip():
             return self.ungraded("the file is empty", Standing.MISSING)
         if "\0" in text or text.startswith("%PDF"):
-            return self.ungraded("the file is binary, not text")
+            return self.ungraded("the file is binary, not UTF-8 text")
         if len(text) > limits.FILE_SIZE and suffix != ".ipynb":
             return self.ungraded(f"the file is too large: the limit is {limits.FILE_SIZE} bytes")
         if not is_document(suffix) or (suffix == ".txt" and self._is_proof_file(text)):

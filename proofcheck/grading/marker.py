@@ -16,7 +16,7 @@ from proofcheck.checking.tasks import Claim, Fact, Qed, Task
 from proofcheck.checking.truth import decide, refuted, with_provisos
 from proofcheck.grading.assignment import Assignment
 from proofcheck.grading.carrying import carried_from
-from proofcheck.grading.difficulty import Difficulty
+from proofcheck.grading.difficulty import OF_THE_BACKGROUND, Difficulty
 from proofcheck.grading.earlier import MOST_FACTS, Trusting, as_fact, as_stated
 from proofcheck.grading.policy import MOST_FAILED_STEPS
 from proofcheck.proving.catalogue import in_force
@@ -181,8 +181,8 @@ class Marker(Judge):
 
     def _restated(self, task: Claim, question: Question) -> Outcome:
         why = "this is the problem itself, and only a known result gives it at once"
-        own = (f for f in self._in_view(task, question, ()) if self._is_students(f.fact))
-        if any(own):
+        own = (x.fact for x in self._in_view(task, question, ()) if self._is_students(x.fact))
+        if any(fact.claim.contains(Op.EXPECT, *OF_THE_BACKGROUND) for fact in own):
             return _found(Verdict.UNKNOWN, f"{why}; the steps before it may be meant to give it")
         return self._fault(task, LEAP, f"{why}: derive it in steps")
 

@@ -14,8 +14,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from proofcheck.checking.paths import SUFFIX
-from proofcheck.documents.readers import SUFFIXES
+from proofcheck.checking.paths import DOCUMENT_SUFFIXES, SUFFIX
 from proofcheck.grading.policy import MOST_BYTES, GradingError
 from proofcheck.results.grades import Student
 
@@ -50,7 +49,7 @@ class Handin:
     def read(self) -> tuple[bytes, str, str]:
         """The content, suffix and path of the one file that is the submission."""
         files = [file for file in self.files if file.parts[-1]]
-        readable = [file for file in files if file.suffix in (SUFFIX, *SUFFIXES)]
+        readable = [file for file in files if file.suffix in (SUFFIX, *DOCUMENT_SUFFIXES)]
         meant = [f for f in readable if not f.parts[-1].lower().startswith("readme")] or readable
         meant = [file for file in meant if file.parts[-1] != "assignment.proof"] or meant
         meant = meant or (files if len(files) == 1 else [])

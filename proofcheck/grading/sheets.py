@@ -131,7 +131,8 @@ class Overrides:
             score = float(written)
         except ValueError:
             score = math.nan
-        if not 0 <= score <= (points := self._problems[name].points):
+        points = self._problems[name].points
+        if not 0 <= score <= points:
             raise self._error(line, f"the score must be a number from 0 to {number(points)}")
         comment, digest = (row.get(column, "").strip() for column in OVERRIDE_COLUMNS[3:])
         self._rows[student, name] = _Override(line, score, comment, digest)

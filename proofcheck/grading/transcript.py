@@ -121,8 +121,9 @@ class Transcript:
 
     def _heading(self, heading: Heading) -> None:
         if problem := self._named(heading.title) or self._numbered(heading.title):
-            is_part = self._problem and heading.level > self._level > 0
-            if not is_part or self._named(heading.title):
+            is_within = self._problem and heading.level > self._level > 0
+            # Under a problem's heading, a bare number is that of a part of the answer.
+            if not (is_within and heading.title[:1].isdigit()):
                 self._pose(problem, heading.source, heading.level)
         elif heading.level <= self._level and not re.search(
             "|".join(_WORKING), heading.title, re.I

@@ -1,0 +1,77 @@
+"""Submissions in Markdown, LaTeX and notebooks."""
+
+import json
+
+import pytest
+
+from proofcheck import Verdict
+
+MARKDOWN = r"""# Homework 3, by Ada
+
+## Problem 1
+
+We want to show $Var(W) = Var(X) + Var(Y)$. Let $c = Cov(X, Y)$, where $X$ is as given.
+Then $c = 0$, and
+
+$$
+\begin{aligned}
+Var(W) &= Var(X) + Var(Y) + 2c && \text{(expanding)} \\
+       &= Var(X) + Var(Y).
+\end{aligned}
+$$
+"""
+LATEX = r"""\documentclass{article}
+\newcommand{\V}{\operatorname{Var}}
+\begin{document}
+\begin{lemma} $Cov(X, Y) = 0$. \end{lemma}
+\begin{proof} \[ Cov(X, Y) = 0 \] \end{proof}
+\begin{theorem}[add] $\V(W) = \V(X) + \V(Y)$ \end{theorem}
+\begin{proof}
+\begin{align*}
+\V(W) &= \V(X) + \V(Y) + 2 Cov(X, Y) \\ % by linearity
+      &= \V(X) + \V(Y)
+\end{align*}
+\end{proof}
+\end{document}
+"""
+NOTEBOOK = json.dumps(
+    {
+        "cells": [
+            {"cell_type": "code", "source": ["raise SystemExit"]},
+            {"cell_type": "markdown", "source": MARKDOWN.splitlines(keepends=True)},
+        ]
+    },
+    indent=1,
+)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "text"), [(".md", MARKDOWN), (".tex", LATEX), (".ipynb", NOTEBOOK)]
+)
+def test_a_document_is_graded(mark, suffix, text):
+    assert mark(text, suffix=suffix)[0].accepted
+    assert not mark(text.replace("+ 2", "- E[X] + 2"), suffix=suffix)[0].accepted
+
+
+def test_a_fault_is_at_its_place_in_the_document(mark):
+    (problem,) = mark(LATEX.replace("by linearity", "by independence"), suffix=".tex")
+    step = next(step for step in problem.steps if step.verdict is not Verdict.PROVED)
+    assert (step.line, problem.mistakes[0].line) == (9, 9)
+    assert "line 9 " in problem.steps[-1].finding.message
+
+
+def test_proof_blocks_are_read(mark, answer, steps):
+    assert mark("## add\n```proof\n" + "\n".join(steps) + "\n```\n", suffix=".md")[0].accepted
+    assert mark(f"# Mine\n```proof\n{answer(*steps)}```\n", suffix=".md")[0].accepted
+
+
+def test_a_document_cannot_assume_or_restate(mark):
+    for body in ("$$ Var(W) = Var(X) + Var(Y) $$", "Assume $Var(W) = Var(X) + Var(Y)$."):
+        assert mark(f"## Problem 1\n\n{body}\n", suffix=".md")[0].score == 0
+    assumed = MARKDOWN.replace("We want", "<!-- proofcheck: assume E[X] = 0 -->\nWe want")
+    assert mark(assumed, suffix=".md")[0].mistakes[0].kind == "added hypothesis"
+
+
+def test_input_is_not_followed(mark, tmp_path):
+    (tmp_path / "key.tex").write_text(LATEX)
+    assert not mark(rf"\input{{{tmp_path}/key.tex}}", suffix=".tex")[0].accepted
