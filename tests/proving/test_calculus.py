@@ -58,7 +58,7 @@ def test_identities(template):
 @pytest.mark.parametrize(
     "template",
     [
-        "<<log(1 + a) >= a - a^2/2 // log(1 - p) >= -p - p^2/2>>",
+        "<<sin(a) >= a - a^3/6 // sin(a) >= a - a^3/7>>",
         "<<exp(a) >= 1 + a + a^2/2 // exp(x) >= 1 + x + x^2/2>>",
         "-p log(p) - (1 - p) log(1 - p) <<<= // <>> log(2)",
         "exp(x) + exp(-x) <= 2 exp(x^2/<<2 // 3>>)",

@@ -174,15 +174,6 @@ def is_closed(tree: Term) -> bool:
     return reaches(tree, UNDEFINED, UNKNOWN, EXISTS) is FALSE
 
 
-def chosen(tree: Term, scope: Scope) -> Term:
-    """The leaf that applies, as a step of another calculation."""
-    while tree.op is Op.IF:
-        tree = tree.args[1] if decide(tree.args[0], scope) else tree.args[2]
-    if tree is UNDEFINED or tree is UNKNOWN:
-        raise Diverges if tree is UNDEFINED else Stuck
-    return tree
-
-
 def guarded(poly: Poly) -> Term:
     """A normal form as a term in which each `if` guards the factors beside it too."""
     parts = []

@@ -53,6 +53,7 @@ _CURVED = (Op.EXP, Op.LOG, Op.SIN, Op.COS, Op.ARCTAN, Op.PHI)
 _ORDERS = (Op.GE, Op.GT, Op.LE, Op.LT)
 _HIGHEST_ORDER = 5
 _MOST_VARIABLES = 3
+_MOST_TERMS = 70  # of a slope; a longer one is unlikely to have an evident sign
 _MOST_BALLS = 600
 
 
@@ -142,6 +143,8 @@ def _is_above_zero(
             if not between.knows(smooth):
                 break
             slope = cancelled(between.poly(formal)) * side
+            if len(slope) > _MOST_TERMS:
+                break
             if not between.knows_sign(Op.GT if must_rise else Op.GE, slope) and not (
                 orders > 1 and _is_above_zero(slope, t, must_rise, between, orders - 1, anchor)
             ):

@@ -45,7 +45,11 @@ class Affine:
         if self.name == "Normal":
             mean, variance = self.parameters
             return Affine(self.name, (mean * scale + shift, cancelled(variance * scale * scale)))
-        if self.name == "Beta" and scale and scale.ordered()[0][1] < 0:
+        is_reflected = bool(scale) and scale.ordered()[0][1] < 0
+        if self.name == "Binomial" and is_reflected:
+            trials, chance = self.parameters
+            return Affine(self.name, (trials, -chance + 1), -scale, shift + scale * trials)
+        if self.name == "Beta" and is_reflected:
             return Affine(self.name, self.parameters[::-1], -scale, shift + scale)
         return Affine(self.name, self.parameters, scale, shift)
 

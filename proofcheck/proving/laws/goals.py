@@ -114,13 +114,14 @@ def _are_one_law(this: Affine, that: Affine, scope: Scope) -> bool:
 def _probes(law: Term, z: Term, problem: Problem) -> Iterator[tuple[Term, Term]]:
     """Functions of z, each with a condition on its parameter, whose means determine the law."""
     values = likely_values(law)
+    # Their distribution functions seldom have closed forms.
+    if law.data in ("Beta", "Gamma"):
+        yield power(z, problem.engine.constant(NAT)), TRUE
     if values.random:
         point = problem.engine.constant(REAL)
         yield indicator(le(z, point)), TRUE
     else:
         point = problem.engine.constant(values)
         yield indicator((eq if is_discrete(law) else le)(z, point)), member(point, values)
-    if law.data in ("Beta", "Gamma"):
-        yield power(z, problem.engine.constant(NAT)), TRUE
     if law.data in ("Normal", "Poisson", "Binomial"):
         yield exp(mul(problem.engine.constant(REAL), z)), TRUE
