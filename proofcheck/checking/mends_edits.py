@@ -75,7 +75,7 @@ class Edit:
             changed = [pair for pair in zip(old.args, new.args, strict=True) if len(set(pair)) > 1]
             if len(changed) == 1 and changed[0][0] is not old.args[0]:
                 return f"with {_signed(changed[0][1])} for {_signed(changed[0][0])}"
-        if old.size > 2 and new.args:
+        if new is self.result and old.size > 2 and new.args:
             if new.op is Op.ADD and add(*new.args[:-1]) is old:
                 return f"with the further term {_signed(new.args[-1])}"
             if new.op is Op.DIV and new.args[0] is old and len(show(old)) > _SHORT:
@@ -226,7 +226,8 @@ def _misshapen(term: Term) -> Iterator[Term]:
     if term.sort is Sort.CONDITION and term.random:
         yield negate(term)
     if is_number(term) and term.op is not Op.NUMBER:
-        yield from (mul(TWO, term), div(term, TWO), _negated(term), sub(ONE, term))
+        yield from (mul(TWO, term), div(term, TWO)) if term.op is not Op.NEG else ()
+        yield from (_negated(term), sub(ONE, term))
         yield from (make(Op.ABS, term), power(term, HALF), div(ONE, term))
 
 
