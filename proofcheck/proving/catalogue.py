@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from proofcheck.proving.algebra import piecewise, powers, special, trigonometry
-from proofcheck.proving.calculus.rule import calculus
+from proofcheck.proving.calculus.rule import calculus, curve_sketching
 from proofcheck.proving.hypotheses import SOLVABLE, by_hypothesis
 from proofcheck.proving.information.rule import information, information_moves
 from proofcheck.proving.laws.rule import laws, laws_before_linearity
@@ -71,6 +71,7 @@ CONGRUENCE = Rule(
 
 # An atom's rewrites are tried in this order, and so are moves of equal cost.
 EVERY_RULE = (
+    curve_sketching,
     induction,
     information_moves,
     sum_moves,
@@ -110,6 +111,7 @@ ALWAYS = (
     laws,
     laws_before_linearity,
     calculus,
+    curve_sketching,
     CONGRUENCE,
 )
 UNNAMED = (MOMENTS, automatic_induction)  # in force only if it cites nothing

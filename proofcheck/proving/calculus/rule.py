@@ -76,6 +76,14 @@ calculus = Rule(
         Instances(Cost.LOW, formal.substitutions),
         Instances(Cost.LOW, quadrature.enclosures, normal=True),
         Instances(Cost.MIDDLE, monotone.normal_tails),
+    ),
+)
+
+# Apart, so that they can go before the moves that take logarithms or exponentials of a goal.
+curve_sketching = Rule(
+    calculus.name,
+    "inequalities in one variable",
+    moves=(
         Tactic(Cost.MIDDLE, monotone.by_the_slope),
         Tactic(Cost.MIDDLE, monotone.by_subdivision),
     ),
