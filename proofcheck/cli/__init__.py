@@ -9,10 +9,10 @@ import sys
 from collections.abc import Sequence
 
 from proofcheck import __version__
-from proofcheck.cli import check, grade
+from proofcheck.cli import check, context, grade
 from proofcheck.cli.console import Status, complain
 
-_COMMANDS = (check, grade)
+_COMMANDS = (check, context, grade)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from proofcheck.documents.annotations import Annotations
+from proofcheck.documents.context import as_statements
 from proofcheck.documents.prose.sentences import Outline
 from proofcheck.documents.readers import read_document
 from proofcheck.documents.readers.parts import UnreadableError
@@ -46,6 +47,14 @@ def check_document(path: str, text: str | None = None) -> FileReport:
         depends_on=tuple(dict.fromkeys((sidecar, *document.inputs, *annotations.used))),
         other_sources=tuple(pair for pair in sources.texts.items() if pair[0] != path),
     )
+
+
+def inferred_context(path: str) -> str:
+    """As statements for its sidecar. Raises UnreadableError."""
+    document = read_document(path)
+    annotations = Annotations(document.sources)
+    walk = Walk(Outline(document, annotations), annotations, document.sources)
+    return as_statements(walk.knowledge, walk.terms, os.path.basename(sidecar_of(path)))
 
 
 def _error(message: str, line: int) -> Step:

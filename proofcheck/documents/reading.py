@@ -9,7 +9,7 @@ from proofcheck.documents.notation.items import names_in, sole_name, split
 from proofcheck.documents.notation.relations import Relation, relations_of
 from proofcheck.documents.notation.roles import Vocabulary, vocabulary_of
 from proofcheck.documents.prose.moods import Mood, is_rough, mood_of
-from proofcheck.documents.prose.phrases import Told, told_by
+from proofcheck.documents.prose.phrases import Told, sample_size, told_by
 from proofcheck.documents.prose.sentences import BLANK, Mention, Sentence
 
 _JOINTS = {
@@ -38,7 +38,8 @@ class SectionReader:
         self._last: Clause | None = None
 
     def read(self, sentences: Sequence[Sentence]) -> Iterator[tuple[list[Utterance], Told]]:
-        told = [told_by(sentence) for sentence in sentences]
+        count = sample_size(sentences)
+        told = [told_by(sentence, count) for sentence in sentences]
         clauses = [
             c for sentence in sentences for m in sentence.mentions for c in m.formula.clauses
         ]

@@ -14,8 +14,10 @@ from proofcheck.documents.prose.sentences import BLANK, THEOREMS, Outline, Sente
 from proofcheck.documents.readers.located import Sources
 from proofcheck.documents.readers.parts import Begin
 from proofcheck.documents.reading import SectionReader, Utterance
-from proofcheck.documents.reasoning.chains import ROUGHLY, ROUNDED, Stance, judged, noted
-from proofcheck.documents.reasoning.deciding import Decision, Doubt
+from proofcheck.documents.reasoning.chains import ROUGHLY, ROUNDED, Stance, judged
+from proofcheck.documents.reasoning.conventions import usual_densities
+from proofcheck.documents.reasoning.deciding import Decision, Doubt, undecided
+from proofcheck.documents.reasoning.directives import IGNORED, as_false, with_reasons
 from proofcheck.documents.reasoning.questions import Setting
 from proofcheck.documents.reasoning.recording import consequences, record
 from proofcheck.documents.reasoning.statements import Knowledge, Stated
@@ -52,7 +54,9 @@ def _is_one_case(term: Term) -> bool:
 class Walk:
     def __init__(self, outline: Outline, annotations: Annotations, sources: Sources) -> None:
         self.knowledge = Knowledge()
+        self.knowledge.stated += usual_densities()
         self.steps: list[tuple[int, Step]] = []  # each with its place in the order of reading
+        self.terms: list[Term] = []  # of all the relations that were read
         self._annotations, self._sources = annotations, sources
         places = map(sources.place_of, outline.reasons)
         self._reasons = {
@@ -136,15 +140,7 @@ class Walk:
             ):
                 mood = Mood.SUPPOSED
             rough = utterance.is_rough and utterance.relations[0].sign.text != "~="
-            ignored = utterance.mention.directive and utterance.mention.directive.text == "ignore"
-            stance = Stance(
-                mood,
-                doubt,
-                self._part,
-                "it is marked `ignore`" if ignored else reason,
-                rough,
-                self._rounded,
-            )
+            stance = Stance(mood, doubt, self._part, reason, rough, self._rounded)
             if is_theorem and mood is Mood.ASSERTED and self._passage and not utterance.is_premise:
                 self._passage.conclusions.append(
                     partial(self._utterance, utterance, stance, sentence, list(local))
@@ -213,7 +209,8 @@ class Walk:
                 self._rounded.update(
                     part for part in relation.term.args[1].subterms() if part.op is Op.NUMBER
                 )
-        if not stance.disowned:
+        self.terms += [relation.term for relation in relations if relation.term]
+        if not stance.disowned and not mention.directive:
             self._keep(utterance, stance, decisions, setting, local)
 
     def _in_force(self) -> list[Stated]:
@@ -229,17 +226,24 @@ class Walk:
         return self.knowledge.stated
 
     def _decisions(self, utterance: Utterance, stance: Stance, setting: Setting) -> list[Decision]:
-        directive = utterance.mention.directive
-        if directive and directive.text == "ignore":
-            return [noted(Verdict.SKIPPED, "it is marked `ignore`")] * len(utterance.relations)
-        decisions = list(judged(utterance.relations, stance, setting))
-        return [
-            self._with_reasons(r, d, setting)
-            for r, d in zip(utterance.relations, decisions, strict=True)
-        ]
+        directive, relations = utterance.mention.directive, utterance.relations
+        try:
+            if directive and (directive.text == "ignore" or utterance.is_aside):
+                return [IGNORED] * len(relations)
+            if directive and not utterance.is_inferred:
+                return as_false(relations, setting)
+            decisions = judged(relations, stance, setting)
+            return list(map(partial(self._with_reasons, setting), relations, decisions))
+        except Exception as error:  # a bug costs one clause, as it costs a proof file one step
+            cause = f"{type(error).__name__}: {error}"
+            return [undecided(f"proofcheck failed here, which is a bug ({cause})")] * len(relations)
 
-    def _with_reasons(self, relation: Relation, decision: Decision, setting: Setting) -> Decision:
-        return decision
+    def _with_reasons(self, setting: Setting, relation: Relation, decision: Decision) -> Decision:
+        place = self._sources.place(offset_of(relation), 0)
+        reasons = self._reasons.get((place.path, place.span.line))
+        if not (reasons and relation.term and decision.verdict.accepted):
+            return decision
+        return with_reasons(decision, relation.term, reasons, setting, self._annotations.judgements)
 
     def _report(
         self, utterance: Utterance, decisions: Sequence[Decision], sentence: Sentence
@@ -281,8 +285,7 @@ class Walk:
             for r, d in zip(relations, decisions, strict=True)
             if r.term
         ]
-        is_whole = len(links) == len(relations)
-        if mood is Mood.TO_SOLVE:
+        if mood is Mood.TO_SOLVE and not decisions[0].verdict.accepted:
             self._above = [stated for stated, _ in links[:1]]
             for stated in self._above:
                 stated.is_tentative = True

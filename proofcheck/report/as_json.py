@@ -17,6 +17,8 @@ def render_json(report: Report, gate: Gate = LENIENT) -> str:
         {
             "path": file.path,
             "passed": file.passes(gate.strict),
+            "is_document": file.is_document,
+            "coverage": asdict(file.coverage),
             "steps": list(map(step_fields, file.steps)),
         }
         for file in report.files

@@ -51,21 +51,36 @@ def _joined(blocks: Sequence[Sequence[str]]) -> str:
 
 
 def _listing(file: FileReport, style: Style) -> Iterator[str]:
-    yield style.paint(style.safe(file.path), Colour.BOLD)
+    yield style.paint(style.safe(file.path), Colour.BOLD) + _coverage(file, style)
     if not file.steps:
         yield "  no steps to check"
         return
     gutter = 2 + len(str(max(step.line for step in file.steps)))
     marks = max(len(step.verdict.value) for step in file.steps)
     indent = gutter + marks + 4
+    part: tuple[str | None, ...] = ()
     for step in file.steps:
+        # A step's line may be that of another file, and its group may have a title.
+        within = (step.path, f"cell {step.cell[0]}" if step.cell else None, step.group)
+        if within != part and (any(within) or any(part)):
+            heading = ": ".join(filter(None, within)) or file.path
+            yield "  " + style.paint(style.shorten(heading, style.columns - 2), Colour.BOLD)
+        part = within
         mark = style.paint(step.verdict.value.ljust(marks), _COLOURS[step.verdict])
         title = style.shorten(_title(step), style.columns - indent)
         yield f"{step.line:>{gutter}}  {mark}  {title}"
-        if step.verdict.accepted:
+        if step.verdict.accepted or (file.is_document and not step.verdict.flagged):
             for caveat in _caveats(step.finding):
                 for line in _wrapped(caveat, style.columns - indent - 2, style):
                     yield " " * (indent + 2) + style.paint(line, Colour.FAINT)
+
+
+def _coverage(file: FileReport, style: Style) -> str:
+    coverage = file.coverage
+    if not file.is_document or not coverage.total:
+        return ""
+    counted = f"  {coverage.decided} of {_plural(coverage.total, 'step')} decided"
+    return style.paint(f"{counted} ({coverage.percent:.0f}%)", Colour.FAINT)
 
 
 def _title(step: Step) -> str:
@@ -81,6 +96,8 @@ def _caveats(finding: Finding) -> Iterator[str]:
         yield f"for sizes up to {finding.bound}; not proved for larger ones"
     if finding.provided:
         yield f"provided {'; '.join(finding.provided)}"
+    yield from (mend.advice for mend in finding.mends)
+    yield from (f"rests on {assumed}" for assumed in finding.assumed)
 
 
 def fault_lines(file: FileReport, step: Step, style: Style) -> Iterator[str]:
@@ -97,6 +114,15 @@ def fault_lines(file: FileReport, step: Step, style: Style) -> Iterator[str]:
         yield from _fact("read as", step.reading, gutter, style)
     for proviso in finding.provided:
         yield from _fact("provided", proviso, gutter, style)
+    for assumed in finding.assumed:
+        yield from _fact("rests on", assumed, gutter, style)
+    if step.cell:
+        yield from _fact("in", "cell {}, line {}".format(*step.cell), gutter, style)
+    for other in file.steps:
+        if other.finding.same_slip == step.line and other.path == step.path:
+            yield from _fact(
+                "note", f"the same slip breaks the step on line {other.line}", gutter, style
+            )
     if finding.counterexample:
         indent = " " * (gutter + 5)
         model = list(model_lines(finding.counterexample, style.columns - len(indent), style))

@@ -34,6 +34,7 @@ class Finding:
     hypotheses: tuple[str, ...] = ()  # those that the proof could draw on
     steps: tuple[int, ...] = ()  # the lines of the earlier steps that it rests on
     assumed: tuple[str, ...] = ()  # in a document, the unchecked statements that it rests on
+    exempt: bool = False  # the author has marked it, so it fails nothing
     same_slip: int | None = None  # the line of the earlier step that reports this one's slip
 
 
@@ -89,7 +90,9 @@ class FileReport:
     def faults(self, strict: bool = False) -> tuple[Step, ...]:
         """The steps that make it fail, one for each slip. A document is lenient unless `strict`."""
         steps = [
-            step for step in self.steps if step.finding.same_slip is None and not step.baselined
+            step
+            for step in self.steps
+            if step.finding.same_slip is None and not step.finding.exempt and not step.baselined
         ]
         if self.is_document and not strict:
             return tuple(step for step in steps if step.verdict.flagged)

@@ -162,6 +162,8 @@ def _fragments(
             )
         elif isinstance(item, Node) and item.kind in ("IMPLIES", "IFF", "AND", "OR", "IF", "FOR"):
             joint = item.text
+        elif item.text == "->" and _has_relation(current) and _has_relation(items[place:]):
+            joint = "implies"
         elif item.kind == "QUANTIFIER":
             joint = "for" if item.text == "forall" else "for some"
         elif item.text in _PUNCTUATION or (item.kind in ("ALIGN", "LAYOUT") and is_between):

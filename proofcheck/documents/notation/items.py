@@ -18,6 +18,7 @@ _FUNCTION_WORDS = frozenset(
 )
 _NAME_WORDS = frozenset("Var var Cov cov Corr corr Pr SD SE MSE RSS SSE TSS KL Po".split())
 _ARGUMENTS = {r"\frac": 2, r"\binom": 2, r"\sqrt": 1}
+_STACKED = (r"\choose", r"\over")
 _FONT = re.compile(r"\\math\w+\{(?!1\})")
 _CONSTANT_SETS = (r"\mathbb{R}", r"\mathbb{Z}", r"\mathbb{N}")
 _TRANSPOSES = ("T", r"\top", r"\intercal", r"\dagger")
@@ -210,7 +211,7 @@ class ItemReader:
         if node.kind == "group":
             group = self._group(node)
             has_script = bool(rest) and rest[-1].text in ("^", "_", "!")
-            is_stacked = any(item.text in (r"\choose", r"\over") for item in group.items)
+            is_stacked = any(item.text in _STACKED for item in group.items)
             if group.text != "{}" or is_stacked:
                 return [grouped("()", [group])] if group.text == "{}" else [group]
             if len(node.parts) == 3 or (len(group.items) == 1 and not has_script):
@@ -247,6 +248,8 @@ class ItemReader:
         node = rest.pop()
         if node.text == "{}":
             group = self._group(node)
+            if any(item.text in _STACKED for item in group.items):
+                return grouped("{}", [grouped("()", [group])], True)
             group.is_argument = True
             return group
         if node.kind == "NUMBER" and len(node.text) > 1:
@@ -260,7 +263,9 @@ class ItemReader:
 
     def _name(self, word: Node, rest: list[Node]) -> list[Item]:
         name = Name(
-            word.text,
+            word.text.removeprefix("\\")
+            if word.text[1:].isalpha() and word.text not in ACCENTS
+            else word.text,
             word.span,
             is_upright=self._source(word).startswith((r"\mathrm", r"\op", r"\text")),
         )
@@ -314,4 +319,8 @@ def _took_superscript(name: Name, script: Group, rest: Sequence[Node]) -> bool:
 def _is_letter(word: str) -> bool:
     if word in (*_CONSTANT_SETS, r"\mathbb{I}", "otherwise", "when"):
         return False
-    return word == r"\Pr" or not word.startswith("\\") or bool(_FONT.match(word))
+    return (
+        word in (r"\Pr", r"\det", r"\arccos", r"\arcsin")
+        or not word.startswith("\\")
+        or bool(_FONT.match(word))
+    )

@@ -1,5 +1,6 @@
 """A clause as its relations, each of which is read whole or not at all."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -16,6 +17,7 @@ from proofcheck.terms.build import INFINITY, MINUS_INFINITY, eq
 from proofcheck.terms.ops import Op
 from proofcheck.terms.term import Term
 
+_AMBIGUOUS_SLASH = re.compile(r"/\d+(?:[A-Za-z(]|\\(?!percent))")  # as in `1/2\pi`
 _INFINITIES = {r"\infty": INFINITY, r"+\infty": INFINITY, r"-\infty": MINUS_INFINITY}
 
 
@@ -28,6 +30,8 @@ class Relation:
     term: Term | None = None  # `≈` and `:=` are read as `=`
     refusal: str = ""
     guessed: bool = False  # a name or a notation in it is not declared
+    has_unknowns: bool = False
+    is_ambiguous: bool = False
     has_plain_log: bool = False  # whose base the author may mean to be 2 or 10
 
     @property
@@ -85,7 +89,15 @@ def _read(relation: Relation, translator: Translator) -> Relation:
         term = _as_derivative(translator.term([*relation.left, plain, *relation.right]))
     has_plain_log = any(item.text == r"\log" for item in everything(relation.items))
     guessed = translator.guessed or any(map(is_inferred, term.symbols))
-    return replace(relation, term=term, guessed=guessed, has_plain_log=has_plain_log)
+    return replace(
+        relation,
+        term=term,
+        guessed=guessed,
+        has_plain_log=has_plain_log,
+        has_unknowns=translator.has_unknowns,
+        is_ambiguous=translator.is_ambiguous
+        or bool(_AMBIGUOUS_SLASH.search(spelling(relation.items))),
+    )
 
 
 def _as_derivative(term: Term) -> Term:

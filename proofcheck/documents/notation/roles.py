@@ -52,7 +52,6 @@ _MATRIX_SIGNS = frozenset(
         r"\nabla",
         r"\odot",
         r"\vec",
-        r"\langle",
     }
 )
 _Shape = tuple[str, str]  # a stem, and the pattern of its indices
@@ -92,6 +91,7 @@ class Vocabulary:
     applied: set[str] = field(default_factory=set)  # plainly functions
     masses: set[str] = field(default_factory=set)  # written as in `D(y | x)`
     variables: set[str] = field(default_factory=set)  # `e` or `pi`, if they are not the constants
+    supports: dict[str, str] = field(default_factory=dict)  # the law whose density it is put in
     integrated: list[str] = field(default_factory=list)  # the variables of integrals
     limits: dict[str, tuple[list[Item], list[Item]]] = field(default_factory=dict)  # by index
 
@@ -144,7 +144,11 @@ def _is_plainly_applied(name: Name) -> bool:
     if name.call is None or name.is_apart:
         return False
     items = name.call.items
-    is_atom = len(items) == 1 and items[0].kind in ("name", "NUMBER") and items[0].text != name.text
+    is_atom = (
+        len(items) == 1
+        and items[0].kind in ("name", "NUMBER")
+        and (items[0].text != name.text or name.is_upright or name.text == "p")
+    )
     is_negative = len(items) == 2 and items[0].text == "-" and items[1].kind == "NUMBER"
     return is_atom or is_negative or bool(name.primes) or has_separator(name.call)
 
@@ -159,7 +163,7 @@ def vocabulary_of(
     found.roles.update(said)
     _learn_sets(found, clauses)
     _learn_chance(found, clauses, earlier.roles)
-    _learn_matrices(found, clauses)
+    _learn_matrices(found, clauses, said)
     is_about_matrices = Role.MATRIX in found.roles.values()
     for identity, role in earlier.roles.items():
         if (
@@ -204,6 +208,8 @@ def _learn_shapes(found: Vocabulary, clauses: Sequence[Clause], earlier: Vocabul
             found.bare.add(found.identity(name))
         elif _is_plainly_applied(name) and name.call.items and name.call.items[-1].kind != "NUMBER":
             found.applied.add(found.identity(name))
+        if name.call and len(name.call.items) > 2 and name.call.items[1].text == ";":
+            found.supports[name.call.items[0].text] = name.stem
         if name.call and any(item.text in BARS for item in name.call.items):
             found.masses |= {name.text} & {"D", "pi", "Q"}
     found.applied |= earlier.applied - found.bare
@@ -256,7 +262,7 @@ def _events(items: Sequence[Item]) -> Iterator[Name]:
         if any(item.kind == "RELATION" for item in part):
             continue
         for place, item in enumerate(part):
-            if isinstance(item, Name) and item.stem != "Omega":
+            if isinstance(item, Name) and (item.is_capital or item.is_word):
                 yield item
             elif isinstance(item, Group) and not (place and part[place - 1].kind == "MARK"):
                 yield from _events(item.items)
@@ -373,23 +379,19 @@ def _follow_definitions(found: Vocabulary, clauses: Sequence[Clause]) -> None:
                 found.roles.setdefault(found.identity(part), Role.RANDOM)
 
 
+def is_matrix_notation(level: Sequence[Item], place: int) -> bool:
+    item = level[place]
+    if not isinstance(item, Name):
+        return item.text in _MATRIX_SIGNS
+    is_operator = operator_of(item) or (item.call and has_separator(item.call))
+    is_bold = item.stem.startswith((r"\vec", r"\mathbf")) or r"{\mathbf" in item.stem
+    is_before_name = any(isinstance(other, Name) for other in level[place + 1 : place + 2])
+    is_transposed = item.primes and item.is_capital and not item.call and is_before_name  # X'X
+    return bool(item.stem in _MATRIX_WORDS or (is_bold and not is_operator) or is_transposed)
+
+
 def shows_matrices(items: Sequence[Item]) -> bool:
-    return any(
-        item.stem in _MATRIX_WORDS
-        or item.stem.startswith(r"\vec")
-        or (item.stem.startswith(r"\mathbf") and not operator_of(item))
-        if isinstance(item, Name)
-        else item.text in _MATRIX_SIGNS
-        for item in everything(items)
-    ) or any(
-        isinstance(name, Name)
-        and name.primes
-        and name.is_capital
-        and not name.call
-        and isinstance(following, Name)
-        for level in levels(items)
-        for name, following in pairwise(level)
-    )
+    return any(is_matrix_notation(level, at) for level in levels(items) for at in range(len(level)))
 
 
 def _is_large(name: Name) -> bool:
@@ -402,7 +404,7 @@ def _is_large(name: Name) -> bool:
     )
 
 
-def _learn_matrices(found: Vocabulary, clauses: Sequence[Clause]) -> None:
+def _learn_matrices(found: Vocabulary, clauses: Sequence[Clause], said: Mapping[str, Role]) -> None:
     def learn(names: Iterator[Name] | Sequence[Name]) -> None:
         found.roles.update({found.identity(name): Role.MATRIX for name in names})
 
@@ -434,4 +436,5 @@ def _learn_matrices(found: Vocabulary, clauses: Sequence[Clause]) -> None:
         if shows_matrices(clause.items) or any(
             found.role(n) is Role.MATRIX and _is_large(n) for n in names
         ):
-            learn([n for n in names if _is_large(n) and found.role(n) is not Role.CONSTANT])
+            large = [n for n in names if _is_large(n) and found.identity(n) not in said]
+            learn([n for n in large if found.role(n) is not Role.CONSTANT])

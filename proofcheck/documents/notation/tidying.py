@@ -16,6 +16,11 @@ CONNECTIVES = (
 _TEXT = re.compile(r"\\(?:(?:short)?intertext|text(?:rm|it|bf|sf|normal|up)?|mbox|emph)(?![a-z])")
 _IS_PROSE = re.compile(rf"(?i)[\s,;.]*(?:$|\(|(?:{CONNECTIVES})\b)")
 _CASES = re.compile(r"(?s)\\begin\{d?cases\}.*?\\end\{d?cases\}")
+_BRACED_ARRAY = re.compile(
+    r"(?s)\\left\s*\\(?:\{|lbrace)\s*\\begin\{array\}\s*\{[^{}]*\}(.*?)\\end\{array\}\s*\\right\s*\."
+)
+_SUBSTACK = re.compile(r"\\substack(?![a-z])")
+_UPRIGHT = re.compile(r"\\mathrm(?![a-z])")
 _STACKED = re.compile(r"\\(?:overset|stackrel|underset)(?![a-z])")
 _BRACE = re.compile(r"\\(?:under|over)brace(?![a-z])")
 _DROPPED = re.compile(
@@ -25,16 +30,17 @@ _RESPELLINGS = [
     (re.compile(pattern), text)
     for pattern, text in {
         r"(?s)\\begin\{(\w*matrix\*?)\}.*?\\end\{\1\}": r"\matrix ",
-        r"\\left\s*\\(?:\{|lbrace)\s*\\begin\{array\}\s*\{[^{}]*\}": r"\begin{cases}",
-        r"\\end\{array\}\s*\\right\s*\.": r"\end{cases}",
         r"\\(?:begin|end)\{(?:align(?:ed|at|edat)?|equation|gather(?:ed)?|split|eqnarray"
         r"|multlined?)\*?\}(?:\{\d\}|\[[tb]\])?": " ",
         r"\\\\\*?(?:\[[-\d. ]+[a-z]{2}\])?": "\\\\",
         r"\\right\s*\.(?=(?:\s|\\[\\,;]|&|\\q?quad|\\nonumber|\\cdot|[-+])*\\left\s*\.)": " ",
         r"\\left\s*\.(?!(?s:.*)\\right\s*(?:\||\\r?vert))": " ",
         r"\\(?:qedhere|qed|boxed|mathop|mathrel|mathbin|ensuremath|smash|[hv]fill|scriptstyle"
-        r"|small|large|Large|substack|mathclap|lefteqn|rm|it|displaybreak|protect)(?![A-Za-z])": " ",
+        r"|small|large|Large|mathclap|lefteqn|rm|it|displaybreak|protect)(?![A-Za-z])": " ",
         r"\\q?quad(?![a-z])": GAP + " ",
+        r"\\(?:sfrac|nicefrac)(?![a-z])": r"\frac",
+        r"\\cup(?=_)": r"\bigcup",
+        r"\\cap(?=_)": r"\bigcap",
         r"\\_": "_",
         r"(?<!\\)~|\\>": r"\,",
         r"\\?%": PERCENT + " ",
@@ -57,6 +63,13 @@ def tidied(formula: Located) -> Located:
     text = _rewritten(text, _STACKED, 2, _unstacked)
     text = _without_braces(text)
     text = _replaced(text, _FONT_SWITCH, lambda found: rf"\math{found[1]}{{{found[2]}}}")
+    text = _replaced(text, _BRACED_ARRAY, lambda found: rf"\begin{{cases}}{found[1]}\end{{cases}}")
+    text = _rewritten(
+        text, _SUBSTACK, 1, lambda _, rows: _replaced(rows[0], re.compile(r"\\\\"), lambda _: ",")
+    )
+    text = _rewritten(
+        text, _UPRIGHT, 1, lambda _, a: a[0] if re.search(r"[-+^(]", a[0].text) else None
+    )
     text = _with_words_marked(text)
     for pattern, spelling in _RESPELLINGS:
         text = _replaced(text, pattern, lambda _, spelling=spelling: spelling)  # type: ignore[misc]
@@ -117,7 +130,7 @@ def _unstacked(command: Located, arguments: list[Located]) -> Located | None:
 def _without_braces(text: Located) -> Located:
     r"""`\underbrace{x}_{note}` is `{x}`."""
     while (found := _BRACE.search(text.text)) and (body := argument_at(text.text, found.end())):
-        script = re.compile(r"\s*[_^]").match(text.text, body[2])
+        script = re.compile(r"\s*[_^]\s*(?:\\(?:text|math)\w*)?").match(text.text, body[2])
         note = argument_at(text.text, script.end()) if script else None
         opener, closer = text[found.start() : found.end()], text[body[2] - 1 : body[2]]
         inside = [opener.standing_for("{"), text[body[0] : body[1]], closer.standing_for("}")]

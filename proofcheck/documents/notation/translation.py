@@ -10,12 +10,14 @@ from proofcheck.documents.notation.items import (
     Item,
     Name,
     everything,
+    grouped,
     names_in,
     sole_name,
     spelling,
     split,
     token,
 )
+from proofcheck.documents.notation.matrices import has_matrix, number_at
 from proofcheck.documents.notation.operators import (
     ABOUT_CHANCE,
     BARS,
@@ -28,9 +30,10 @@ from proofcheck.documents.notation.operators import (
     ranging_name,
     scripts_after,
 )
-from proofcheck.documents.notation.roles import Role, Vocabulary, indices, shows_matrices
+from proofcheck.documents.notation.roles import Role, Vocabulary, indices, is_matrix_notation
 from proofcheck.documents.notation.shorthand import (
     index_range,
+    limits,
     says_range,
     unsaid_index,
     with_dots_summed,
@@ -49,6 +52,13 @@ INFERRED = 10**6  # the serial of a name that no annotation declares
 _KINDS = {Role.RANDOM: Kind.RANDOM, Role.EVENT: Kind.EVENT, Role.SET: Kind.FINITE_SET}
 _LAWS = {"Bet": "Beta", "Gam": "Gamma", "Poiss": "Poisson", "Norm": "Normal", "Be": "Beta"}
 _ORDERS = ("O", "o", r"\mathcal{O}", "Theta", "O_p", "o_p", "O_P", "o_P")
+_ZERO, _INFINITY = [token("NUMBER", "0")], [token("WORD", r"\infty")]
+# An integral with no limits, of a variable that has one of these densities, is over its support.
+_SUPPORTS = {
+    **dict.fromkeys(("Bet", "Beta"), (_ZERO, [token("NUMBER", "1")])),
+    **dict.fromkeys(("Gam", "Exp"), (_ZERO, _INFINITY)),
+    r"\mathcal{N}": ([token("SIGN", "-"), *_INFINITY], _INFINITY),
+}
 _MATRICES = "matrix algebra is not checked"
 
 
@@ -82,16 +92,18 @@ class Translator:
     declared: Scope
     clause: Sequence[Item]
     guessed: bool = False  # some notation was read by convention
+    has_unknowns: bool = False  # some part stands for a number that was not looked into
+    is_ambiguous: bool = False  # the author may mean it otherwise
+    _is_averaging: bool = False
     _meanings: dict[str, Term] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self._differentials = {id(sign) for sign, _ in differentials(self.clause)}
+        self._varied = [name.text for _, name in differentials(self.clause) if name]
         self._bound = {name.text: name for name in bound_names(self.clause)}
 
     def parsed(self, items: Sequence[Item]) -> tuple[Node, Elaborator]:
         """The phrase, and the context in which to read it. Raises ReadError."""
-        if shows_matrices(items):
-            raise _refusal(_MATRICES)
         formulas = parse_statement(token("ASSUME", "the start"), self._level(items)).parts[1]
         if len(formulas.parts) > 1:
             raise _refusal("a list stands where one value was expected")
@@ -99,9 +111,8 @@ class Translator:
         scope = self.declared.declaring(self._meanings).assuming(
             make(Op.SUBSET, each, REAL) for each in sets
         )
-        varied = [name.text for _, name in differentials(self.clause) if name]
         return formulas.parts[0], Elaborator(
-            scope, Work(Serials(), integrated=varied or [*self.vocabulary.integrated])
+            scope, Work(Serials(), integrated=[*(self._varied or self.vocabulary.integrated)])
         )
 
     def term(self, items: Sequence[Item]) -> Term:
@@ -109,15 +120,20 @@ class Translator:
         return context.term(node)
 
     def _level(self, items: Sequence[Item]) -> list[Node]:
-        level = with_dots_summed(items)
+        level = self._with_products_closed(with_dots_summed(items))
         found: list[Node] = []
         place = 0
         while place < len(level):
             item, place = level[place], place + 1
-            if item.text in (*RANGING, r"\int") and isinstance(item, Node):
+            if not self._is_averaging and (after := number_at(level, place - 1, self.vocabulary)):
+                found += self._unknown(level[place - 1 : after])
+                place = after
+            elif is_matrix_notation(level, place - 1):
+                raise _refusal(_MATRICES)
+            elif item.text in (*RANGING, r"\int") and isinstance(item, Node):
                 scripts, end = scripts_after(level, place - 1)
-                limits = self._ends if item.text == r"\int" else self._range
-                found += [item, *limits(item, scripts, level[end:])]
+                read = self._ends if item.text == r"\int" else self._range
+                found += [item, *read(item, scripts, level[end:])]
                 place = end
             elif item.text == PERCENT and found and found[-1].kind == "NUMBER":
                 found[-1:] = _bracketed(
@@ -140,10 +156,42 @@ class Translator:
             ):
                 stem = _LAWS.get(law.text, law.text)
                 return [*found, token("RELATION", "~"), _word(stem), *self._item(law.call)]
+            elif isinstance(item, Group) and found[-1:] and found[-1].text in (r"\log", r"\ln"):
+                opener, *rest = self._item(item)
+                found += [opener._replace(spaced=True), *rest]  # so `\log(a)^2` is refused
             else:
                 _refuse_ambiguity(level, place - 1)
                 found += self._item(item)
         return found
+
+    def _with_products_closed(self, level: list[Item]) -> list[Item]:
+        r"""A `\prod` ends at the next one over its index, or at a `\cdot` with no index after it."""
+        for start, item in enumerate(level):
+            scripts, body = scripts_after(level, start) if item.text == r"\prod" else ({}, 0)
+            index = ranging_name(scripts["_"].items) if "_" in scripts else None
+            term = split(level[body:], "+", "-", "=", "<", "<=", ">", ">=")[0] if index else []
+            for end in range(1, len(term)):
+                rest = [other.text for other in everything(term[end:])]
+                following = scripts_after(term, end)[0].get("_") if rest[0] == r"\prod" else None
+                is_again = following and index and spelling(following.items[:1]) == index.text
+                if is_again or (index and rest[0] == "*" and index.text not in rest):
+                    self.is_ambiguous |= not is_again
+                    end -= term[end - 1].text == "*"
+                    closed = grouped("()", level[start : body + end])
+                    return [
+                        *level[:start],
+                        closed,
+                        *self._with_products_closed(level[body + end :]),
+                    ]
+        return level
+
+    def _unknown(self, items: Sequence[Item]) -> list[Node]:
+        """One unknown for each way of writing it, which varies with the bound names in it."""
+        self.has_unknowns = True
+        texts = dict.fromkeys(item.text for item in everything(items) if item.text in self._bound)
+        head = self._symbol(spelling(items), spelling(items), takes=[REAL] * len(texts))
+        arguments = _bracketed("()", *(self._value(self._bound[text]) for text in texts))
+        return _bracketed("()", [head, *(arguments if texts else [])])
 
     def _item(self, item: Item) -> list[Node]:
         if isinstance(item, Name):
@@ -187,6 +235,8 @@ class Translator:
         if not scripts and sign.text not in (r"\sum", r"\prod"):
             return []
         lower = scripts["_"].items if "_" in scripts else unsaid_index(split(body, "+", "-")[0])
+        if "^" in scripts and (name := sole_name(lower)):
+            return self._level(limits(name, [token("NUMBER", "1")], scripts["^"].items))
         if says_range(lower, "^" in scripts):
             return self._scripts(scripts)
         index = ranging_name(lower) or self._unsaid_value(lower)
@@ -253,6 +303,10 @@ class Translator:
         )
         region = spelling(lower) or variables[min(depth, len(variables) - 1)].text
         self.guessed = True
+        if not lower and (support := _SUPPORTS.get(self.vocabulary.supports.get(region, ""))):
+            return [
+                n for mark, end in zip("_^", support, strict=True) for n in self._script(mark, end)
+            ]
         ends = {"_": f"inf({region})?", "^": f"sup({region})?"}
         return [
             n for mark, end in ends.items() for n in self._script(mark, [self._symbol(end, end)])
@@ -280,13 +334,15 @@ class Translator:
         is_constant = name.text in ("e", "pi") and name.text not in self.vocabulary.variables
         if is_constant or (name.text == "Omega" and self.vocabulary.role(name) is not Role.MATRIX):
             return [_word(name.text), *factor]
-        if self.vocabulary.role(name) is Role.MATRIX:
+        if self.vocabulary.role(name) is Role.MATRIX and name.text not in self._varied:
             raise _refusal(_MATRICES)
         return [*self._value(name), *factor]
 
     def _value(self, name: Name) -> list[Node]:
         kind = _KINDS.get(self.vocabulary.role(name) or Role.CONSTANT, Kind.FIXED)
         identity = self.vocabulary.identity(name)
+        if self.vocabulary.is_member(name) and name.text in self._varied:
+            return [self._symbol(name.text, name.text)]
         if self.vocabulary.is_member(name):
             pattern, parts = indices(name)
             text = (
@@ -327,7 +383,7 @@ class Translator:
 
     def _operator(self, operator: str, name: Name) -> list[Node]:
         if name.subscript or name.call is None:
-            raise _refusal(f"the law meant by the subscript of `{name.stem}` is not known")
+            return self._unknown([name])  # it is not known which law the subscript means
         whole = sole_name(name.call.items) if operator in ("iid", "independent") else None
         if whole and self.vocabulary.is_member(whole):
             return [
@@ -341,7 +397,13 @@ class Translator:
                 for n in names_in(name.call.items)
             ):
                 raise _refusal("it is unclear what is random here")
-        return [_word(operator), *_bracketed("()", self._level(name.call.items))]
+        outer, self._is_averaging = (
+            self._is_averaging,
+            self._is_averaging or operator in ABOUT_CHANCE,
+        )
+        arguments = self._level(name.call.items)
+        self._is_averaging = outer
+        return [_word(operator), *_bracketed("()", arguments)]
 
     def _may_be_random(self, name: Name) -> bool:
         is_declared = self.declared.own(name.text) or self.declared.own(name.stem)
@@ -358,19 +420,18 @@ class Translator:
         is_mass = name.text in self.vocabulary.masses
         if is_mass and (nodes := self._mass_of_declared(items, pins)):
             return nodes
+        roles = {self.vocabulary.role(each) for each in names_in(items)}
+        if is_mass and roles == {Role.EVENT}:
+            return self._operator(PROBABILITY, name)
         values = [pin[-1] for pin in pins]
+        if (
+            any(has_matrix(value, self.vocabulary) for value in values)
+            and name.text not in self.vocabulary.masses
+        ):
+            return self._unknown([name])
         is_of_law = name.is_word or name.is_upright
         if not all(values) or any(self._is_no_number(value, bool(is_of_law)) for value in values):
-            # Such as `KL[P || Q]` or `Skew(X)`: one unknown for each way of writing it.
-            varied = [
-                self._bound[n.text]
-                for n in everything(items)
-                if isinstance(n, Name) and n.text in self._bound
-            ]
-            varied = list({n.text: n for n in varied}.values())
-            text = spelling([name])
-            head = self._symbol(text, text, takes=[REAL] * len(varied))
-            return [head, *(_bracketed("()", *(self._value(n) for n in varied)) if varied else [])]
+            return self._unknown([name])  # such as `KL[P || Q]` or `Skew(X)`
         text, takes = name.text, [REAL] * len(values)
         if self.vocabulary.is_member(name):
             text, values = name.stem + name.marks, [*indices(name)[1], *values]

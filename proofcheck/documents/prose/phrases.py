@@ -1,7 +1,7 @@
 """Stock phrases, such as "X and Y are independent", as roles and as formulas."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from proofcheck.documents.notation.clauses import Clause, typed
@@ -46,6 +46,7 @@ _LAWS = {
     r"(?:normal(?:ly)?|gaussian)\b[^⟦]* mean @ and variance @": r"{0} \sim Normal({1}, {2})",
     r"uniform(?:ly)?\b[^⟦]* (?:on|over) (?:the interval )?@": r"{0} \sim Uniform{1}",
 }
+_COUNT = re.compile(r"\\sum_\{i ?= ?1\}\^\{?([A-Za-z])(?!_)")
 _VALUES = re.compile(
     rf"({BLANK})([^⟦,]*) tak(?:es|ing) (?:its |only )?(?:the )?values (?:in )?({BLANK})"
 )
@@ -67,13 +68,20 @@ class _Subject:
     is_family: bool
 
 
-def told_by(sentence: Sentence) -> Told:
+def sample_size(sentences: Sequence[Sentence]) -> str | None:
+    """The n of all the section's sums over `i = 1, ..., n`, if they agree on one."""
+    texts = (mention.formula.text.text for sentence in sentences for mention in sentence.mentions)
+    counts = {count for text in texts for count in _COUNT.findall(text)}
+    return counts.pop() if len(counts) == 1 else None
+
+
+def told_by(sentence: Sentence, count: str | None) -> Told:
     told = Told()
     for found in re.finditer(
         rf"\b(?:let|suppose|suppose that) ({_LIST}) (?:be|ha|takes?|denote)", sentence.text
     ):
         told.introduced += [subject.name for subject in _subjects(_mentions(sentence, found[1]))]
-    for position, mention, tex in _hypotheses(sentence, told):
+    for position, mention, tex in _hypotheses(sentence, told, count):
         formula = typed(mention.formula.source.standing_for(tex), mention.declared.scope)
         told.hypotheses += [(clause, mention, position) for clause in formula.clauses]
     return told
@@ -117,7 +125,9 @@ def _value(mention: Mention) -> str:
     )
 
 
-def _hypotheses(sentence: Sentence, told: Told) -> Iterator[tuple[int, Mention, str]]:
+def _hypotheses(
+    sentence: Sentence, told: Told, count: str | None
+) -> Iterator[tuple[int, Mention, str]]:
     text = sentence.text
     for found in (*_BEFORE.finditer(text), *_AFTER.finditer(text)):
         subjects, words = _subjects(_mentions(sentence, found["names"])), found["words"]
@@ -126,8 +136,29 @@ def _hypotheses(sentence: Sentence, told: Told) -> Iterator[tuple[int, Mention, 
         for role, pattern in _ROLES.items():
             is_noun = found.re is _AFTER or re.search(rf"{pattern} (?:weights? )?$", words)
             if re.search(pattern, words) and is_noun:
-                told.roles += [(subject.name, role) for subject in subjects]
+                named = [
+                    s
+                    for s in subjects
+                    if role is not Role.EVENT or not s.mention.formula.clauses[0].signs
+                ]
+                told.roles += [(subject.name, role) for subject in named]
                 break
+        for subject in subjects:
+            is_mean = subject.name.stem.startswith(r"\bar") and re.search(
+                r"\b(?:mean|average)s?\b", words
+            )
+            if (
+                is_mean
+                and count
+                and not subject.name.subscript
+                and not subject.mention.formula.clauses[0].signs
+            ):
+                member = subject.tex.removeprefix(r"\bar").removeprefix(r"\overline")
+                yield (
+                    found.start(),
+                    subject.mention,
+                    rf"{subject.tex} = \frac{{1}}{{{count}}} \sum_{{i=1}}^{{{count}}} {member}_i",
+                )
         rest = text[found.end() :]
         yield from (
             (found.start(), s.mention, tex)

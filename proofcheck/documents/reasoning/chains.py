@@ -1,10 +1,8 @@
 """One clause: each of its links judged, and what it leaves stated."""
 
-import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from proofcheck.documents.notation.items import spelling
 from proofcheck.documents.notation.relations import Relation
 from proofcheck.documents.prose.moods import Mood
 from proofcheck.documents.reasoning.deciding import (
@@ -12,6 +10,7 @@ from proofcheck.documents.reasoning.deciding import (
     Decision,
     Doubt,
     decided,
+    proved,
     unbounded,
     undecided,
 )
@@ -39,7 +38,7 @@ from proofcheck.terms.ops import COMPARISONS, MOMENTS, Op
 from proofcheck.terms.term import Term
 
 ROUNDED, ROUGHLY = "to the digits shown", "it agrees only up to the rounding of its decimals"
-_AMBIGUOUS_SLASH = re.compile(r"/\d+(?:[A-Za-z(]|\\(?!percent))")
+_SMALLEST_DERIVED = 8  # nodes
 _QUANTITIES = (Op.SYMBOL, Op.APPLY, *MOMENTS)
 
 
@@ -65,9 +64,7 @@ def judged(relations: Sequence[Relation], stance: Stance, setting: Setting) -> I
         is_link = len(relation.clause.signs) > 1
         goes_on = place > 0 and relation.left is relations[place - 1].right
         # A supposition covers `x = 3/12` in `x = 3/12 = 0.25`, and the whole of `0 < x < 1`.
-        is_worked = (
-            goes_on and relation.sign.text in ("=", "~=") and stance.mood is not Mood.TO_SOLVE
-        )
+        is_worked = goes_on and relation.sign.text in ("=", "~=")
         own = replace(stance, mood=Mood.ASSERTED) if is_worked else stance
         if relation.sign.text == ":=":
             own = replace(own, mood=Mood.SUPPOSED)
@@ -99,29 +96,38 @@ class _Link:
         term, stance = self.relation.term, self.stance
         if term is None:
             return noted(Verdict.SKIPPED, self.relation.refusal)
-        if stance.mood in (Mood.CONDITION, Mood.TO_SOLVE):
-            what = (
-                "a condition"
-                if stance.mood is Mood.CONDITION
-                else "an equation to solve, or a goal"
-            )
-            return noted(Verdict.SKIPPED, f"{what} is not a claim")
+        if stance.mood is Mood.CONDITION:
+            return noted(Verdict.SKIPPED, "a condition is not a claim")
         is_sum = term.op in COMPARISONS and not term.symbols and stance.mood is Mood.SUPPOSED
-        if stance.mood in (Mood.SUPPOSED, Mood.RANGE) and not is_sum:
-            return (
-                noted(Verdict.SKIPPED, stance.disowned)
-                if stance.disowned
-                else noted(Verdict.ASSUMED, "")
-            )
+        if stance.mood in (Mood.SUPPOSED, Mood.RANGE, Mood.TO_SOLVE) and not is_sum:
+            return self._if_provable(term) or self._as_hypothesis()
         decision = self._as_claim(term)
         if stance.disowned and not decision.verdict.accepted:
             return noted(Verdict.SKIPPED, stance.disowned)
         return decision
 
+    def _if_provable(self, term: Term) -> Decision | None:
+        """Cues such as "with" also lead to what follows from the rest."""
+        if term.op is not Op.EQ or term.size < _SMALLEST_DERIVED or self._restated(term):
+            return None
+        if is_infinite(term.args[1]) or self._is_new_definition(term):
+            return None
+        return proved(term, self.setting)
+
+    def _as_hypothesis(self) -> Decision:
+        if self.stance.mood is Mood.TO_SOLVE:
+            return noted(Verdict.SKIPPED, "an equation to solve, or a goal, is not a claim")
+        reason = self.stance.disowned
+        return noted(Verdict.SKIPPED, reason) if reason else noted(Verdict.ASSUMED, "")
+
     def _as_claim(self, term: Term) -> Decision:
         if term.op not in COMPARISONS and term.op is not Op.SURELY:
             decision = decided(self._case(term)) if not self.relation.guessed else None
             return decision or noted(Verdict.ASSUMED, "")
+        if term.op is Op.NE and term.symbols:
+            return proved(term, self.setting) or noted(
+                Verdict.SKIPPED, "`≠` may mean only that the sides can differ"
+            )
         if term.op is Op.EQ and is_infinite(term.args[1]):
             return unbounded(self._case(term))
         if known := self._restated(term):
@@ -145,13 +151,9 @@ class _Link:
         return Decision(replace(decision.finding, verdict=Verdict.ASSUMED)) if is_kept else decision
 
     def _case(self, term: Term) -> Case:
-        doubt = (
-            Doubt.MUCH
-            if self.stance.disowned
-            or self.stance.is_rough
-            or _AMBIGUOUS_SLASH.search(spelling(self.relation.items))
-            else self.stance.doubt
-        )
+        doubt = max(self.stance.doubt, Doubt.SOME if self.relation.has_unknowns else Doubt.NONE)
+        if self.stance.disowned or self.stance.is_rough or self.relation.is_ambiguous:
+            doubt = Doubt.MUCH
         left = term.args[0]
         is_headed = not self.before and (left.op in _QUANTITIES or named_by(left) is not None)
         if is_headed and self._may_redefine(term):

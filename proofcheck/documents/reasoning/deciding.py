@@ -76,7 +76,7 @@ def decided(case: Case) -> Decision:
     whole = fullest(written, setting)
     if whole.question.claim.size > _LARGEST_CLAIM:
         return undecided("with its definitions put in, it is too large")
-    if found := _proved(ways_to_prove(written, setting)):
+    if found := proved(written, setting):
         return found
     if has_idle_derivative(whole.expanded):
         return undecided("the document does not say how what is differentiated varies")
@@ -90,6 +90,11 @@ def decided(case: Case) -> Decision:
         if outcome and not setting.lingering:
             return _accepted(outcome, whole, refuter) or undecided(_CONTRADICTORY)
         return undecided("neither a proof nor a counterexample was found")
+    if (
+        any(p.op is Op.DERIVATIVE and not p.args[-1].loose for p in whole.expanded.subterms())
+        and len(whole.expanded.symbols) > 1
+    ):
+        return undecided(_LACKING)
     return _failing(case, whole, refuter)
 
 
@@ -103,10 +108,10 @@ def _searched(refuter: Refuter) -> Refutation | None:
     return refuter.by_solver() if pins_a_law and is_small and not obstacle(obligation) else None
 
 
-def _proved(posings: Iterator[Posing]) -> Decision | None:
+def proved(written: Term, setting: Setting) -> Decision | None:
     tried: set[tuple[Term, ...]] = set()
     proofs = _MOST_PROOFS
-    for posing in posings:
+    for posing in ways_to_prove(written, setting):
         question = posing.question
         key = (question.claim, *(hypothesis.term for hypothesis in question.hypotheses))
         if (
@@ -152,7 +157,9 @@ def _accepted(outcome: Outcome, posing: Posing, refuter: Refuter) -> Decision | 
 
 
 def resting_on(finding: Finding, basis: Sequence[Stated]) -> Finding:
-    return replace(finding, assumed=tuple(f"line {s.line}: {s.text}" for s in basis))
+    return replace(
+        finding, assumed=tuple(f"line {s.line}: {s.text}" if s.line else s.text for s in basis)
+    )
 
 
 def _declared(case: Case, question: Question, refuter: Refuter) -> Decision:
@@ -280,6 +287,12 @@ def _is_evidence(slip: Slip, case: Case, failing: Posing) -> bool:
     if slip.edit is None:
         return case.doubt is Doubt.NONE or not failing.hypotheses
     old, new = slip.edit.old, slip.edit.new
+    if (
+        written.op is not Op.EQ
+        and new.size != old.size
+        and not all(s.symbols for s in written.args)
+    ):
+        return False  # a square or an absolute value would make anything at least 0
     if old.op is new.op is Op.SYMBOL and _is_variant(old.data.text, new.data.text):
         return False
     if case.doubt is Doubt.SOME:
@@ -295,7 +308,7 @@ def unbounded(case: Case) -> Decision:
     ]
     for finite in (ZERO, ONE, *names[:_MOST_PROOFS]) if case.doubt is not Doubt.MUCH else ():
         corrected = eq(value, finite)
-        found = _proved(ways_to_prove(corrected, case.setting))
+        found = proved(corrected, case.setting)
         if found and not found.finding.provided:
             whole = fullest(eq(finite, add(finite, ONE)), case.setting)
             if model := Refuter(whole.question).briefly():

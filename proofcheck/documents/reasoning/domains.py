@@ -8,7 +8,7 @@ from proofcheck.terms.binding import bind, substitute
 from proofcheck.terms.build import INFINITY, INT, NAT, ONE, POSITIVE, REAL, make
 from proofcheck.terms.laws import support
 from proofcheck.terms.ops import BINDERS, Op
-from proofcheck.terms.term import Kind, Term
+from proofcheck.terms.term import Kind, Sort, Term
 
 COUNTS = make(Op.RANGE, ONE, INFINITY)
 
@@ -98,6 +98,15 @@ class Domains:
         ):
             values.setdefault(name, domain)
         values.update(filter(None, map(stated_domain, hypotheses)))
+        # A sum over `x in \mathcal{X}` is over the values of X.
+        sets = {name.data.text: name for name in claim.symbols if is_inferred(name)}
+        for name in filter(_head, claim.symbols):
+            if (
+                name.random
+                and (own := sets.get(rf"\mathcal{{{name.data.text}}}"))
+                and own.sort is Sort.SET
+            ):
+                values.setdefault(name, own)
         ordered = {
             n
             for h in hypotheses

@@ -15,7 +15,7 @@ from proofcheck.terms.ops import Op
 from proofcheck.terms.term import Kind, Term
 from proofcheck.terms.unfold import unfold
 
-_UNITS = 2_500  # a page has many steps that lack context, and each must be given up soon
+_UNITS = 1_900  # a page has many steps that lack context, and each must be given up soon
 _MOST_EQUATIONS = 8
 _MOST_OLDER_VALUES = 5
 

@@ -1,0 +1,48 @@
+"""Matrix algebra is never read as if of numbers. But a determinant, a trace or a quadratic form
+is one number, which the arithmetic around it may treat as an unknown."""
+
+from collections.abc import Sequence
+
+from proofcheck.documents.notation.items import TRANSPOSE, Group, Item, Name, names_in, split
+from proofcheck.documents.notation.roles import Role, Vocabulary, shows_matrices
+
+
+def number_at(level: Sequence[Item], place: int, vocabulary: Vocabulary) -> int | None:
+    """Where such a number ends, if one begins at `place`."""
+    item = level[place]
+    if isinstance(item, Name) and item.stem in ("tr", "Tr", "trace", "det") and item.call:
+        return place + 1
+    if isinstance(item, Group) and item.text == r"\lvert\rvert":
+        return place + 1 if has_matrix(item.items, vocabulary) else None
+    if item.text == "|":
+        end = next((at for at in range(place + 1, len(level)) if level[at].text == "|"), place)
+        is_opener = sum(other.text == "|" for other in level[:place]) % 2 == 0
+        return end + 1 if is_opener and has_matrix(level[place + 1 : end], vocabulary) else None
+    if not (_is_transposed(level, place) and _is_vector(item, vocabulary)):
+        return None
+    for end in range(place + 2, len(level)):
+        if level[end].kind in ("SIGN", "RELATION", "COMMA", "BAR"):
+            break
+        is_script = level[end - 1].kind == "MARK"
+        if not is_script and _is_vector(level[end], vocabulary):
+            return None if _is_transposed(level, end) else end + 1
+    return None
+
+
+def has_matrix(items: Sequence[Item], vocabulary: Vocabulary) -> bool:
+    return shows_matrices(items) or any(vocabulary.role(n) is Role.MATRIX for n in names_in(items))
+
+
+def _is_transposed(level: Sequence[Item], place: int) -> bool:
+    return place + 1 < len(level) and level[place + 1].text == TRANSPOSE
+
+
+def _is_vector(item: Item, vocabulary: Vocabulary) -> bool:
+    """Small letters are columns, and so is a sum of products that end in one."""
+    if isinstance(item, Group) and item.text == "()":
+        terms = [term for term in split(item.items, "+", "-") if term]
+        return any(_is_vector(term[-1], vocabulary) for term in terms) and not any(
+            term[-1].text == TRANSPOSE for term in terms
+        )
+    is_small = isinstance(item, Name) and item.letter.islower() and not item.call
+    return is_small and isinstance(item, Name) and vocabulary.role(item) is Role.MATRIX
