@@ -156,7 +156,7 @@ class Judge:
         return _found(Verdict.UNJUSTIFIED, why)
 
     def _supports(self, task: Claim, question: Question) -> Iterator[Support]:
-        """For a step that may use anything: the nearest steps about the same names, and theorems."""
+        """For a step that may use anything: the nearest about the same names, and theorems."""
         names = set(question.claim.symbols)
         recent = [*reversed(task.proof.facts if task.proof else ())]
         recent += islice(task.context.newest_facts(), _MOST_RECENT)

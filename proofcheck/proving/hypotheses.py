@@ -32,6 +32,7 @@ from proofcheck.terms.term import Sort, Term
 
 # The atoms that an equation may be solved for, the least useful to keep first.
 SOLVABLE = (Op.EXPECT, Op.ENTROPY, Op.SUM, Op.PRODUCT, Op.INTEGRAL, Op.APPLY, Op.CARD, Op.SYMBOL)
+_BEYOND_ARITHMETIC = (*ABOUT_LAWS, Op.SURELY, Op.CONVERGES, Op.DEFINED, Op.FORALL, Op.EXISTS)
 _AVERAGES = (Op.EXPECT, Op.ENTROPY, Op.SUM)
 
 
@@ -98,10 +99,18 @@ def _sorted_out(
             knowledge.facts.append(fact)
             _forget(scope)
         else:
-            if fact.op is Op.IMPLIES and not fact.args[0].random:
+            if fact.op is Op.IMPLIES and not fact.args[0].random and _is_opaque_in_part(fact):
                 waiting.append(fact)
             yield fact
             yield from _at_likely_values(fact)
+
+
+def _is_opaque_in_part(implication: Term) -> bool:
+    """Whether the solver, given it whole, would make less of it than we do of its conclusion."""
+    conclusions = conjuncts(implication.args[1])
+    return implication.contains(*_BEYOND_ARITHMETIC) or any(
+        part.op is Op.EQ or part.random for part in conclusions
+    )
 
 
 def _with_normal_parts(fact: Term, scope: Scope) -> Term:

@@ -6,15 +6,21 @@ moves are tried on it, cheapest first.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
-from proofcheck.proving.algebra.atoms import atoms_of
 from proofcheck.proving.algebra.scope import Rewrite, Scope, Setting
 from proofcheck.proving.budget import Budget, OverBudgetError
 from proofcheck.proving.filtrations import Filtration, filtrations
 from proofcheck.proving.hypotheses import spelt_out, take_in
 from proofcheck.proving.knowledge import Knowledge
 from proofcheck.proving.problem import Cost, Instances, Problem, Rule, Tactic
-from proofcheck.proving.solver_input import atom_facts, context_of, is_quantified
+from proofcheck.proving.solver_input import (
+    atom_facts,
+    constants_context,
+    context_of,
+    is_about_constants,
+    is_quantified,
+)
 from proofcheck.solvers.smt import Status, solve, worker
 from proofcheck.terms.binding import instance, opened, random_variables
 from proofcheck.terms.build import (
@@ -30,7 +36,7 @@ from proofcheck.terms.build import (
 from proofcheck.terms.definedness import has_value
 from proofcheck.terms.obligation import Obligation
 from proofcheck.terms.ops import Op
-from proofcheck.terms.sets import is_countable, is_inhabited, is_integer
+from proofcheck.terms.sets import is_countable, is_inhabited
 from proofcheck.terms.term import Kind, Term
 
 _UNITS = {Cost.FREE: 8_000, Cost.LOW: 10_000, Cost.MIDDLE: 20_000, Cost.HIGH: 40_000}
@@ -205,10 +211,7 @@ class Prover:
         question = frozenset(formulas)
         if question not in self._answers:
             self._budget.spend(_UNITS_PER_QUESTION + sum(f.size for f in formulas) // 8)
-            losses = worker.losses
-            status = Status.UNSAT if FALSE in question else solve(formulas, effort).status
-            if worker.losses > losses:  # the questions to come would be no easier
-                raise OverBudgetError
+            status = Status.UNSAT if FALSE in question else _status(tuple(formulas), effort)
             self._answers[question] = status
             if status is Status.UNKNOWN:
                 self.exhaustive = False
@@ -226,9 +229,11 @@ class Prover:
             return inner.knows(body)
         if normal in scope.knowledge.facts:
             return True
-        # An instance raises questions of its own, mostly about indices, and so more instances.
-        is_about_indices = all(a.op is Op.SYMBOL and is_integer(a) for a in atoms_of([normal]))
-        rounds = 0 if is_about_indices or self._asking >= _DEEPEST_QUESTION else 1
+        if is_about_constants(normal):
+            facts = constants_context(normal, scope)
+            return self._is_entailed(normal, scope, facts, effort=1)
+        # An instance raises questions of its own, and so more instances.
+        rounds = 0 if self._asking >= _DEEPEST_QUESTION else 1
         self._asking += 1
         try:
             facts = [
@@ -334,6 +339,16 @@ class Prover:
         if move.lasting:
             problem.learn(found)
         return False
+
+
+@lru_cache(maxsize=1 << 12)
+def _status(formulas: tuple[Term, ...], effort: int) -> Status:
+    """Neighbouring steps ask much the same. The budget is charged alike, remembered or not."""
+    losses = worker.losses
+    status = solve(formulas, effort).status
+    if worker.losses > losses:  # the questions to come would be no easier
+        raise OverBudgetError
+    return status
 
 
 def _is_local(term: Term) -> bool:

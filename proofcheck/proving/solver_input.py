@@ -8,11 +8,12 @@ from proofcheck.proving.algebra.scope import Scope
 from proofcheck.proving.instantiation import instances, universals_in
 from proofcheck.proving.knowledge import Universal
 from proofcheck.terms.build import TRUE, conjuncts, implies
-from proofcheck.terms.ops import Op
+from proofcheck.terms.ops import ABOUT_LAWS, BINDERS, Op
 from proofcheck.terms.sets import is_inhabited, listed
 from proofcheck.terms.term import Sort, Term
 
 _MOST_ATOMS = 300
+_BEYOND_CONSTANTS = (*BINDERS, *ABOUT_LAWS, Op.EXPECT, Op.ENTROPY, Op.APPLY, Op.SUBSET, Op.SURELY)
 
 
 def context_of(
@@ -34,6 +35,20 @@ def context_of(
     if found:
         context = _connected([*formulas, *guards, *found], facts)
     return list(dict.fromkeys([*guards, *context, *found]))
+
+
+def is_about_constants(formula: Term) -> bool:
+    return not formula.random and not formula.contains(*_BEYOND_CONSTANTS)
+
+
+def constants_context(formula: Term, scope: Scope) -> list[Term]:
+    """For a question about constants alone, such as a sign, which many scopes ask alike."""
+    known = (
+        part
+        for fact in (*_normal_guards(scope), *scope.knowledge.facts)
+        for part in conjuncts(fact)
+    )
+    return _connected([formula], list(filter(is_about_constants, dict.fromkeys(known))))
 
 
 def facts_about(formulas: Sequence[Term], scope: Scope) -> list[Term]:

@@ -61,6 +61,7 @@ _NUMERAL = re.compile(r"(\(- )?(\d+\.0|\(/ \d+\.0 \d+\.0\))\)?")
 _HOLE = Term(Op.LABEL, (), "")
 _GREATEST_POWER = 64
 _GREATEST_ROOT = 12
+_MOST_ALTERNATIVES = 12
 _MOST_PAIRS = 3000  # of applications of one function that are tied by congruence
 _FIRST_SERIAL = -(10**9)  # far from those of the symbols in the input
 
@@ -229,8 +230,7 @@ class Encoder:
             if is_new:
                 self._integrality.append(f"(assert (= {name} (is_int {text})))")
             return name
-        members = listed(domain)
-        if members is not None and len(members) <= _GREATEST_ROOT:
+        if members := _few(domain):
             domain = Term(Op.SET, members)
         spelt_out = membership(value, domain)
         unchanged = spelt_out.op is Op.IN and spelt_out.args == (value, domain)
@@ -260,7 +260,7 @@ class Encoder:
     def _unknown(self, term: Term) -> str:
         function, parameters = _as_application(term)
         arguments = tuple(map(self.text, parameters))
-        whole = term.sort is Sort.VALUE and is_integer(term) and listed(values_of(term)) is None
+        whole = term.sort is Sort.VALUE and is_integer(term) and not _few(values_of(term))
         name, is_new = self._application(function, arguments, "Int" if whole else _sort(term))
         self._text[term] = name
         if is_new:
@@ -340,6 +340,12 @@ class Encoder:
     def _name(self) -> str:
         self._names += 1
         return f"v{self._names}"
+
+
+def _few(domain: Term) -> tuple[Term, ...]:
+    """Its members, if so few that to list them is quicker than to reason about integers."""
+    members = listed(domain) or ()
+    return members if len(members) <= _MOST_ALTERNATIVES else ()
 
 
 def _sort(term: Term) -> str:

@@ -12,7 +12,7 @@ from flint import fmpq, fmpz
 from proofcheck.solvers.encoding import Encoder
 from proofcheck.solvers.worker import Worker, WorkerLostError
 from proofcheck.terms.ops import Op
-from proofcheck.terms.sets import listed
+from proofcheck.terms.sets import is_integer, listed
 from proofcheck.terms.term import Sort, Term
 
 _STEPS_PER_EFFORT = 60_000  # of z3's own count of work, which does not depend on load
@@ -44,7 +44,7 @@ def solve(formulas: Sequence[Term], effort: int = 1, wanted: Sequence[Term] = ()
     asked = [encoder.text(term) for term in wanted]
     encoder.finish()
     # The answer to a linear problem is the same whatever came before, so no new context is needed.
-    shared = not (encoder.nonlinear or encoder.quantified or encoder.has_integers or asked)
+    shared = not (encoder.nonlinear or encoder.quantified or asked)
     fallback = Answer(Status.UNKNOWN)
     for whole_numbers, tactic in _attempts(encoder):
         if tactic != "smt" and fallback.status is Status.SAT:
@@ -61,9 +61,17 @@ def solve(formulas: Sequence[Term], effort: int = 1, wanted: Sequence[Term] = ()
         if status == "sat":
             values = dict(zip(wanted, map(_read_value, texts), strict=True))
             fallback = Answer(Status.SAT, values, exact=not any("?" in text for text in texts))
-            if whole_numbers or not encoder.has_integers:
+            if whole_numbers or not (
+                encoder.has_integers and (wanted or _is_about_integers(formulas))
+            ):
                 break
     return fallback
+
+
+def _is_about_integers(formulas: Sequence[Term]) -> bool:
+    """Whether the first is. If not, it is seldom worth the long search for whole solutions."""
+    first = formulas[0]
+    return first.contains(Op.FLOOR, Op.CEIL, Op.IN) or all(map(is_integer, first.symbols))
 
 
 def _attempts(encoder: Encoder) -> Iterator[tuple[bool, str]]:

@@ -30,6 +30,7 @@ from proofcheck.terms.sets import (
     is_finite,
     is_inhabited,
     is_integer,
+    is_natural,
     lies_in,
     rational_value,
 )
@@ -149,9 +150,9 @@ def _own_condition(term: Term) -> Term:
         case Op.GAMMA:
             return any_of(_compared(Op.GT, args[0]), negate(member(args[0], INT)))
         case Op.FACTORIAL:
-            return lies_in(args[0], NAT)
+            return _natural(args[0])
         case Op.BINOM:
-            return all_of(lies_in(args[0], NAT), _whole(args[1]))
+            return all_of(_natural(args[0]), _whole(args[1]))
         case Op.CHOICE:
             return is_inhabited(args[0])
         case Op.LAW:
@@ -169,6 +170,8 @@ def _own_condition(term: Term) -> Term:
 
 
 def _power(base: Term, exponent: Term) -> Term:
+    if is_natural(exponent):
+        return TRUE
     value = rational_value(exponent)
     if value is None:
         at_zero = any_of(_compared(Op.NE, base), ge(exponent, ZERO))
@@ -176,6 +179,10 @@ def _power(base: Term, exponent: Term) -> Term:
     if value.q == 1:
         return TRUE if value >= 0 else _compared(Op.NE, base)
     return _compared(Op.GE if value > 0 else Op.GT, base)
+
+
+def _natural(term: Term) -> Term:
+    return TRUE if is_natural(term) else member(term, NAT)
 
 
 def _whole(term: Term) -> Term:

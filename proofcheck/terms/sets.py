@@ -128,6 +128,15 @@ def is_integer(term: Term) -> bool:
     return term.op in _INTEGER_VALUED or holds_integers(values_of(term))
 
 
+def is_natural(term: Term) -> bool:
+    """Whether its shape makes it a natural number wherever it is defined."""
+    if term.op in (Op.ADD, Op.MUL):
+        return all(map(is_natural, term.args))
+    domain = enclosing(values_of(term))
+    least = rational_value(domain.args[0] if domain.op is Op.RANGE else term)
+    return least is not None and least >= 0 and is_integer(term)
+
+
 def bounds(value: Term, domain: Term) -> Term:
     """That the value lies between the ends of a range or an interval."""
     low, high = domain.args

@@ -2,6 +2,8 @@
 
 from functools import lru_cache
 
+from flint import fmpq
+
 from proofcheck.proving.algebra.polynomial import COMPOSITE, Monomial, Poly, is_switch
 from proofcheck.terms.ops import Op
 from proofcheck.terms.sets import is_finite, listed, rational_value, values_of
@@ -30,8 +32,37 @@ def evident_signs(poly: Poly) -> Signs:
             sign for a in total for b in signs for sign in (ANY if a * b < 0 else {a or b})
         )
         if total == ANY:
-            break
+            return _between_ends(poly)
     return total
+
+
+def _between_ends(poly: Poly) -> Signs:
+    """For a linear form in bounded names, such as `1 - p`: from its least and greatest values."""
+    signs = set(ANY)
+    for way in (1, -1):
+        least, is_reached = fmpq(0), True
+        for monomial, coefficient in poly.terms.items():
+            end = _end(monomial, lower=way * coefficient > 0)
+            if end is None:
+                break
+            least, is_reached = least + way * coefficient * end[0], is_reached and end[1]
+        else:
+            signs -= {-way} if least >= 0 else set()
+            signs -= {0} if least > 0 or (least == 0 and not is_reached) else set()
+    return frozenset(signs) or ANY
+
+
+def _end(monomial: Monomial, lower: bool) -> tuple[fmpq, bool] | None:
+    """Its least or greatest value, and whether the domain includes it."""
+    if not monomial:
+        return fmpq(1), True
+    (atom, exponent), *others = monomial
+    domain = values_of(atom)
+    if others or exponent != 1 or domain.op not in (Op.RANGE, Op.INTERVAL):
+        return None
+    side = 0 if lower else 1
+    end = rational_value(domain.args[side])
+    return None if end is None else (end, not domain.data or domain.data[side])
 
 
 def _of_monomial(monomial: Monomial, sign: int) -> Signs:

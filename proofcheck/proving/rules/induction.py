@@ -139,6 +139,9 @@ def _supplied_steps(scope: Scope) -> list[_Step]:
             own = [
                 p for p in conjuncts(part.premise) if index in p.symbols and p.op is not Op.DEFINED
             ]
+            # That its terms are defined is a premise too, but is no part of the claim.
+            provisos = {c for p in (*own, part.body) for c in conjuncts(has_value(p))}
+            own = [premise for premise in own if premise not in provisos]
             bounds = [premise for premise in own if _is_bound_on(premise, index)]
             claim = all_of(*(premise for premise in own if premise not in bounds))
             is_step = index in claim.symbols and index in part.body.symbols
