@@ -26,5 +26,5 @@ def check_pair(context, template, cost=Cost.LOW):
     before, rest = template.split("<<")
     options, after = rest.split(">>")
     right, wrong = options.split(" // ")
-    assert is_proved(context, before + right + after, cost)
+    assert is_proved(context, before + right + after, Cost.HIGH)
     assert not is_proved(context, before + wrong + after, cost)

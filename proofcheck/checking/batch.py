@@ -16,7 +16,7 @@ from proofcheck.checking.runner import FileChecker, as_step
 from proofcheck.language.statements import Script
 from proofcheck.results.steps import FileReport, Finding, Report, Step
 from proofcheck.results.verdict import Verdict
-from proofcheck.solvers.smt import worker
+from proofcheck.solvers.worker import worker
 from proofcheck.terms.span import Span
 
 Progress = Callable[[int, int], None]  # the steps done, and their total
@@ -50,9 +50,15 @@ _Checker = FileChecker | WholeFile
 
 
 def check_scripts(
-    scripts: Sequence[Script | WholeFile], jobs: int | None = None, progress: Progress | None = None
+    scripts: Sequence[Script | WholeFile],
+    jobs: int | None = None,
+    progress: Progress | None = None,
+    finished: Callable[[int, FileReport], None] = lambda index, report: None,
 ) -> Report:
-    """The report does not depend on `jobs`, whose default suits the cores and the work."""
+    """The report does not depend on `jobs`, whose default suits the cores and the work.
+
+    `finished` gets each file's index and report as soon as its last step is done.
+    """
     if jobs is not None and jobs < 1:
         raise ValueError(f"jobs must be at least 1, not {jobs}")
     checkers = [FileChecker(each) if isinstance(each, Script) else each for each in scripts]
@@ -61,19 +67,26 @@ def check_scripts(
         results = _in_jobs_if_slow(checkers, places, available_cores())
     else:
         results = _in_jobs(checkers, places, jobs) if jobs > 1 else _in_process(checkers, places)
-    found: list[list[_Result]] = [[None] * len(checker) for checker in checkers]
-    disturbed = set()
+    found: list[dict[int, _Outcome]] = [{} for _ in checkers]
+    reports: dict[int, FileReport] = {}
+
+    def finish_if_whole(file: int) -> None:
+        if len(found[file]) == len(checkers[file]):
+            outcomes = [found[file][index] for index in range(len(found[file]))]
+            reports[file] = _report(scripts[file], checkers[file], [each for each, _ in outcomes])
+            if not all(is_repeatable for _, is_repeatable in outcomes):
+                reports[file] = replace(reports[file], repeatable=False)
+            finished(file, reports[file])
+
+    for file in range(len(checkers)):
+        finish_if_whole(file)  # it may have no steps
     with closing(results):
-        for done, ((file, index), (result, is_repeatable)) in enumerate(results, start=1):
-            found[file][index] = result
-            if not is_repeatable:
-                disturbed.add(file)
+        for done, ((file, index), outcome) in enumerate(results, start=1):
+            found[file][index] = outcome
+            finish_if_whole(file)
             if progress:
                 progress(done, len(places))
-    reports = list(map(_report, scripts, checkers, found))
-    for file in disturbed:
-        reports[file] = replace(reports[file], repeatable=False)
-    return Report(tuple(reports))
+    return Report(tuple(reports[file] for file in range(len(checkers))))
 
 
 def _report(script: Script | WholeFile, checker: _Checker, results: Sequence[Any]) -> FileReport:

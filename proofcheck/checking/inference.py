@@ -10,7 +10,7 @@ from proofcheck.checking.proofs import Support
 from proofcheck.proving.catalogue import in_force
 from proofcheck.proving.problem import Cost
 from proofcheck.proving.prover import Attempt, prove
-from proofcheck.solvers.smt import worker
+from proofcheck.solvers.worker import worker
 from proofcheck.terms.obligation import Obligation
 
 

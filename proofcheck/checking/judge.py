@@ -162,7 +162,7 @@ class Judge:
         recent += islice(task.context.newest_facts(), _MOST_RECENT)
         related = [f for f in recent if f.tasks and (not names or names & set(f.claim.symbols))]
         theorems = [
-            f for f in recent if f.is_theorem and f not in related and _resembles(f, question)
+            f for f in recent if f.is_theorem and f not in related and resembles(f, question)
         ]
         lemmas = self._lemmas([*related[:_MOST_LEMMAS], *theorems[:_MOST_LEMMAS]])
         proved = [lemma for lemma in lemmas if lemma.verdict is Verdict.PROVED]
@@ -194,7 +194,7 @@ def line_of(task: Task) -> int:
     return task.invalid.span.line if isinstance(task, Fault) else task.span.line
 
 
-def _resembles(theorem: Fact, question: Question) -> bool:
+def resembles(theorem: Fact, question: Question) -> bool:
     return {part.op for part in theorem.claim.subterms()} <= {
         part.op for part in question.claim.subterms()
     }

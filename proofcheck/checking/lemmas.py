@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from proofcheck.checking.obligations import provisos
+from proofcheck.checking.obligations import conditions_on_a_value, on_every_version, provisos
 from proofcheck.checking.outcome import Outcome
 from proofcheck.checking.tasks import Context, Fact, Hypothesis
 from proofcheck.results.verdict import Verdict, weakest
@@ -46,7 +46,12 @@ class Lemma:
         event = all_of(*context.outcome)
         own = (implies(event, provisos(term, context)) for term in self.fact.presupposed)
         extra = (condition for outcome in self.outcomes for condition in outcome.conditions)
-        return all_of(*map(surely, (*held, *own, *extra)))
+        premise = all_of(*map(surely, (*held, *own, *extra)))
+        if not conditions_on_a_value(premise, self.conclusion):
+            return premise
+        # Its hypotheses said more, at the values of probability 0, than that they hold surely.
+        every = (part for h in hypotheses for part in on_every_version(h.term))
+        return all_of(premise, *map(surely, every))
 
     @property
     def conclusion(self) -> Term:

@@ -38,7 +38,7 @@ class Question:
     presupposed: tuple[Term, ...]
     context: Context
     lemmas: tuple[Term, ...] = ()  # true wherever the context's hypotheses are
-    units: int | None = None  # the budget of each attempt at a proof, if not the usual one
+    units: int | None = None  # the budget of each proof or reduction, if not the usual one
 
     @cached_property
     def hypotheses(self) -> tuple[Hypothesis, ...]:
@@ -58,7 +58,7 @@ class Question:
             for hypothesis in self.hypotheses
             for part in (_definedness(hypothesis.term), hypothesis.term)
         ]
-        if any(part.op is Op.GIVEN and pinned_values(part) for part in self._subterms(goal)):
+        if conditions_on_a_value(goal, *self.lemmas, *(h.term for h in self.hypotheses)):
             stated += [every for h in self.hypotheses for every in on_every_version(h.term)]
         known = (self.on_the_event(_definedness(term)) for term in defined_terms)
         hypotheses = (*stated, *self._presuppositions, *known, *self.lemmas)
@@ -70,10 +70,6 @@ class Question:
     def conditions_of(self, *terms: Term) -> tuple[Term, ...]:
         """What it takes for the terms to be defined, beyond what is taken for granted."""
         return conjuncts(all_of(*(provisos(term, self.context) for term in terms)))
-
-    def _subterms(self, goal: Term) -> Iterator[Term]:
-        terms = (goal, *self.lemmas, *(hypothesis.term for hypothesis in self.hypotheses))
-        return (part for term in terms for part in term.subterms())
 
     @property
     def _presuppositions(self) -> tuple[Term, ...]:
@@ -136,6 +132,11 @@ def _with_infinite_laws(context: Context) -> set[Term]:
         own = {symbol for symbol in equation.symbols if symbol.random}
         found |= own if len(own - found) == 1 and own & found else set()
     return found
+
+
+def conditions_on_a_value(*terms: Term) -> bool:
+    parts = (part for term in terms if term.contains(Op.VALUE) for part in term.subterms())
+    return any(part.op is Op.GIVEN and pinned_values(part) for part in parts)
 
 
 def on_every_version(hypothesis: Term) -> Iterator[Term]:

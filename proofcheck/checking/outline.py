@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from proofcheck.checking.library import script_with
 from proofcheck.checking.tasks import (
     Assumption,
     Claim,
@@ -16,6 +17,7 @@ from proofcheck.checking.tasks import (
     Task,
 )
 from proofcheck.language.statements import (
+    Allow,
     Assume,
     Cases,
     Declare,
@@ -29,6 +31,7 @@ from proofcheck.language.statements import (
     Theorem,
     Use,
 )
+from proofcheck.proving.catalogue import CITABLE
 from proofcheck.terms.build import TRUE, all_of, any_of, implies, make
 from proofcheck.terms.definedness import defined, has_value
 from proofcheck.terms.ops import Op
@@ -82,6 +85,8 @@ class _Walk:
                 return self._cases(statement, context)
             case Use():
                 return self._use(statement.script, context)
+            case Allow():
+                return self._allow(statement, context)
         return context
 
     def _invalid(self, invalid: Invalid, context: Context) -> Context:
@@ -194,6 +199,15 @@ class _Walk:
             context = with_facts(context, [Fact(covering, (), context, (task,), None, False)])
         for branch in cases.branches:
             context = with_facts(context, facts_since(context, self._suppose(branch, context)))
+        return context
+
+    def _allow(self, allow: Allow, context: Context) -> Context:
+        """A theorem of the library comes alone, without the rest of its file."""
+        known = {*CITABLE, *(fact.label for fact in context.newest_facts())}
+        for name in (reason.name for reason in allow.names):
+            if name not in known and (script := script_with(name)):
+                facts = self._use(script, Context()).newest_facts()
+                context = with_facts(context, [fact for fact in facts if fact.label == name][:1])
         return context
 
     def _use(self, script: Script, context: Context) -> Context:

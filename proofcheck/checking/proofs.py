@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from proofcheck.checking.lemmas import Lemma
-from proofcheck.checking.obligations import Question
+from proofcheck.checking.obligations import Question, conditions_on_a_value
 from proofcheck.checking.outcome import Outcome
 from proofcheck.proving.catalogue import CITABLE, EVERY_RULE
 from proofcheck.proving.problem import Cost, Rule
@@ -13,8 +13,6 @@ from proofcheck.proving.rules.expectation import ALMOST_EVERY
 from proofcheck.results.steps import Finding
 from proofcheck.results.verdict import Verdict, weakest
 from proofcheck.terms.build import TRUE, all_of
-from proofcheck.terms.definedness import pinned_values
-from proofcheck.terms.ops import Op
 from proofcheck.terms.printing import show
 from proofcheck.terms.term import Term
 
@@ -56,9 +54,7 @@ def resting_on(
     findings = [outcome.finding for lemma in lemmas for outcome in lemma.outcomes]
     verdict = weakest(Verdict.PROVED, *(lemma.verdict for lemma in lemmas))
     inherited = (p for finding in findings for p in finding.provided if p == ALMOST_EVERY)
-    speaks_of_versions = any(
-        part.op is Op.GIVEN and pinned_values(part) for part in question.claim.subterms()
-    )
+    speaks_of_versions = conditions_on_a_value(question.claim)
     finding = Finding(
         verdict,
         method=method,

@@ -37,6 +37,7 @@ class Refutation:
 class Refuter:
     def __init__(self, question: Question) -> None:
         self.obligation, defined_away = question.for_models
+        self._units = question.units
         self.passed = 0  # models of the hypotheses in which the claim held
         self.found: Refutation | None = None
         self._values = tuple((show(name), show(value)) for name, value in defined_away)
@@ -74,7 +75,10 @@ class Refuter:
 
     @cached_property
     def _closed_forms(self) -> list[tuple[Obligation, _Values]]:
-        return [(form.obligation, tuple(form.values)) for form in closed_forms(self.obligation)]
+        return [
+            (form.obligation, tuple(form.values))
+            for form in closed_forms(self.obligation, self._units)
+        ]
 
     def _search(self, effort: Effort) -> Callable[[Obligation], Model | None]:
         def find(obligation: Obligation) -> Model | None:

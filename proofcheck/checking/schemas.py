@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import reduce
 
 from proofcheck.checking.lemmas import Lemma
-from proofcheck.checking.obligations import on_every_version, provisos
+from proofcheck.checking.obligations import provisos
 from proofcheck.checking.tasks import Context
 from proofcheck.language.types import NUMBERS, inclusions_in, is_numeric, type_of
 from proofcheck.models.model import is_function
@@ -88,10 +88,6 @@ def range_of(value: Term) -> Term:
 class Schema:
     def __init__(self, theorem: Lemma) -> None:
         premise, conclusion = theorem.premise(theorem.hypotheses), theorem.conclusion
-        if _pinned_in(all_of(premise, conclusion)):
-            # Its hypotheses said more, at the values of probability 0, than that they hold surely.
-            every = (part for h in theorem.hypotheses for part in on_every_version(h.term))
-            premise = all_of(premise, *map(surely, every))
         premise, conclusion = _without_defined(premise), _without_defined(conclusion)
         names = dict.fromkeys((*conclusion.symbols, *premise.symbols))
         # Blanks have no domains of their own, so filling one never changes another.

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from proofcheck.proving.algebra.scope import Scope
-from proofcheck.proving.dependence import are_determined, held_variables
-from proofcheck.terms.binding import at_outcome, bind, fresh, instance
+from proofcheck.proving.dependence import are_determined, held_variables, variables_of
+from proofcheck.terms.binding import at_outcome, bind, fresh, instance, random_variables
 from proofcheck.terms.build import TRUE, ZERO, all_of, expect, indicator, interval, is_infinite, le
 from proofcheck.terms.definedness import pinned_values
 from proofcheck.terms.ops import Op
@@ -95,6 +95,11 @@ def _under_conditions(conditions: Term, event: Term, scope: Scope) -> Measure | 
         value is not variable and value.random
         for variable, value in (p.args for p in conditions.args)
     ):
+        return None
+    # Under `Y = X`, what holds surely of X would be carried over to Y given a value that X avoids.
+    pinned = set(variables_of(pinned_values(conditions)))
+    solved = (e for e in scope.knowledge.equations if e.atom.op is not Op.EXPECT)
+    if any(pinned.intersection(random_variables(equation.value)) for equation in solved):
         return None
     inside = scope.averaged()
     if event is not TRUE:

@@ -21,7 +21,8 @@ from proofcheck.proving.solver_input import (
     is_about_constants,
     is_quantified,
 )
-from proofcheck.solvers.smt import Status, solve, worker
+from proofcheck.solvers.smt import Status, solve
+from proofcheck.solvers.worker import worker
 from proofcheck.terms.binding import instance, opened, random_variables
 from proofcheck.terms.build import (
     FALSE,

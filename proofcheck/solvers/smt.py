@@ -10,7 +10,7 @@ from typing import Any
 from flint import fmpq, fmpz
 
 from proofcheck.solvers.encoding import Encoder
-from proofcheck.solvers.worker import Worker, WorkerLostError
+from proofcheck.solvers.worker import WorkerLostError, worker
 from proofcheck.terms.ops import Op
 from proofcheck.terms.sets import is_integer, listed
 from proofcheck.terms.term import Sort, Term
@@ -18,9 +18,6 @@ from proofcheck.terms.term import Sort, Term
 _STEPS_PER_EFFORT = 60_000  # of z3's own count of work, which does not depend on load
 _CPU_SECONDS_PER_EFFORT = 1.0  # a backstop, for the places where z3 does not count
 _NLSAT = "(then simplify propagate-values solve-eqs qfnra-nlsat)"
-_SHUFFLED_NLSAT = "(using-params qfnra-nlsat :shuffle_vars true :seed 7 :reorder false)"
-
-worker = Worker()
 
 
 class Status(Enum):
@@ -47,8 +44,6 @@ def solve(formulas: Sequence[Term], effort: int = 1, wanted: Sequence[Term] = ()
     shared = not (encoder.nonlinear or encoder.quantified or asked)
     fallback = Answer(Status.UNKNOWN)
     for whole_numbers, tactic in _attempts(encoder):
-        if tactic != "smt" and fallback.status is Status.SAT:
-            continue
         script = f"{encoder.script(whole_numbers)}(check-sat-using {tactic})"
         steps = _STEPS_PER_EFFORT * effort * (50 if shared else 1)
         seconds = _CPU_SECONDS_PER_EFFORT * (1 + effort / 2)
@@ -79,7 +74,6 @@ def _attempts(encoder: Encoder) -> Iterator[tuple[bool, str]]:
     if encoder.nonlinear and not encoder.quantified:
         yield False, _NLSAT
         yield True, "smt"
-        yield False, _SHUFFLED_NLSAT
     else:
         yield True, "smt"
         if encoder.quantified:

@@ -91,3 +91,6 @@ def _serve(connection: Connection) -> NoReturn:
             connection.send(reply)
     finally:
         os._exit(0)
+
+
+worker = Worker()  # the one that z3 and sympy share

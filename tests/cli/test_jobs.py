@@ -14,7 +14,7 @@ from proofcheck.checking import batch
 from proofcheck.checking.batch import check_scripts
 from proofcheck.checking.runner import FileChecker
 from proofcheck.language.reader import read_text
-from proofcheck.solvers.smt import worker
+from proofcheck.solvers.worker import worker
 
 PART = """\
 section
@@ -120,7 +120,7 @@ STUCK = """
 import os, sys
 from proofcheck.checking.runner import FileChecker
 from proofcheck.cli import main
-from proofcheck.solvers.smt import worker
+from proofcheck.solvers.worker import worker
 
 def spin():
     os.write(int(sys.argv[1]), b".")

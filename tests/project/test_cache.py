@@ -14,7 +14,7 @@ import proofcheck
 from proofcheck.checking.runner import FileChecker
 from proofcheck.project import cache, fingerprints, reading, runs
 from proofcheck.project.serialising import decode, encode
-from proofcheck.solvers.smt import worker
+from proofcheck.solvers.worker import worker
 from proofcheck.solvers.worker import WorkerLostError
 
 COMMAND = [sys.executable, "-m", "proofcheck", "check"]
@@ -90,6 +90,7 @@ def test_the_checker_counts(checked, monkeypatch):
     checked()
     monkeypatch.setattr(runs, "_running_checker", lambda: "another")
     assert checked() == ["a.proof"]
+    assert checked() == ["a.proof"]  # nor is a result kept if the code is not what was loaded
 
 
 @pytest.mark.parametrize("name", ["deep/rule.py", "mathematics.lark", "events.proof"])
@@ -150,6 +151,17 @@ def test_a_disturbed_result_is_not_kept(project, checked, jobs, mishap, monkeypa
     during_the_check(monkeypatch, mishap)
     checked(jobs)
     assert checked(jobs) == ["a.proof"]
+
+
+def test_an_interrupted_run_keeps_the_files_that_it_finished(project, checked, monkeypatch):
+    def interrupt():
+        raise KeyboardInterrupt
+
+    project.write("b.proof", project.true)
+    with monkeypatch.context() as patch:
+        during_the_check(patch, interrupt)
+        assert project.check("-j1", "b.proof", "a.proof") == 130
+    assert checked() == ["a.proof"]
 
 
 @pytest.mark.parametrize("action", [lambda path: path.write_text("let c = 2\n"), Path.unlink])

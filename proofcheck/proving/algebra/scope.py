@@ -280,6 +280,8 @@ class Scope:
             return make(Op.EXPECT, integrand, conditions)
         pinned = pinned_values(conditions)
         body = inner.poly(at_outcome(integrand, pinned) if pinned else integrand).term()
+        if pinned:  # a hypothesis may have brought the variable back
+            body = inner.poly(at_outcome(body, pinned)).term()
         return make(Op.EXPECT, body, conditions.with_args(values))
 
     def _reciprocal(self, term: Term) -> Poly:

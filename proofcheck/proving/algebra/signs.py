@@ -77,7 +77,7 @@ def _of_monomial(monomial: Monomial, sign: int) -> Signs:
 
 @lru_cache(maxsize=1 << 14)
 def _of_atom(atom: Term) -> Signs:
-    if atom.op in (Op.EXP, Op.PI, Op.PHI, Op.NUMBER):
+    if atom.op in (Op.EXP, Op.PI, Op.PHI, Op.NUMBER, Op.FACTORIAL):
         return POSITIVE
     if is_switch(atom) or atom.op in (Op.ABS, Op.BINOM, Op.ENTROPY):
         return NOT_NEGATIVE

@@ -29,8 +29,9 @@ from proofcheck.proving.calculus.univariate import (
     split,
     value_at,
 )
+from proofcheck.solvers.symbolic import suggested_antiderivative
 from proofcheck.terms.binding import substitute
-from proofcheck.terms.build import HALF, PI, POSITIVE, REAL, exp, log, make, neg, power
+from proofcheck.terms.build import HALF, PI, POSITIVE, REAL, eq, exp, log, make, neg, power
 from proofcheck.terms.ops import Op
 from proofcheck.terms.term import Term
 
@@ -43,6 +44,18 @@ def antiderivative(poly: Poly, variable: Term, scope: Scope, depth: int = _DEEPE
     """The caller must see that the result is defined throughout the interval."""
     calculator = _Calculator(variable, scope, depth)
     return Poly.sum([calculator.of(m) * weight for m, weight in split(poly, variable).items()])
+
+
+def checked_suggestion(poly: Poly, variable: Term, scope: Scope) -> Poly:
+    """One from sympy, if it is defined throughout the interval and differentiates back."""
+    suggestion = suggested_antiderivative(poly.term(), variable)
+    if suggestion is None or not scope.knows_defined(suggestion):
+        raise Stuck
+    primitive = scope.poly(suggestion)
+    slope = derivative(primitive.term(), variable)
+    if slope is None or not scope.knows_defined(slope) or not scope.knows(eq(slope, poly.term())):
+        raise Stuck
+    return primitive
 
 
 class _Calculator:

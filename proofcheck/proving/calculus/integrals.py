@@ -3,7 +3,7 @@
 from proofcheck.proving.algebra.factoring import cancelled, reciprocal
 from proofcheck.proving.algebra.polynomial import NOUGHT, UNIT, Monomial, Poly
 from proofcheck.proving.algebra.scope import Scope
-from proofcheck.proving.calculus.antiderivatives import antiderivative
+from proofcheck.proving.calculus.antiderivatives import antiderivative, checked_suggestion
 from proofcheck.proving.calculus.cases import EXISTS, Diverges, Stuck, holds, sign
 from proofcheck.proving.calculus.limits import is_integrable_near, limit
 from proofcheck.proving.calculus.pieces import Piece, pieces
@@ -80,9 +80,12 @@ def _value(body: Term, piece: Piece, scope: Scope, may_shift: bool = True) -> Po
         except Stuck:
             left += Poly.of(monomial) * weight
     if left:
-        if not may_shift or piece.low is ZERO:
+        if not may_shift:
             raise Stuck
-        known += _from_zero(left.term(), piece, scope)
+        try:
+            known += _from_zero(left.term(), piece, scope)
+        except Stuck:
+            primitive += checked_suggestion(left, x, inside)
     formula = primitive.term()
     if not inside.knows_defined(formula):
         raise Stuck
@@ -100,6 +103,8 @@ def _value(body: Term, piece: Piece, scope: Scope, may_shift: bool = True) -> Po
 def _from_zero(body: Term, piece: Piece, scope: Scope) -> Poly:
     """Move the range so that it starts at 0."""
     low, high = piece.low, piece.high
+    if low is ZERO:
+        raise Stuck
     if not piece.is_inhabited(scope):
         return NOUGHT
     length = INFINITY if is_infinite(low) or is_infinite(high) else scope.normal(sub(high, low))

@@ -11,6 +11,7 @@ from proofcheck.models.values import NoValue
 from proofcheck.proving.algebra.conditions import difference_of
 from proofcheck.proving.algebra.polynomial import Poly, monomial_term
 from proofcheck.proving.algebra.scope import Scope
+from proofcheck.proving.algebra.special import same_order
 from proofcheck.proving.problem import Problem
 from proofcheck.terms.build import (
     INT,
@@ -60,10 +61,6 @@ def enclosures(atoms: Sequence[Term], _: Scope) -> Iterator[Term]:
                     yield le(atom, number(fmpq(high, _ENCLOSURE_SCALE)))
 
 
-def _same_order(points: tuple[Term, Term], images: tuple[Term, Term]) -> Term:
-    return all_of(*(make(Op.IFF, make(op, *points), make(op, *images)) for op in (Op.LT, Op.GT)))
-
-
 def exponentials_and_logarithms(atoms: Sequence[Term], _: Scope) -> Iterator[Term]:
     """Each is a point (u, v) on the curve v = exp(u), which rises and lies above `1 + u`."""
     points = [(atom.args[0], atom) for atom in atoms if atom.op is Op.EXP]
@@ -73,10 +70,10 @@ def exponentials_and_logarithms(atoms: Sequence[Term], _: Scope) -> Iterator[Ter
         above = all_of(
             ge(image, add(ONE, point)), implies(ne(point, ZERO), gt(image, add(ONE, point)))
         )
-        yield implies(gt(image, ZERO), all_of(above, _same_order((point, ZERO), (image, ONE))))
+        yield implies(gt(image, ZERO), all_of(above, same_order((point, ZERO), (image, ONE))))
     for (point, image), (other, its_image) in combinations(points[:_MOST_PAIRED], 2):
         exist = all_of(gt(image, ZERO), gt(its_image, ZERO))
-        yield implies(exist, _same_order((point, other), (image, its_image)))
+        yield implies(exist, same_order((point, other), (image, its_image)))
 
 
 def _curve_points(problem: Problem) -> list[tuple[Term, Term]]:
@@ -101,7 +98,7 @@ def _curve_points(problem: Problem) -> list[tuple[Term, Term]]:
 
 def order_on_the_curve(problem: Problem) -> Iterator[Term]:
     for (u, v), (u0, v0) in combinations([*_curve_points(problem), (ZERO, ONE)], 2):
-        yield _same_order((u, u0), (v, v0))
+        yield same_order((u, u0), (v, v0))
 
 
 def tangents_at_zero(problem: Problem) -> Iterator[Term]:
@@ -165,13 +162,13 @@ def powers(atoms: Sequence[Term], scope: Scope) -> Iterator[Term]:
         yield implies(eq(base, ONE), eq(atom, ONE))
         yield implies(all_of(eq(base, ZERO), gt(exponent, ZERO)), eq(atom, ZERO))
         yield implies(
-            all_of(gt(base, ZERO), gt(exponent, ZERO)), _same_order((base, ONE), (atom, ONE))
+            all_of(gt(base, ZERO), gt(exponent, ZERO)), same_order((base, ONE), (atom, ONE))
         )
         if scope.knows(member(exponent, INT)):
             yield implies(ne(base, ZERO), ne(atom, ZERO))
             size, own = make(Op.ABS, base), make(Op.ABS, atom)
             yield implies(
-                all_of(gt(size, ZERO), gt(exponent, ZERO)), _same_order((size, ONE), (own, ONE))
+                all_of(gt(size, ZERO), gt(exponent, ZERO)), same_order((size, ONE), (own, ONE))
             )
     for this, that in permutations(found[:_MOST_PAIRED], 2):
         (base, low), (other, high) = this.args, that.args

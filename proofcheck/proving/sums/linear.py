@@ -1,25 +1,22 @@
 """Linearity, and the factors that pick out one term of a sum."""
 
 from proofcheck.proving.algebra.conditions import solved_for
-from proofcheck.proving.algebra.polynomial import NOUGHT, Monomial, Poly, is_switch, monomial_term
+from proofcheck.proving.algebra.polynomial import Poly, is_switch, monomial_term
 from proofcheck.proving.dependence import are_determined, held_variables
 from proofcheck.proving.sums.domains import is_opaque
-from proofcheck.proving.sums.indexed import Indexed, has_guard, only_if
+from proofcheck.proving.sums.indexed import Indexed, only_if
 from proofcheck.terms.build import (
     ONE,
     ZERO,
     add,
-    all_of,
     conjuncts,
     expect,
     ge,
-    if_else,
     indicator,
     le,
     make,
     member,
     mul,
-    ne,
     sub,
 )
 from proofcheck.terms.ops import Op
@@ -31,22 +28,12 @@ def split(total: Indexed) -> Poly | None:
     groups = total.poly.separated(total.varies)
     if [monomial_term(varying) for varying in groups] == [total.body]:
         return None
-    return Poly.sum(_weighted(total, varying, weight) for varying, weight in groups.items())
-
-
-def _weighted(total: Indexed, varying: Monomial, weight: Poly) -> Poly:
-    """A divisor may be 0 if no term uses it, and must then not cancel: `sum(1/n)` at n = 0."""
-    scope, summand = total.scope, monomial_term(varying)
-    plain = scope.poly(total.with_body(summand))
-    result = NOUGHT
-    for monomial, coefficient in weight:
-        part = Poly.of(monomial, coefficient) * plain
-        divisors = all_of(*(ne(atom, ZERO) for atom, times in monomial if times < 0))
-        needed = divisors if has_guard(summand) else total.inhabited
-        if not scope.knows(divisors) and not scope.knows(needed):
-            part *= scope.poly(if_else(needed, ONE, ZERO))
-        result += part
-    return result
+    scope = total.scope
+    # A divisor may be 0 if no term uses it, and must then not cancel: `sum(1/n)` at n = 0.
+    return Poly.sum(
+        scope.made_total(weight) * scope.poly(total.with_body(monomial_term(varying)))
+        for varying, weight in groups.items()
+    )
 
 
 def count(total: Indexed) -> Term | None:
