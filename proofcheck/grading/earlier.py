@@ -21,8 +21,16 @@ def as_fact(task: Claim) -> Fact:
 
 
 def as_stated(lemmas: Sequence[Lemma], question: Question) -> Support:
-    """Not applied to other values or variables, which makes every search much longer."""
-    statements = (s for x in lemmas for s in restated(x, question.context, at_any_value=False))
+    """Not applied to other values or variables, which makes every search much longer.
+
+    A step about a constant that the question lacks, though, can serve only at other values.
+    """
+    known = set(question.claim.symbols).union(*(h.term.symbols for h in question.hypotheses))
+
+    def is_general(lemma: Lemma) -> bool:
+        return any(not name.random and name not in known for name in lemma.fact.claim.symbols)
+
+    statements = (s for x in lemmas for s in restated(x, question.context, is_general(x)))
     return Support(tuple(lemmas), tuple(dict.fromkeys(statements)))
 
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from proofcheck.checking.inference import Allowance, Inference, infer, needed_rules
-from proofcheck.checking.judge import BEYOND_THE_SOLVER, Judge, OutcomesOf
+from proofcheck.checking.judge import BEYOND_THE_SOLVER, Judge, OutcomesOf, resembles
 from proofcheck.checking.lemmas import Lemma
+from proofcheck.checking.mends import mends
 from proofcheck.checking.obligations import Question
 from proofcheck.checking.outcome import Outcome
 from proofcheck.checking.proofs import Support, is_defined, is_true, resting_on
@@ -24,6 +25,8 @@ from proofcheck.proving.problem import Cost
 from proofcheck.proving.rules.expectation import monotonicity
 from proofcheck.results.steps import Finding
 from proofcheck.results.verdict import Verdict
+from proofcheck.terms.build import TRUE
+from proofcheck.terms.definedness import granting
 from proofcheck.terms.ops import Op
 from proofcheck.terms.printing import show
 
@@ -82,7 +85,7 @@ class Marker(Judge):
         written_proof = self._outcomes_of([task.proof])[0] if task.proof else None
         refuter = Refuter(question)
         if refutation := refuter.quickly():
-            outcome = self._false(task, question, refuted(question, refutation))
+            outcome = self._false(task, question, refuted(question, refutation), refuter)
         elif task.kind == "theorem":
             outcome = self._lemma(task, written_proof)
         else:
@@ -117,7 +120,7 @@ class Marker(Judge):
         if inference and inference.attempt.proved:
             return self._followed(task, inference, reasons, allowance, refuter)
         if refutation := refuter.thoroughly():
-            return self._false(task, question, refuted(question, refutation))
+            return self._false(task, question, refuted(question, refutation), refuter)
         if inference is None:
             rules = ", ".join(allowed.rules) or "none"
             why = f"{forbidden[0]} may not be used in this problem; the rules allowed are: {rules}"
@@ -133,7 +136,7 @@ class Marker(Judge):
             return self._followed(task, inference, reasons, allowance, refuter)
         truth = decide(question, refuter, lambda: self._supports(task, question))
         if truth.verdict is Verdict.REFUTED:
-            return self._false(task, question, truth)
+            return self._false(task, question, truth, refuter)
         if resting := _resting_on_doubts(question, lemmas, allowance):
             return resting
         if slips:
@@ -165,7 +168,7 @@ class Marker(Judge):
             bare = replace(question, lemmas=())
             truth = decide(bare, refuter, lambda: self._supports(task, bare))
             if truth.verdict is Verdict.REFUTED:
-                return self._false(task, bare, truth)
+                return self._false(task, bare, truth, refuter)
             if condition:
                 needs = f"its terms are defined only if {condition}, which needs a step of its own"
                 return _found(Verdict.UNKNOWN, needs)
@@ -186,14 +189,17 @@ class Marker(Judge):
             return _found(Verdict.UNKNOWN, f"{why}; the steps before it may be meant to give it")
         return self._fault(task, LEAP, f"{why}: derive it in steps")
 
-    def _false(self, task: Claim, question: Question, outcome: Outcome) -> Outcome:
+    def _false(
+        self, task: Claim, question: Question, outcome: Outcome, refuter: Refuter
+    ) -> Outcome:
         if outcome.verdict is not Verdict.REFUTED:  # a line that was not read may excuse it
             return outcome
         lemmas = self._in_view(task, question, ())
         allowance = self._sitting.difficulties[task].allowance
         if not (slips := carried_from(task, question, lemmas, allowance)):
             self._sitting.blames[task] = Blame(FALSE_STEP)
-            return outcome
+            found = mends(question, task.link.claim, refuter.found) if refuter.found else ()
+            return replace(outcome, finding=replace(outcome.finding, mends=found))
         self._sitting.blames[task] = Blame(None, slips)
         message = f"it carries on from line {slips[0].link.sign.line}: {outcome.finding.message}"
         return replace(outcome, finding=replace(outcome.finding, message=message))
@@ -249,7 +255,10 @@ class Marker(Judge):
         if not thorough:
             return found
         # An earlier step may also be used at other values, and a theorem of other variables.
-        for lemmas in (named, [*named, *others]):
+        theorems = islice((f for f in task.context.newest_facts() if f.is_theorem), MOST_FACTS)
+        alike = self._lemmas([f for f in theorems if f.tasks and resembles(f, question)])
+        proved = (lemma for lemma in alike if lemma.verdict is Verdict.PROVED)
+        for lemmas in (named, list(dict.fromkeys([*named, *others, *proved]))):
             applied = self._support(lemmas, question, cited=True)
             if applied.statements != as_stated(lemmas, question).statements:
                 cost = Cost.HIGH if lemmas is named else Cost.MIDDLE
@@ -277,7 +286,7 @@ class Marker(Judge):
         names = set(question.claim.symbols).union(*(h.term.symbols for h in question.hypotheses))
         facts = [fact for fact in task.context.newest_facts() if fact.tasks]
         related = (f for f in facts if not f.claim.symbols or not names.isdisjoint(f.claim.symbols))
-        theorems = (fact for fact in facts if fact.is_theorem)
+        theorems = (f for f in facts if f.is_theorem and not names.isdisjoint(f.claim.symbols))
         chosen = (*cited, *islice(related, 2 * MOST_FACTS), *islice(theorems, MOST_FACTS))
         return self._lemmas([fact for fact in dict.fromkeys(chosen) if fact.tasks])
 
@@ -318,9 +327,10 @@ def _unshown_condition(question: Question, allowance: Allowance) -> str | None:
     granted = question.conditions_of(*question.presupposed)
     signs = replace(monotonicity, moves=())  # that a variance or the like is not negative
     for condition in question.conditions_of(question.claim):
-        if condition in granted or condition.contains(Op.CONVERGES):
+        # Any rule may show that a series or an integral converges, which says nothing else.
+        asked = replace(question, claim=granting(condition, lambda _: True))
+        if condition in granted or asked.claim is TRUE:
             continue
-        asked = replace(question, claim=condition)
         if is_true(asked, [*in_force(()), signs], Cost.MIDDLE).proved:
             continue
         if not infer(asked, [Support((), asked.lemmas)], allowance, Cost.HIGH).attempt.proved:

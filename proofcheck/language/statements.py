@@ -125,7 +125,7 @@ class Use:
 
 @dataclass(frozen=True)
 class Allow:
-    """What the proofs of an assignment may use. Only grading heeds it."""
+    """What the proofs of an assignment may use: rules, and theorems of the library."""
 
     span: Span
     text: str

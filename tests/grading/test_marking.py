@@ -198,3 +198,11 @@ def test_a_faulty_assignment_is_refused(tmp_path, text, complaint):
     (tmp_path / "a.proof").write_text(text)
     with pytest.raises(GradingError, match=complaint):
         Assignment(tmp_path / "a.proof")
+
+
+def test_a_theorem_of_the_library_is_lent_by_name(mark):
+    posed = "random Z in Real\nallow {}\ntheorem t: E[2 Z]^2 <= E[(2 Z)^2]"
+    claim = "E[2 Z]^2 <= E[(2 Z)^2]"
+    proof = f"theorem t: {claim}\nproof\nhave {claim} by square_of_mean\nqed"
+    assert mark(proof, posed.format("square_of_mean"))[0].accepted
+    assert not mark(proof, posed.format("abs_of_mean"))[0].accepted
