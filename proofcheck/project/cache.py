@@ -6,7 +6,6 @@ An entry is two lines of JSON: a checksum of its key and the result, and then th
 import json
 import os
 import re
-from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -39,6 +38,7 @@ class Cache:
         # Where the project is checked out makes no difference.
         self._settings = {**vars(settings), "file": None}
         self._asked: dict[str, tuple[str, Snapshot]] = {}  # each path's key, and what it rests on
+        self._written: list[Path] = []
 
     def get(self, path: str) -> FileReport | None:
         states = snapshot(dependencies(path))
@@ -55,17 +55,22 @@ class Cache:
             os.utime(self._entry(key))  # those longest unused are the first to go
         return decode(body)
 
-    def keep(self, reports: Sequence[FileReport]) -> None:
-        """For files that `get` was asked for before they were read."""
-        if checker_digest() != self._checker:
-            return
+    def put(self, report: FileReport) -> None:
+        """For a file that `get` was asked for before it was read."""
+        key, body = self._asked[report.path][0], encode(report) + "\n"
+        if len(body) < MOST_BYTES // 2 and self._is_reusable(report):
+            with suppress(OSError):
+                self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+                write_atomically(self._entry(key), f"{_checksum(key, body)}\n{body}".encode())
+                self._written.append(self._entry(key))
+
+    def tidy(self) -> None:
+        """After the last `put`."""
         with suppress(OSError):
-            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            for report in filter(self._is_reusable, reports):
-                key, body = self._asked[report.path][0], encode(report) + "\n"
-                if len(body) < MOST_BYTES // 2:
-                    write_atomically(self._entry(key), f"{_checksum(key, body)}\n{body}".encode())
-        with suppress(OSError):
+            # Modules load on first use, so an upgrade during the run may have mixed two versions.
+            if checker_digest() != self._checker:
+                for entry in self._written:
+                    entry.unlink(missing_ok=True)
             self._trim()
 
     def _is_reusable(self, report: FileReport) -> bool:

@@ -15,15 +15,21 @@ def check_found(
     progress: Callable[[int, int], None] | None = None,
 ) -> Report:
     """The report is the same with a cache as without."""
-    files = [each for each in found if each.trouble is None and each.text is None]
+    files = {each for each in found if each.trouble is None and each.text is None}
     reports = {each: hit for each in files if cache and (hit := cache.get(each.path))}
     if missed := [each for each in found if each not in reports]:
         from proofcheck.project.reading import check_afresh
 
-        fresh = dict(zip(missed, check_afresh(missed, jobs, progress).files, strict=True))
-        if cache:
-            cache.keep([fresh[each] for each in files if each in fresh])
-        reports |= fresh
+        def finished(index: int, report: FileReport) -> None:
+            reports[missed[index]] = report
+            if cache and missed[index] in files:
+                cache.put(report)  # at once, so that an interrupted run is not wasted
+
+        try:
+            check_afresh(missed, jobs, progress, finished)
+        finally:
+            if cache:
+                cache.tidy()
     parts = _parts_of_others([reports[each] for each in found])
     return Report(tuple(reports[each] for each in found if each.is_named or each.path not in parts))
 

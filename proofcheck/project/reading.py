@@ -1,18 +1,23 @@
 """Files read and checked. Alone in this package it loads the checker, so import it only at need."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from proofcheck.checking.batch import Progress, WholeFile, check_scripts
 from proofcheck.checking.paths import is_document
 from proofcheck.language.reader import read_file, read_text
 from proofcheck.language.statements import Invalid, Script
 from proofcheck.project.discovery import Found
-from proofcheck.results.steps import Report
+from proofcheck.results.steps import FileReport
 from proofcheck.terms.span import Span
 
 
-def check_afresh(found: Sequence[Found], jobs: int | None, progress: Progress | None) -> Report:
-    return check_scripts(list(map(_read, found)), jobs, progress)
+def check_afresh(
+    found: Sequence[Found],
+    jobs: int | None,
+    progress: Progress | None,
+    finished: Callable[[int, FileReport], None],
+) -> None:
+    check_scripts(list(map(_read, found)), jobs, progress, finished)
 
 
 def _read(found: Found) -> Script | WholeFile:

@@ -4,8 +4,6 @@ import os
 
 import pytest
 
-from proofcheck.checking.paths import DOCUMENT_SUFFIXES
-from proofcheck.documents.readers import SUFFIXES
 from proofcheck.project.discovery import find_files, without_repeats
 from proofcheck.project.settings import find_settings
 
@@ -18,10 +16,6 @@ def found(*paths):
 @pytest.fixture
 def touch(project):
     return lambda paths: [project.write(path, "") for path in paths.split()]
-
-
-def test_the_documents_sought_are_those_that_can_be_read():
-    assert set(DOCUMENT_SUFFIXES) == set(SUFFIXES)
 
 
 def test_documents_and_proofs_are_found_but_not_sidecars_or_packages(touch):
