@@ -81,9 +81,8 @@ class Judge:
             found = mends(question, task.link.claim, refuter.found)
             return replace(outcome, finding=replace(outcome.finding, mends=found))
         if outcome.verdict.accepted:
-            return with_provisos(
-                outcome, question, was_met=refuter.passed > 0 and not task.context.outcome
-            )
+            was_met = refuter.passed > 0 and not task.context.outcome
+            return with_provisos(outcome, question, was_met, task.link.claim)
         return outcome
 
     def _cited(

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from proofcheck.checking.obligations import Question, is_bounded
+from proofcheck.checking.obligations import Question, is_bounded, is_taken_to_exist
 from proofcheck.checking.outcome import Outcome
 from proofcheck.checking.proofs import Support, proof
 from proofcheck.checking.refutation import Refutation, Refuter
@@ -15,11 +15,12 @@ from proofcheck.proving.problem import Cost
 from proofcheck.proving.prover import prove
 from proofcheck.results.steps import Finding
 from proofcheck.results.verdict import Verdict
-from proofcheck.terms.build import FALSE, ZERO, all_of, conjuncts, eq, gt, probability
+from proofcheck.terms.build import FALSE, TRUE, ZERO, all_of, conjuncts, eq, gt, probability
 from proofcheck.terms.definedness import defined, pinned_values
-from proofcheck.terms.ops import Op
+from proofcheck.terms.ops import MOMENTS, Op
 from proofcheck.terms.printing import show
 from proofcheck.terms.term import Term
+from proofcheck.terms.unfold import unfold
 
 
 def decide(
@@ -111,7 +112,9 @@ def absurd(question: Question) -> Question:
     return Question(FALSE, question.presupposed, replace(question.context, hypotheses=tuple(kept)))
 
 
-def with_provisos(outcome: Outcome, question: Question, was_met: bool) -> Outcome:
+def with_provisos(
+    outcome: Outcome, question: Question, was_met: bool, written: Term | None = None
+) -> Outcome:
     """List what an accepted step presupposes, and see that it is not accepted for want of a model.
 
     `was_met` if a model is known in which its terms are defined.
@@ -136,7 +139,8 @@ def with_provisos(outcome: Outcome, question: Question, was_met: bool) -> Outcom
                 f"it holds where it is defined, but no model was found in which {show(doubtful[0])}"
             )
             return Outcome(Finding(Verdict.UNKNOWN, why))
-    listed = (*map(show, (*conditions, *_taken_to_exist(question))), *outcome.finding.provided)
+    granted = _taken_to_exist(written or question.claim, question) if question.presupposed else []
+    listed = (*map(show, conditions), *granted, *outcome.finding.provided)
     return replace(outcome, finding=replace(outcome.finding, provided=tuple(dict.fromkeys(listed))))
 
 
@@ -144,12 +148,18 @@ def _cost_of(condition: Term) -> Cost:
     return Cost.MIDDLE if condition.contains(Op.CONVERGES) else Cost.FREE
 
 
-def _taken_to_exist(question: Question) -> list[Term]:
-    checked = question.conditions_of(*question.presupposed)
-    return [
-        condition
-        for term in question.presupposed
-        for condition in conjuncts(defined(term))
-        if condition.op is Op.CONVERGES and condition not in checked
-        if not is_bounded(condition.args[0].args[0])
-    ]
+def _taken_to_exist(written: Term, question: Question) -> list[str]:
+    """The outermost moments that might not exist, named as the author named them."""
+    names, pending = [], [written]
+    for part in pending:
+        if part.op in (*MOMENTS, Op.ENTROPY, Op.INFORMATION):
+            whole = unfold(part) if not part.loose else TRUE
+            claims = (c for c in conjuncts(defined(whole)) if c.op is Op.CONVERGES)
+            granted = (c.args[0] for c in claims if is_taken_to_exist(c.args[0], question.context))
+            names += [show(part)] if not all(is_bounded(each.args[0]) for each in granted) else []
+        elif part.op is not Op.SYMBOL:
+            pending += (arg for arg in part.args if arg not in pending)
+    if not names:
+        return []
+    *others, last = names
+    return [f"{', '.join(others)} and {last} exist" if others else f"{last} exists"]

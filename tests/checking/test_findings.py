@@ -14,7 +14,8 @@ def test_only_the_provisos_that_may_fail_are_listed():
 
 
 def test_an_expectation_is_taken_to_exist_unless_it_plainly_does():
-    assert "E[X] exists" in last("random X in Real\nhave E[2 X] = 2 E[X]").finding.provided
+    provided = last("random X in Real\nhave Var(2 X) = 4 Var(X)").finding.provided
+    assert provided == ("Var(2 X) and Var(X) exist",)
     assert last("random X in [0, 1]\nhave E[2 X] = 2 E[X]").finding.provided == ()
 
 
