@@ -12,6 +12,7 @@ from proofcheck.checking.completions import (
     with_equations_solved,
 )
 from proofcheck.checking.generation import Recipe, recipe_for
+from proofcheck.checking.recurrences import with_sequences_cut_short
 from proofcheck.checking.reducer import Reducer, is_beyond_finite_models
 from proofcheck.proving.budget import Budget, OverBudgetError
 from proofcheck.proving.calculus.cases import (
@@ -34,23 +35,26 @@ class Reduction:
     values: tuple[tuple[str, str], ...]  # names, each with the text that follows it
 
 
-def closed_forms(obligation: Obligation) -> Iterator[Reduction]:
+def closed_forms(obligation: Obligation, units: int | None = None) -> Iterator[Reduction]:
     """Nothing if a finite model can judge it as it is."""
+    if shorter := with_sequences_cut_short(obligation):
+        yield Reduction(shorter, ())
     if any(map(is_beyond_finite_models, (obligation.claim, *obligation.hypotheses))):
-        yield from islice(_reductions(obligation), _MOST_REDUCTIONS)
+        yield from islice(_reductions(obligation, units or _UNITS), _MOST_REDUCTIONS)
 
 
-def _reductions(obligation: Obligation) -> Iterator[Reduction]:
+def _reductions(obligation: Obligation, units: int) -> Iterator[Reduction]:
     start = with_equations_solved(Completion(obligation))
     pending = [done for each in chain([start], couplings(start)) for done in formulas(each)]
-    general, units, seen = len(pending), _UNITS, set[Obligation]()
+    general, seen = len(pending), set[Obligation]()
     for place, completion in enumerate(pending):
         if units <= 0 or place >= _MOST_ATTEMPTS:
             return
         recipe = recipe_for(completion.obligation)
         if recipe is None:
             continue
-        budget, is_whole = Budget(_UNITS_EACH), False
+        allowed = min(units, _UNITS_EACH)
+        budget, is_whole = Budget(allowed), False
         try:
             reducer = Reducer(recipe, completion.obligation.claim, budget)
             reduced = reducer.obligation()
@@ -60,7 +64,7 @@ def _reductions(obligation: Obligation) -> Iterator[Reduction]:
                 yield Reduction(reduced, (*_described(recipe), *completion.values))
         except (Stuck, OverBudgetError, RecursionError):
             pass
-        units -= _UNITS_EACH - budget.left
+        units -= allowed - budget.left
         if not is_whole and place < general:
             pending += small_values(completion, count=3 if place == 0 else 1)
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import combinations, permutations
 
 from proofcheck.language.types import NUMBERS, type_of
+from proofcheck.models.model import is_function
 from proofcheck.terms.binding import bind, opened
 from proofcheck.terms.build import (
     HALF,
@@ -223,7 +224,7 @@ def _miscounted(term: Term) -> Iterator[Term]:
 
 
 def _misshapen(term: Term) -> Iterator[Term]:
-    if term.sort is Sort.CONDITION and term.random:
+    if term.sort is Sort.CONDITION and term.random and not is_function(term):
         yield negate(term)
     if is_number(term) and term.op is not Op.NUMBER:
         yield from (mul(TWO, term), div(term, TWO)) if term.op is not Op.NEG else ()
@@ -279,8 +280,7 @@ def _role(name: Term) -> tuple[object, ...]:
 
 
 def is_number(term: Term) -> bool:
-    is_function = term.op is Op.SYMBOL and len(term.args) > 1
-    is_value = term.sort is Sort.VALUE and term.op not in _NOT_NUMBERS and not is_function
+    is_value = term.sort is Sort.VALUE and term.op not in _NOT_NUMBERS and not is_function(term)
     return is_value and not is_infinite(term) and type_of(term) == {NUMBERS}
 
 

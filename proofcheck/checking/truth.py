@@ -47,6 +47,9 @@ def decide(
     verification = verify(refuter.obligation)
     if refutation := refuter.accept(verification.model):
         return refuted(question, refutation)
+    if verification.complete and not refuter.passed and _holds_for_want_of_a_model(question):
+        why = "no model meets its hypotheses and defines its terms"
+        return Outcome(Finding(Verdict.ERROR, why))
     if verification.complete or verification.bound is not None:
         verdict = Verdict.PROVED if verification.complete else Verdict.VERIFIED
         finding = Finding(verdict, method="instantiation", bound=verification.bound)
@@ -64,6 +67,12 @@ def refuted(question: Question, refutation: Refutation) -> Outcome:
     counterexample = refutation.shown()
     message = summary(counterexample)
     return Outcome(Finding(Verdict.REFUTED, message, "search", counterexample=counterexample))
+
+
+def _holds_for_want_of_a_model(question: Question) -> bool:
+    """Under a supposition that is allowed."""
+    is_supposed = any(hypothesis.role is Role.SUPPOSED for hypothesis in question.hypotheses)
+    return not is_supposed and verify(absurd(question).for_models[0]).complete
 
 
 def _unknown(reason: str, passed: int) -> Outcome:
@@ -156,8 +165,10 @@ def _taken_to_exist(written: Term, question: Question) -> list[str]:
             whole = unfold(part) if not part.loose else TRUE
             claims = (c for c in conjuncts(defined(whole)) if c.op is Op.CONVERGES)
             granted = (c.args[0] for c in claims if is_taken_to_exist(c.args[0], question.context))
-            names += [show(part)] if not all(is_bounded(each.args[0]) for each in granted) else []
-        elif part.op is not Op.SYMBOL:
+            if part.op is not Op.PROBABILITY and not all(is_bounded(t.args[0]) for t in granted):
+                names.append(show(part))
+                continue
+        if part.op is not Op.SYMBOL:
             pending += (arg for arg in part.args if arg not in pending)
     if not names:
         return []

@@ -37,12 +37,21 @@ ARITHMETIC = Rule(
         Tactic(Cost.LOW, logic.with_quantifiers),
         Tactic(Cost.LOW, pointwise.at_one_point),
         Instances(Cost.LOW, transcendental.order_on_the_curve, lasting=True),
-        Instances(Cost.LOW, transcendental.tangents_at_zero),
-        Tactic(Cost.MIDDLE, transcendental.one_tangent),
         Tactic(Cost.MIDDLE, transcendental.on_the_other_scale),
-        Instances(Cost.MIDDLE, transcendental.tangents),
         Instances(Cost.MIDDLE, transcendental.power_comparisons),
         Tactic(Cost.HIGH, logic.by_cases),
+    ),
+)
+
+# Not part of arithmetic, since a student may be set to prove them.
+ESTIMATES = Rule(
+    calculus.name,
+    "exp lies above its tangents, and Bernoulli's inequality",
+    moves=(
+        Instances(Cost.LOW, transcendental.tangents_at_zero),
+        Tactic(Cost.MIDDLE, transcendental.one_tangent),
+        Instances(Cost.MIDDLE, transcendental.tangents),
+        Instances(Cost.MIDDLE, transcendental.power_estimates),
     ),
 )
 
@@ -76,6 +85,7 @@ EVERY_RULE = (
     information_moves,
     sum_moves,
     ARITHMETIC,
+    ESTIMATES,
     writing_out.writing_out,
     sums,
     information,
@@ -103,6 +113,7 @@ EVERY_RULE = (
 # In force whatever a step cites.
 ALWAYS = (
     ARITHMETIC,
+    ESTIMATES,
     writing_out.writing_out,
     sums,
     sum_moves,

@@ -150,9 +150,9 @@ def _own_condition(term: Term) -> Term:
         case Op.GAMMA:
             return any_of(_compared(Op.GT, args[0]), negate(member(args[0], INT)))
         case Op.FACTORIAL:
-            return _natural(args[0])
+            return lies_in(args[0], NAT)
         case Op.BINOM:
-            return all_of(_natural(args[0]), _whole(args[1]))
+            return all_of(lies_in(args[0], NAT), _whole(args[1]))
         case Op.CHOICE:
             return is_inhabited(args[0])
         case Op.LAW:
@@ -179,10 +179,6 @@ def _power(base: Term, exponent: Term) -> Term:
     if value.q == 1:
         return TRUE if value >= 0 else _compared(Op.NE, base)
     return _compared(Op.GE if value > 0 else Op.GT, base)
-
-
-def _natural(term: Term) -> Term:
-    return TRUE if is_natural(term) else member(term, NAT)
 
 
 def _whole(term: Term) -> Term:

@@ -9,6 +9,7 @@ from proofcheck.terms.build import (
     ANYTHING,
     FALSE,
     INT,
+    NAT,
     REAL,
     TRUE,
     all_of,
@@ -182,6 +183,8 @@ def membership(value: Term, domain: Term) -> Term:
 def lies_in(value: Term, domain: Term) -> Term:
     """`value in domain`, or TRUE if declarations alone show it, given that it is defined."""
     own = values_of(value)
+    if domain is NAT and is_natural(value):
+        return TRUE
     if domain in (ANYTHING, REAL) or domain is own or domain is enclosing(own):
         return TRUE
     members = listed(domain)

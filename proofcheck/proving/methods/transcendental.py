@@ -180,10 +180,13 @@ def powers(atoms: Sequence[Term], scope: Scope) -> Iterator[Term]:
             yield implies(exists, eq(that, mul(this, power(base, step))))
 
 
-def power_comparisons(problem: Problem) -> Iterator[Term]:
-    """Bernoulli's inequality, and the order of powers with one exponent or one base."""
-    written = [t for t in problem.written if t.op is Op.POW and t.args[1].symbols][:_MOST_PAIRED]
-    for term in written:
+def _written_powers(problem: Problem) -> list[Term]:
+    return [t for t in problem.written if t.op is Op.POW and t.args[1].symbols][:_MOST_PAIRED]
+
+
+def power_estimates(problem: Problem) -> Iterator[Term]:
+    """Bernoulli's inequality and its kin, with the comparisons that they are used beside."""
+    for term in _written_powers(problem):
         base, exponent = term.args
         line = add(ONE, mul(exponent, sub(base, ONE)))
         beyond = any_of(ge(exponent, ONE), eq(exponent, ZERO))
@@ -192,7 +195,12 @@ def power_comparisons(problem: Problem) -> Iterator[Term]:
         # From `1 + u <= exp(u)`, as in `(1 - p)^n <= exp(-n p)`.
         is_plain = all_of(ge(base, ZERO), ge(exponent, ZERO))
         yield implies(is_plain, le(term, exp(mul(exponent, sub(base, ONE)))))
-    for this, that in permutations(written, 2):
+    yield from power_comparisons(problem)
+
+
+def power_comparisons(problem: Problem) -> Iterator[Term]:
+    """The order of powers with one exponent or one base."""
+    for this, that in permutations(_written_powers(problem), 2):
         (base, low), (other, high) = this.args, that.args
         if low is high:
             yield implies(all_of(le(ZERO, base), le(base, other), ge(low, ZERO)), le(this, that))
