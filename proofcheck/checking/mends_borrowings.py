@@ -30,9 +30,10 @@ def borrowings(side: Term, other: Term, hypotheses: Sequence[Term] = ()) -> Iter
     def replaced(part: Term) -> Iterator[Term]:
         if part.op is Op.SYMBOL:
             yield from (x for x in leaves if x.op is Op.SYMBOL and _role(x) == _role(part))
-        if part.op in (Op.SYMBOL, Op.NUMBER) and is_number(part):
-            numbers = (x for x in leaves if Op.NUMBER in (x.op, part.op) and is_number(x))
-            yield from (x for x in numbers if x is not ZERO or part.op is Op.NUMBER)
+        if part.op is Op.NUMBER:
+            yield from filter(is_number, leaves)
+        if part.op is Op.RANGE:
+            yield from (part.with_args((start, part.args[1])) for start in (ONE, ZERO))
 
     def restored(part: Term) -> Iterator[Term]:
         if is_number(part) and (part is side or part.op in (Op.MUL, Op.DIV, Op.ADD)):

@@ -170,7 +170,10 @@ class Walk:
         read = [u.mention for u in utterances if all(relation.term for relation in u.relations)]
         for cue, words in conditions_in_words(sentence):
             mentions = [sentence.mentions[int(blank[1:-1])] for blank in re.findall(BLANK, words)]
-            if any(mention is other for mention in mentions for other in read):
+            is_whole = all(
+                re.search(BLANK, part) for part in re.split(r" and (?=the |it |they |all )", words)
+            )
+            if is_whole and any(mention is other for mention in mentions for other in read):
                 continue
             is_lasting = cue.startswith(("suppos", "assum"))
             only_names = is_lasting and mentions and told.roles
@@ -205,10 +208,8 @@ class Walk:
                 and not utterance.is_aside
             ):
                 self._obscure.update(name.stem for name in names_in(relation.left))
-            if relation.term and decision.finding.message in (ROUNDED, ROUGHLY):
-                self._rounded.update(
-                    part for part in relation.term.args[1].subterms() if part.op is Op.NUMBER
-                )
+        for confirmed in (s for d in decisions if d.verdict.accepted for s in d.basis):
+            confirmed.is_doubtful &= confirmed.line > 0 and confirmed.term.op is not Op.DISTRIBUTED
         self.terms += [relation.term for relation in relations if relation.term]
         if not stance.disowned and not mention.directive:
             self._keep(utterance, stance, decisions, setting, local)

@@ -23,6 +23,7 @@ _FONT = re.compile(r"\\math\w+\{(?!1\})")
 _CONSTANT_SETS = (r"\mathbb{R}", r"\mathbb{Z}", r"\mathbb{N}")
 _TRANSPOSES = ("T", r"\top", r"\intercal", r"\dagger")
 TRANSPOSE = r"\transpose"
+_PLAINER = {TRANSPOSE: "^T ", r"\Vert": "||", **dict.fromkeys((r"\mid", r"\lvert", r"\rvert"), "|")}
 
 
 @dataclass
@@ -98,10 +99,10 @@ def spelling(items: Sequence[Item]) -> str:
 
 def _spelt(item: Item) -> str:
     if isinstance(item, Group):
-        return item.opener.text + spelling(item.items) + item.closer.text
+        return _spelt(item.opener) + spelling(item.items) + _spelt(item.closer)
     if isinstance(item, Name):
         return item.text + "'" * item.primes + (_spelt(item.call) if item.call else "")
-    return {r"\mid": "|", r"\Vert": "||"}.get(item.text, item.text)
+    return _PLAINER.get(item.text, item.text)
 
 
 def inside(item: Item) -> list[Item]:

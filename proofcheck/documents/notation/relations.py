@@ -17,7 +17,8 @@ from proofcheck.terms.build import INFINITY, MINUS_INFINITY, eq
 from proofcheck.terms.ops import Op
 from proofcheck.terms.term import Term
 
-_AMBIGUOUS_SLASH = re.compile(r"/\d+(?:[A-Za-z(]|\\(?!percent))")  # as in `1/2\pi`
+# As in `1/2\pi`, or `a \cdot b / c \cdot d`.
+_AMBIGUOUS_SLASH = re.compile(r"/\d+(?:[A-Za-z(]|\\(?!percent))|\*[^-+=/]*/[^-+=/\d][^-+=/]*\*")
 _INFINITIES = {r"\infty": INFINITY, r"+\infty": INFINITY, r"-\infty": MINUS_INFINITY}
 
 

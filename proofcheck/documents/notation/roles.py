@@ -119,6 +119,8 @@ class Vocabulary:
             and not sole_name(name.call.items)
         ):
             return False
+        if identity in (spelling(upper) for _, upper in self.limits.values()):
+            return False
         if name.is_apart or (name.call.text == "[]" and identity in self.bare):
             return identity not in self.bare and name.is_word
         if _is_plainly_applied(name):
@@ -282,6 +284,7 @@ def _learn_chance(
         learn([n for n in names_in(upper) if n.is_capital and not n.call], Role.CONSTANT)
     operators = about_chance(items)
     chances = [op for op in operators if operator_of(op) == PROBABILITY]
+    has_averages = any(operator_of(op) not in ("iid", "independent") for op in operators)
     for op in chances:
         learn(
             list(_events(split(_arguments(op), *BARS)[0]))
@@ -301,7 +304,7 @@ def _learn_chance(
                 Role.RANDOM,
             )
     for clause in clauses:
-        if operators and any(sign.text in ("~", r"\perp") for sign in clause.signs):
+        if has_averages and any(sign.text in ("~", r"\perp") for sign in clause.signs):
             subjects = (
                 clause.items if clause.signs[0].text != "~" else split(clause.sides[0], *BARS)[0]
             )

@@ -20,11 +20,14 @@ from proofcheck.documents.notation.operators import ranging_name
 from proofcheck.documents.notation.roles import Vocabulary
 from proofcheck.language.syntax import Node, ReadError
 
-_INDEX = "ι"  # no author's letter is spelt like this, since Greek is spelt out
+_INDEX = "iota"  # the letter that authors are least likely to be using
 
 
 def with_dots_summed(level: Sequence[Item]) -> list[Item]:
     r"""`a_1 + a_2 + \dots + a_n` as `\sum_{i=1}^n a_i`, where all but the subscripts agree."""
+    for place, item in enumerate(level):
+        if item.kind == "RELATION":
+            return [*with_dots_summed(level[:place]), item, *with_dots_summed(level[place + 1 :])]
     terms = split(level, "+")
     dots = [at for at, term in enumerate(terms) if [item.kind for item in term] == ["ELLIPSIS"]]
     if len(dots) != 1 or not 0 < dots[0] < len(terms) - 1:
@@ -89,7 +92,7 @@ def unsaid_index(body: Sequence[Item]) -> list[Item]:
 def index_range(index: Name, body: Sequence[Item], vocabulary: Vocabulary) -> Group | None:
     """What the section lets the index run over elsewhere. None if it is not used as an index."""
     subscripts = (item for name in names_in(body) for item in everything(name.subscript))
-    if all(item.text != index.text for item in subscripts):
+    if index.text not in vocabulary.limits and all(item.text != index.text for item in subscripts):
         return None
     known = {(spelling(low), spelling(up)): (low, up) for low, up in vocabulary.limits.values()}
     unknown = [token("NUMBER", "1")], [Name(f"n_{index.text}?", NOWHERE)]

@@ -13,6 +13,7 @@ CONNECTIVES = (
     "where|with|for|and|or|if|when|whenever|since|because|so|by|as|then|hence|thus|therefore|such"
     "|given|provided|unless|iff|but|yet|while|which|using|from|otherwise|in|on|at|under|is|are|i\\.e"
 )
+_UPRIGHT_WORD = re.compile(r"\\mathrm(?=\{\s*(?:where|with|for|and|if|otherwise)\s*\})")
 _TEXT = re.compile(r"\\(?:(?:short)?intertext|text(?:rm|it|bf|sf|normal|up)?|mbox|emph)(?![a-z])")
 _IS_PROSE = re.compile(rf"(?i)[\s,;.]*(?:$|\(|(?:{CONNECTIVES})\b)")
 _CASES = re.compile(r"(?s)\\begin\{d?cases\}.*?\\end\{d?cases\}")
@@ -70,7 +71,7 @@ def tidied(formula: Located) -> Located:
     text = _rewritten(
         text, _UPRIGHT, 1, lambda _, a: a[0] if re.search(r"[-+^(]", a[0].text) else None
     )
-    text = _with_words_marked(text)
+    text = _with_words_marked(_replaced(text, _UPRIGHT_WORD, lambda _: r"\text"))
     for pattern, spelling in _RESPELLINGS:
         text = _replaced(text, pattern, lambda _, spelling=spelling: spelling)  # type: ignore[misc]
     return _replaced(text, _THOUSANDS, lambda found: found[0].replace(",", ""))

@@ -26,6 +26,7 @@ from proofcheck.documents.notation.operators import (
     SEPARATORS,
     bound_names,
     differentials,
+    is_d,
     operator_of,
     ranging_name,
     scripts_after,
@@ -128,6 +129,8 @@ class Translator:
             if not self._is_averaging and (after := number_at(level, place - 1, self.vocabulary)):
                 found += self._unknown(level[place - 1 : after])
                 place = after
+            elif self._is_lone_differential(level, place - 1):
+                raise _refusal("a differential outside an integral or a derivative is not checked")
             elif is_matrix_notation(level, place - 1):
                 raise _refusal(_MATRICES)
             elif item.text in (*RANGING, r"\int") and isinstance(item, Node):
@@ -164,8 +167,14 @@ class Translator:
                 found += self._item(item)
         return found
 
+    def _is_lone_differential(self, level: Sequence[Item], place: int) -> bool:
+        sign, following = level[place], [item.text for item in level[place + 1 : place + 2]]
+        if not isinstance(sign, Name) or not is_d(sign) or id(sign) in self._differentials:
+            return False
+        return sign.is_upright or any(text in self.vocabulary.integrated for text in following)
+
     def _with_products_closed(self, level: list[Item]) -> list[Item]:
-        r"""A `\prod` ends at the next one over its index, or at a `\cdot` with no index after it."""
+        r"""A `\prod` ends at the next over its index, or at a bracket or `\cdot` with none after it."""
         for start, item in enumerate(level):
             scripts, body = scripts_after(level, start) if item.text == r"\prod" else ({}, 0)
             index = ranging_name(scripts["_"].items) if "_" in scripts else None
@@ -174,8 +183,12 @@ class Translator:
                 rest = [other.text for other in everything(term[end:])]
                 following = scripts_after(term, end)[0].get("_") if rest[0] == r"\prod" else None
                 is_again = following and index and spelling(following.items[:1]) == index.text
-                if is_again or (index and rest[0] == "*" and index.text not in rest):
-                    self.is_ambiguous |= not is_again
+                is_after_bracket = end == 1 and term[0].kind == "group" and rest[0] != "^"
+                is_free_of_index = (
+                    index and index.text not in rest[: [*rest, r"\sum"].index(r"\sum")]
+                )
+                if is_again or (is_free_of_index and (rest[0] == "*" or is_after_bracket)):
+                    self.is_ambiguous |= not (is_again or is_after_bracket)
                     end -= term[end - 1].text == "*"
                     closed = grouped("()", level[start : body + end])
                     return [

@@ -53,7 +53,7 @@ _DENIAL = _words(
 )
 _NEGATION = _words(
     r"(?:not|\w+n.t|cannot|never) (?:\w+ )?(?:imply|follow|have|mean|write|conclude|say|claim|get|expect|equal|assume)"
-    r"|need not|not necessarily|fails?|might (?:\w+ )?(?:think|guess|expect|hope|write)|would"
+    r"|need not|not necessarily|fails? (?:to|in general|when|for|if|because|here)|(?:this|that|it|which) fails|might (?:\w+ )?(?:think|guess|expect|hope|write)|would"
     r"|(?:students?|people) (?:\w+ )?(?:writes?|wrote|thinks?|claims?|believes?)|it is possible|may have"
 )
 _ROUGH = _words(

@@ -1,7 +1,7 @@
 """One clause: each of its links judged, and what it leaves stated."""
 
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
 from proofcheck.documents.notation.relations import Relation
 from proofcheck.documents.prose.moods import Mood
@@ -51,7 +51,7 @@ class Stance:
     part: int
     disowned: str | None = None
     is_rough: bool = False  # "to first order"
-    rounded: Collection[Term] = ()  # the decimals that are known to be rounded
+    rounded: set[Term] = field(default_factory=set)  # the decimals that are known to be rounded
 
 
 def noted(verdict: Verdict, message: str) -> Decision:
@@ -73,6 +73,8 @@ def judged(relations: Sequence[Relation], stance: Stance, setting: Setting) -> I
         before = _Link(
             relation, own, setting, is_link, earlier, before if goes_on else None, following
         ).decision()
+        if relation.term and before.finding.message in (ROUNDED, ROUGHLY):
+            stance.rounded.update(p for p in relation.term.args[1].subterms() if p.op is Op.NUMBER)
         yield before
 
 
@@ -108,7 +110,11 @@ class _Link:
 
     def _if_provable(self, term: Term) -> Decision | None:
         """Cues such as "with" also lead to what follows from the rest."""
-        if term.op is not Op.EQ or term.size < _SMALLEST_DERIVED or self._restated(term):
+        if (
+            term.op is not Op.EQ
+            or (term.size < _SMALLEST_DERIVED and self.relation.guessed)
+            or self._restated(term)
+        ):
             return None
         if is_infinite(term.args[1]) or self._is_new_definition(term):
             return None
@@ -190,11 +196,7 @@ class _Link:
         return bool(
             is_reassigned
             or is_renamed
-            or (
-                known[0].part != self.stance.part
-                and not known[0].is_checked
-                and left.op is Op.SYMBOL
-            )
+            or (known[0].part != self.stance.part and left.op is Op.SYMBOL)
         )
 
     def _restated(self, term: Term) -> Stated | None:

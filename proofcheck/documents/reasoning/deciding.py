@@ -21,7 +21,7 @@ from proofcheck.models.search import obstacle
 from proofcheck.proving.problem import Cost
 from proofcheck.results.steps import Finding, Mend
 from proofcheck.results.verdict import Verdict
-from proofcheck.terms.build import ONE, REAL, ZERO, add, eq
+from proofcheck.terms.build import HALF, ONE, REAL, ZERO, add, eq
 from proofcheck.terms.ops import COMPARISONS, MOMENTS, Op
 from proofcheck.terms.printing import show
 from proofcheck.terms.term import Kind, Sort, Term
@@ -152,6 +152,7 @@ def _accepted(outcome: Outcome, posing: Posing, refuter: Refuter) -> Decision | 
     if not refuter.passed and question.hypotheses and is_contradictory(question):
         return None
     finding = with_provisos(outcome, question, was_met=refuter.passed > 0).finding
+    finding = replace(finding, provided=(*map(show, posing.customary), *finding.provided))
     basis = unchecked_under(posing.used)
     return Decision(resting_on(finding, basis), basis) if finding.verdict.accepted else None
 
@@ -191,7 +192,11 @@ def _failing(case: Case, whole: Posing, refuter: Refuter) -> Decision:
         names = [
             n.data.text for n in narrow.domains.guessed_positive if n in narrow.expanded.symbols
         ]
-        if names and proof(narrow.question, Support(), Cost.LOW):
+        if (
+            names
+            and proof(narrow.question, Support(), Cost.LOW)
+            and not is_contradictory(narrow.question)
+        ):
             return undecided(
                 _LACKING,
                 Mend("hypothesis", f"holds for positive {', '.join(names)}", show(written)),
@@ -201,12 +206,7 @@ def _failing(case: Case, whole: Posing, refuter: Refuter) -> Decision:
     is_small = (
         written.op is not Op.EQ and not case.is_link and whole.expanded.size < _SMALLEST_INEQUALITY
     )
-    if (
-        not refutation
-        or case.doubt is Doubt.MUCH
-        or is_small
-        or any(s.is_doubtful for s in failing.used)
-    ):
+    if not refutation or case.doubt is Doubt.MUCH or is_small or failing.is_doubtful:
         return undecided(_LACKING)
     return _suspect(
         case, failing, refutation, failing if written.op is Op.EQ else whole
@@ -293,6 +293,14 @@ def _is_evidence(slip: Slip, case: Case, failing: Posing) -> bool:
         and not all(s.symbols for s in written.args)
     ):
         return False  # a square or an absolute value would make anything at least 0
+    if old.op in MOMENTS and new.op is old.op and len(new.args[-1].args) < len(old.args[-1].args):
+        return False  # a condition that does not belong is more often loose notation
+    if ZERO in written.args and written.op is Op.EQ and old is not ZERO:
+        # Too many edits make a product 0 or a sum empty, and `... = 0` is often a constraint.
+        is_sign = old.op is new.op is Op.ADD and len(old.args) == len(new.args)
+        return case.is_link and (is_sign or (old.op is new.op is Op.NUMBER and new is not ZERO))
+    if new.op is Op.POW and new.args == (old, HALF) and (old.op is Op.POW or len({*old.args}) == 1):
+        return False
     if old.op is new.op is Op.SYMBOL and _is_variant(old.data.text, new.data.text):
         return False
     if case.doubt is Doubt.SOME:

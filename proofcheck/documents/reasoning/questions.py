@@ -1,5 +1,6 @@
 """From a document's relation to the questions that the checker is asked about it."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,10 +9,12 @@ from proofcheck.checking.obligations import Question
 from proofcheck.checking.tasks import Context, Hypothesis, Role
 from proofcheck.documents.notation.translation import is_inferred
 from proofcheck.documents.reasoning.domains import Domains, stated_domain
-from proofcheck.documents.reasoning.expansion import Expander
-from proofcheck.documents.reasoning.statements import Stated
-from proofcheck.terms.build import REAL, make
-from proofcheck.terms.ops import Op
+from proofcheck.documents.reasoning.expansion import Expander, is_scalar
+from proofcheck.documents.reasoning.statements import Stated, unchecked_under
+from proofcheck.terms.build import REAL, ZERO, conjuncts, gt, make
+from proofcheck.terms.laws import has_valid_parameters
+from proofcheck.terms.ops import MOMENTS, Op
+from proofcheck.terms.sets import is_integer
 from proofcheck.terms.term import Kind, Term
 from proofcheck.terms.unfold import unfold
 
@@ -69,12 +72,21 @@ class Posing:
         self.expanded = self._expander.expanded(written)
         self.used = list(self._expander.used)
         known = {s: self._expander.expanded(s.term) for s in (*setting.conditions, *given)}
+        known = {s: term for s, t in known.items() if (term := _as_needed(t, self.expanded))}
         self.hypotheses = _bearing_on(self.expanded, known)
         for stated in self.hypotheses:
             own = Expander(equations)
             own.expanded(stated.term)
             self.used += [stated, *own.used]
-        self.stated = terms = [known[stated] for stated in self.hypotheses]
+        # Only the parameters of such a law were used, whose range no convention changes.
+        cut_down = [
+            s
+            for s in self.hypotheses
+            if s.term.op is Op.DISTRIBUTED and known[s].op is not s.term.op
+        ]
+        trusted = (*self.used, *unchecked_under(self.used))
+        self.is_doubtful = any(s.is_doubtful and s not in cut_down for s in trusted)
+        self.stated = terms = [part for s in self.hypotheses for part in conjuncts(known[s])]
         self.domains = Domains(self.expanded, terms, positive)
         kept = [term for term in terms if term.op is not Op.IN or not stated_domain(term)]
         sets = {
@@ -85,8 +97,10 @@ class Posing:
         }
         kept += [make(Op.SUBSET, name, REAL) for name in sets]
         added = [Hypothesis(unfold(self.domains.hypothesis(term)), Role.ASSUMED) for term in kept]
-        context = replace(setting.declared, hypotheses=(*setting.declared.hypotheses, *added))
         claim = self.view(written)
+        self.customary = _customary(claim)
+        added += [Hypothesis(condition, Role.PRESUPPOSED) for condition in self.customary]
+        context = replace(setting.declared, hypotheses=(*setting.declared.hypotheses, *added))
         self.question = Question(claim, (claim,), context, units=_UNITS)
 
     def written_out(self, written: Term) -> Term:
@@ -94,6 +108,37 @@ class Posing:
 
     def view(self, written: Term) -> Term:
         return unfold(self.domains.applied(self._expander.expanded(written)))
+
+
+def _as_needed(hypothesis: Term, claim: Term) -> Term | None:
+    """What the hypothesis says to this claim."""
+    if hypothesis.op is Op.DISTRIBUTED:
+        subject, law, _ = hypothesis.args
+        is_about_chance = any(name.random for name in claim.symbols) and claim.contains(
+            *MOMENTS, Op.ENTROPY
+        )
+        # Data that are only computed with tell no more than that their law exists.
+        return hypothesis if subject.random and is_about_chance else has_valid_parameters(law)
+    if hypothesis.op is Op.EQ and hypothesis.args[0].random and not hypothesis.args[1].random:
+        return hypothesis if claim.random else None  # "when Y = 1" is no hypothesis inside E or P
+    return hypothesis
+
+
+def _customary(claim: Term) -> list[Term]:
+    """Authors take for positive a deviation sigma, what a real power or `Gamma` is taken of."""
+    found = []
+    for part in claim.subterms():
+        is_real_power = part.op is Op.POW and part.args[1].symbols and not is_integer(part.args[1])
+        if is_real_power or part.op is Op.GAMMA:
+            found.append(part.args[0])
+        elif (
+            is_scalar(part)
+            and re.match(r"(?:\\hat\{)?sigma", part.data.text)
+            and len(part.data.text.partition("_")[2]) < 2
+        ):
+            found.append(part)
+    free = (t for t in found if not t.loose and not t.random and any(map(is_inferred, t.symbols)))
+    return [gt(term, ZERO) for term in dict.fromkeys(free)]
 
 
 def _bearing_on(claim: Term, known: dict[Stated, Term]) -> list[Stated]:
