@@ -14,8 +14,17 @@ from proofcheck.grading.earlier import MOST_FACTS, as_fact, as_stated, trusted
 from proofcheck.proving.problem import Cost
 from proofcheck.terms.build import all_of
 from proofcheck.terms.ops import Op
+from proofcheck.terms.term import Term
 
-OF_THE_BACKGROUND = (*BEYOND_THE_SOLVER, Op.ENTROPY, Op.DISTRIBUTED, Op.MINIMUM, Op.MAXIMUM)
+_OF_THE_BACKGROUND = (*BEYOND_THE_SOLVER, Op.ENTROPY, Op.DISTRIBUTED, Op.MINIMUM, Op.MAXIMUM)
+
+
+def has_background(claim: Term) -> bool:
+    """Whether the background has anything to say of it."""
+    return any(
+        part.op in _OF_THE_BACKGROUND or (part.op is Op.POW and part.args[1].op is not Op.NUMBER)
+        for part in claim.subterms()
+    )
 
 
 class Difficulty:
@@ -38,7 +47,7 @@ class Difficulty:
         """
         names = frozenset(BACKGROUND).difference(self.problem.allowed)
         said = (self._question.claim, *(h.term for h in self._question.hypotheses))
-        if not any(term.contains(*OF_THE_BACKGROUND) for term in said):
+        if not any(map(has_background, said)):
             return frozenset()
         if not self._falls(self.allowance):
             return frozenset()

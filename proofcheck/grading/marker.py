@@ -10,25 +10,22 @@ from proofcheck.checking.lemmas import Lemma
 from proofcheck.checking.mends import mends
 from proofcheck.checking.obligations import Question
 from proofcheck.checking.outcome import Outcome
-from proofcheck.checking.proofs import Support, is_defined, is_true, resting_on
+from proofcheck.checking.proofs import is_defined, resting_on
 from proofcheck.checking.reasons import Reasons, UnknownReasonError, resolve
 from proofcheck.checking.refutation import Refuter
 from proofcheck.checking.tasks import Claim, Fact, Qed, Task
 from proofcheck.checking.truth import decide, refuted, with_provisos
 from proofcheck.grading.assignment import Assignment
 from proofcheck.grading.carrying import carried_from
-from proofcheck.grading.difficulty import OF_THE_BACKGROUND, Difficulty
+from proofcheck.grading.definedness import unshown_condition
+from proofcheck.grading.difficulty import Difficulty, has_background
 from proofcheck.grading.earlier import MOST_FACTS, Trusting, as_fact, as_stated
 from proofcheck.grading.policy import MOST_FAILED_STEPS
 from proofcheck.proving.catalogue import in_force
 from proofcheck.proving.problem import Cost
-from proofcheck.proving.rules.expectation import monotonicity
 from proofcheck.results.steps import Finding
 from proofcheck.results.verdict import Verdict
-from proofcheck.terms.build import TRUE
-from proofcheck.terms.definedness import granting
 from proofcheck.terms.ops import Op
-from proofcheck.terms.printing import show
 
 FALSE_STEP = "false step"
 LEAP = "leap"
@@ -163,7 +160,7 @@ class Marker(Judge):
     ) -> Outcome:
         """It follows wherever it is defined, and with all the background in force."""
         question, difficulty = found.question, self._sitting.difficulties[task]
-        condition = _unshown_condition(question, difficulty.allowance)
+        condition = unshown_condition(task, question, found.attempt.rules, difficulty)
         if condition or not is_defined(question, Cost.HIGH):
             bare = replace(question, lemmas=())
             truth = decide(bare, refuter, lambda: self._supports(task, bare))
@@ -174,18 +171,23 @@ class Marker(Judge):
                 return _found(Verdict.UNKNOWN, needs)
             if truth.verdict is not Verdict.PROVED:
                 return _found(Verdict.UNKNOWN, "a term in it may be undefined")
-        qed = self._sitting.qeds.get(difficulty)
-        if qed and difficulty.withheld and Trusting().concludes(qed, [as_fact(task)]):
+        if self._may_restate(task):
             strict = replace(allowance, withheld=difficulty.withheld)
             found = self._infer(task, question, reasons.facts, strict, thorough=True)
             if not found.attempt.proved:
                 return self._restated(task, question)
         return resting_on(found.support.lemmas, found.question, found.attempt, "inferred")
 
+    def _may_restate(self, task: Claim) -> bool:
+        """Whether it alone gives a statement that the background would hand over."""
+        difficulty = self._sitting.difficulties[task]
+        qed = self._sitting.qeds.get(difficulty)
+        return bool(qed and difficulty.withheld and Trusting().concludes(qed, [as_fact(task)]))
+
     def _restated(self, task: Claim, question: Question) -> Outcome:
         why = "this is the problem itself, and only a known result gives it at once"
         own = (x.fact for x in self._in_view(task, question, ()) if self._is_students(x.fact))
-        if any(fact.claim.contains(Op.EXPECT, *OF_THE_BACKGROUND) for fact in own):
+        if any(fact.claim.contains(Op.EXPECT) or has_background(fact.claim) for fact in own):
             return _found(Verdict.UNKNOWN, f"{why}; the steps before it may be meant to give it")
         return self._fault(task, LEAP, f"{why}: derive it in steps")
 
@@ -232,10 +234,13 @@ class Marker(Judge):
         self, task: Claim, question: Question, cited: Sequence[Fact], allowance: Allowance
     ) -> tuple[str, ...]:
         """The rules by which it does, or nothing."""
-        attempt = self._infer(task, question, cited, allowance, thorough=False).attempt
-        if not attempt.proved or _unshown_condition(question, allowance):
+        found = self._infer(task, question, cited, allowance, thorough=False)
+        rules, difficulty = found.attempt.rules, self._sitting.difficulties[task]
+        if not found.attempt.proved or unshown_condition(task, found.question, rules, difficulty):
             return ()
-        return attempt.rules or ("algebra",)
+        if self._may_restate(task):
+            return ()
+        return rules or ("algebra",)
 
     def _infer(
         self,
@@ -317,22 +322,3 @@ def _cited_rules(task: Claim, reasons: Reasons) -> tuple[str, ...]:
     """A name that is also a label, as a problem called `markov` is, cites the label."""
     labels = {fact.label for fact in reasons.facts} | {h.label for h in task.context.hypotheses}
     return tuple(name for name in dict.fromkeys(reasons.rules) if name not in labels)
-
-
-def _unshown_condition(question: Question, allowance: Allowance) -> str | None:
-    """One that its terms need, and that no single step gives.
-
-    A step may take its terms to be defined, so `0 sqrt(b - a)` would otherwise smuggle in `a <= b`.
-    """
-    granted = question.conditions_of(*question.presupposed)
-    signs = replace(monotonicity, moves=())  # that a variance or the like is not negative
-    for condition in question.conditions_of(question.claim):
-        # Any rule may show that a series or an integral converges, which says nothing else.
-        asked = replace(question, claim=granting(condition, lambda _: True))
-        if condition in granted or asked.claim is TRUE:
-            continue
-        if is_true(asked, [*in_force(()), signs], Cost.MIDDLE).proved:
-            continue
-        if not infer(asked, [Support((), asked.lemmas)], allowance, Cost.HIGH).attempt.proved:
-            return show(condition)
-    return None

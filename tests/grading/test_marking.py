@@ -65,6 +65,7 @@ def test_a_leap_is_true_but_too_big(mark, answer):
         ("", [f"fix z in {{u in Real : {GOAL}}}", f"have {GOAL}"]),
         ("", ["let W = X", "let Y = 0", f"have {GOAL}"]),
         ("", [f"have {GOAL} + 0 sqrt(-(Var(W) - Var(X) - Var(Y))^2)"]),
+        ("", [f"have {GOAL} + 0 sqrt(-(E[X Y] - E[X] E[Y])^2)"]),
         ("", ["have 1 = 0", f"have {GOAL}"]),
         ("", [f"theorem inner: {GOAL}", f"have {GOAL} by inner"]),
         (f"assume {GOAL}", [f"have {GOAL}"]),
@@ -206,3 +207,12 @@ def test_a_theorem_of_the_library_is_lent_by_name(mark):
     proof = f"theorem t: {claim}\nproof\nhave {claim} by square_of_mean\nqed"
     assert mark(proof, posed.format("square_of_mean"))[0].accepted
     assert not mark(proof, posed.format("abs_of_mean"))[0].accepted
+
+
+def test_bernoullis_inequality_can_be_set(mark):
+    claim = "forall n in Nat: (1 + x)^n >= 1 + n x"
+    posed = f"fix x in [-1, inf)\nallow induction\ntheorem t: {claim}"
+    step = "fix k in Nat\nsuppose (1 + x)^k >= 1 + k x\nhave (1 + x)^(k + 1) >= 1 + (k + 1) x\nend"
+    proofs = ["", f"have {claim}", f"{step}\nhave {claim}"]
+    found = [mark(f"theorem t: {claim}\nproof\n{proof}\nqed", posed)[0] for proof in proofs]
+    assert [problem.accepted for problem in found] == [False, False, True]
