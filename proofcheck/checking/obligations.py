@@ -61,8 +61,24 @@ class Question:
         if conditions_on_a_value(goal, *self.lemmas, *(h.term for h in self.hypotheses)):
             stated += [every for h in self.hypotheses for every in on_every_version(h.term)]
         known = (self.on_the_event(_definedness(term)) for term in defined_terms)
-        hypotheses = (*stated, *self._presuppositions, *known, *self.lemmas)
+        hypotheses = (*stated, *self._presuppositions, *known)
+        if _with_infinite_laws((goal, *hypotheses)):
+            hypotheses = tuple(map(self._without_what_is_granted, hypotheses))
+        hypotheses += self.lemmas
         return without_definitions(Obligation(hypotheses, self.on_the_event(goal)))[0]
+
+    def _without_what_is_granted(self, hypothesis: Term) -> Term:
+        """An expectation that is only taken to exist may still diverge under a named law.
+
+        No step answers for that, so the prover, which could then prove anything, is not told.
+        """
+        if hypothesis.op is Op.IMPLIES:
+            event, rest = hypothesis.args
+            return implies(event, self._without_what_is_granted(rest))
+        if hypothesis.op is not Op.DEFINED:
+            return hypothesis
+        checked = provisos(hypothesis.args[0], self.context)
+        return hypothesis if checked is defined(hypothesis.args[0]) else checked
 
     def on_the_event(self, condition: Term) -> Term:
         return implies(all_of(*self.context.outcome), condition)
@@ -96,7 +112,7 @@ def provisos(term: Term, context: Context) -> Term:
 def is_taken_to_exist(term: Term, context: Context) -> bool:
     if term.op not in (Op.EXPECT, Op.ENTROPY):
         return False
-    unbounded = _with_infinite_laws(context)
+    unbounded = _with_infinite_laws([hypothesis.term for hypothesis in context.hypotheses])
     variables = [symbol for symbol in term.args[0].symbols if symbol.random]
     unspecified = [v for v in variables if v not in unbounded and not _has_few_values(v)]
     return bool(unspecified) or unbounded.isdisjoint(variables)
@@ -123,14 +139,21 @@ def _has_few_values(variable: Term) -> bool:
     return is_finite(values_of(variable)) or variable.sort is Sort.CONDITION
 
 
-def _with_infinite_laws(context: Context) -> set[Term]:
-    """The variables that have a named law of infinite support, or are equated to such."""
-    parts = [part for h in context.hypotheses for part in h.term.subterms()]
+def _with_infinite_laws(statements: Sequence[Term]) -> set[Term]:
+    """Those with a named law of infinite support, and those tied to such by a law or equation."""
+    if not any(statement.contains(Op.DISTRIBUTED) for statement in statements):
+        return set()
+    parts = [part for statement in statements for part in statement.subterms()]
     laws = [p for p in parts if p.op is Op.DISTRIBUTED and not is_finite(support(p.args[1]))]
     found = {symbol for law in laws for symbol in law.args[0].symbols if symbol.random}
-    for equation in (p for p in parts if found and p.op is Op.EQ and p.random):
-        own = {symbol for symbol in equation.symbols if symbol.random}
-        found |= own if len(own - found) == 1 and own & found else set()
+    ties = [
+        {symbol for symbol in part.symbols if symbol.random}
+        for part in parts
+        if (part.op is Op.EQ and part.random)
+        or (part.op is Op.DISTRIBUTED and support(part.args[1]).random)
+    ]
+    while more := [own for own in ties if len(own - found) == 1 and own & found]:
+        found.update(*more)
     return found
 
 

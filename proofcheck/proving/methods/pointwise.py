@@ -127,10 +127,18 @@ def _reductions(
         for measure in _outermost(gap, problem.scope):
             if measure.op is Op.SUM and listed(measure.over[0]):
                 continue  # the normal form has its terms written out
+            if _is_a_constant_here(measure, problem.scope):
+                continue
             slopes, is_curved = _slopes(gap, measure)
             is_wanted = is_curved == curved and not (curved and op is Op.EQ)
             if slopes and is_wanted and problem.allows(*_rules_needed(measure, gap, op)):
                 yield measure, gap, op, slopes
+
+
+def _is_a_constant_here(measure: Measure, scope: Scope) -> bool:
+    """Whether we are at a point of this very sum already, and its terms are mere numbers there."""
+    points = [g.args[0] for g in scope.guards if g.op is Op.IN and g.args[1:] == measure.over]
+    return bool(points) and not any(p in t.symbols for p in points for t in measure.integrands)
 
 
 def _with_slopes(
@@ -229,9 +237,9 @@ def from_null_integrals(problem: Problem) -> bool:
 def with_probability_one(problem: Problem) -> bool:
     """Prove a claim about random variables by way of one about expectations."""
     goal, scope = problem.goal, problem.scope
-    if problem.depth > 0 or not goal.random:
-        return False
     outcome = [guard for guard in scope.guards if guard.random]
+    if problem.depth > 0 or not (goal.random or outcome):
+        return False
     if problem.prove(eq(probability(all_of(*outcome, negate(goal))), ZERO), scope.averaged()):
         return True
     is_equation = goal.op is Op.EQ and goal.args[0].sort is Sort.VALUE and not outcome

@@ -11,7 +11,7 @@ from proofcheck.proving.algebra.scope import Scope
 from proofcheck.proving.algebra.signs import SIGNS_OF, evident_signs
 from proofcheck.proving.dependence import are_determined, conditioned_on, held_variables
 from proofcheck.proving.measures import Measure
-from proofcheck.proving.problem import Cost, Instances, Problem, Rule
+from proofcheck.proving.problem import Cost, Instances, Problem, Rule, Tactic
 from proofcheck.proving.rules.writing_out import listed_part
 from proofcheck.terms.binding import bind, opened
 from proofcheck.terms.build import ONE, ZERO, eq, expect, given, make, mul
@@ -70,6 +70,21 @@ def _evident_sign(atoms: Sequence[Term], _: Scope) -> Iterator[Term]:
             yield from [make(op, atom, ZERO) for op in (Op.GT, Op.GE) if signs <= SIGNS_OF[op]][:1]
 
 
+def _compare_sides(problem: Problem) -> bool:
+    """The usual step, which can afford a real proof of the comparison at one outcome."""
+    goal = problem.goal
+    if goal.op not in (Op.LE, Op.LT, Op.GE, Op.GT) or problem.allows("linearity"):
+        return False
+    for measure in problem.measures:
+        inner = [measure.integrands.get(side, side) for side in goal.args]
+        is_whole = all(side in measure.integrands or not side.random for side in goal.args)
+        if measure.is_expectation and is_whole and inner != list(goal.args):
+            pointwise = goal.with_args(inner)
+            if measure.inside.knows_defined(pointwise) and problem.prove(pointwise, measure.inside):
+                return True
+    return False
+
+
 def _compare_integrands(problem: Problem) -> Iterator[Term]:
     for measure in problem.measures:
         if not measure.is_expectation:
@@ -101,8 +116,7 @@ def _ordered(
 ) -> Iterator[Term]:
     """Each pair is an expectation with its integrand."""
     weak, strict = (make(op, lower[1], upper[1]) for op in (Op.LE, Op.LT))
-    cost = Cost.MIDDLE if weak.contains(Op.EXP, Op.LOG) and problem.depth == 0 else Cost.FREE
-    if measure.inside.knows_defined(weak) and problem.prove(weak, measure.inside, cost=cost):
+    if measure.inside.knows_defined(weak) and problem.prove(weak, measure.inside, cost=Cost.FREE):
         needs_strict = problem.normal.op not in (Op.LE, Op.GE, Op.EQ)
         op = Op.LT if needs_strict and measure.inside.knows(strict) else Op.LE
         yield make(op, lower[0], upper[0])
@@ -112,7 +126,10 @@ monotonicity = Rule(
     "monotonicity",
     "E[Z] <= E[W] if Z <= W",
     facts=(_evident_sign,),
-    moves=(Instances(Cost.MIDDLE, _compare_integrands, subsumed_by=("moments",)),),
+    moves=(
+        Tactic(Cost.MIDDLE, _compare_sides),
+        Instances(Cost.MIDDLE, _compare_integrands, subsumed_by=("moments",)),
+    ),
 )
 
 

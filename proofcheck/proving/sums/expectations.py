@@ -10,7 +10,7 @@ from proofcheck.proving.problem import Cost, Problem
 from proofcheck.proving.sums.indexed import Indexed, finite_binders, is_plain_sum
 from proofcheck.proving.sums.linear import masses_in
 from proofcheck.terms.binding import at_outcome, bind, fresh, random_variables
-from proofcheck.terms.build import UNCONDITIONAL, ZERO, add, eq, expect, make, mul
+from proofcheck.terms.build import UNCONDITIONAL, ZERO, add, eq, expect, make, mul, probability
 from proofcheck.terms.ops import Op
 from proofcheck.terms.sets import is_finite, values_of
 from proofcheck.terms.term import Sort, Term
@@ -53,6 +53,28 @@ def _integrand(atom: Term, scope: Scope) -> Term:
         return atom
     total = Indexed.of(atom, scope)
     return total.with_body(_integrands(total.poly, total.inside))
+
+
+def as_sums(problem: Problem) -> Iterator[Term]:
+    """Normal forms go from sums to expectations. This goes back, to meet the sums that stay."""
+    scope = problem.scope.averaged()
+    wanted = [atom.args[0] for atom in problem.atoms if atom.op in (Op.SUM, Op.CARD)]
+    for atom in problem.atoms if problem.allows("linearity") else ():
+        is_mean = atom.op is Op.EXPECT and atom.args[1] is UNCONDITIONAL
+        variables = random_variables(atom.args[0]) if is_mean else ()
+        if (
+            len(variables) != 1
+            or len(variables[0].args) != 1
+            or values_of(variables[0]) not in wanted
+        ):
+            continue
+        point = fresh(values_of(variables[0]), (atom, *scope.guards))
+        there = at_outcome(atom.args[0], {variables[0]: point})
+        inside = scope.with_variable(point)
+        if is_finite(point.args[0]) and inside.knows_defined(there):
+            weighted = inside.normal(mul(there, probability(eq(variables[0], point))))
+            total = bind(Op.SUM, point, point.args[0], weighted)
+            yield from (eq(atom, form) for form in (total, scope.normal(total)) if form is not atom)
 
 
 def convolutions(problem: Problem) -> Iterator[Term]:

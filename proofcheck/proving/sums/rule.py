@@ -95,6 +95,7 @@ sum_moves = Rule(
         Instances(Cost.LOW, bounds.summed_hypotheses, lasting=True),
         Instances(Cost.LOW, bounds.counts_of_events, lasting=True),
         Instances(Cost.LOW, expectations.convolutions, lasting=True),
+        Instances(Cost.LOW, expectations.as_sums, normal=True, lasting=True),
         Instances(Cost.LOW, bounds.declared_bounds),
         Instances(Cost.LOW, bounds.products_against_sums),
         Instances(Cost.LOW, extrema.picks, normal=True, lasting=True),
