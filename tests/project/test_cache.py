@@ -14,8 +14,7 @@ import proofcheck
 from proofcheck.checking.runner import FileChecker
 from proofcheck.project import cache, fingerprints, reading, runs
 from proofcheck.project.serialising import decode, encode
-from proofcheck.solvers.worker import worker
-from proofcheck.solvers.worker import WorkerLostError
+from proofcheck.solvers.worker import WorkerLostError, worker
 
 COMMAND = [sys.executable, "-m", "proofcheck", "check"]
 MIXED = "random X in {0, 1}\nhave E[X^2] = E[X]^2\nhave E[X^2] = E[X]\nhave η +\n"
