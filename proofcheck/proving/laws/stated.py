@@ -42,7 +42,8 @@ def stated_laws(term: Term, scope: Scope) -> list[Stated]:
         held = [
             pair for pair in conditions.args if pair.op is Op.VALUE and len(set(pair.args)) == 1
         ]
-        if len(held) + len(pins) == len(conditions.args) and is_function_of(law, set(parents)):
+        is_settled = all(is_function_of(part, set(parents)) for part in (law, where))
+        if len(held) + len(pins) == len(conditions.args) and is_settled:
             event = all_of(where, *map(eq, pins, pins.values()))
             groups.setdefault(parents, {}).setdefault(event, law)
     found = []
