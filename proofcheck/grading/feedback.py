@@ -36,7 +36,7 @@ def as_text(grade: Grade, style: Style) -> str:
     return "\n".join([*lines, *["", details] * bool(details)]).rstrip() + "\n"
 
 
-def faults(grade: Grade, steps: tuple[Step, ...], style: Style, path: str = "line") -> str:
+def faults(grade: Grade, steps: tuple[Step, ...], style: Style, path: str = "submission") -> str:
     """Each step that did not pass, with its place, the reason, and any counterexample."""
     return render_faults(FileReport(path, steps, grade.source), style)
 

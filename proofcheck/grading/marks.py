@@ -66,7 +66,10 @@ class Paper:
             share = partial_credit ** len(mistakes)
             return graded(Standing.PARTIAL, share, f"{count}, in a proof that makes headway")
         ruled = [task for task in sound if self._outcomes[task].finding.rules]
-        if (headway is None and ruled) or self._works_on_from_a_slip(answer.qed, ruled):
+        # The measure sees only sound steps, so it may miss the work in and after a slip.
+        mends = (mend for step in steps for mend in step.finding.mends)
+        is_near_miss = len(mistakes) == 1 and any(mend.kind == "edit" for mend in mends)
+        if (ruled and (headway is None or is_near_miss)) or self._works_on(answer.qed, ruled):
             why = "and the checker cannot tell whether the rest makes headway"
             return graded(Standing.REVIEW, 0, f"{count}, {why}")
         return graded(Standing.REJECTED, 0, f"{count}, and the other steps make no headway")
@@ -121,7 +124,7 @@ class Paper:
         tasks = dict.fromkeys([*reversed(earlier), *self._answer.tasks])
         return [task for task in tasks if isinstance(task, Claim) and task in self._outcomes]
 
-    def _works_on_from_a_slip(self, qed: Qed, ruled: Sequence[Claim]) -> bool:
+    def _works_on(self, qed: Qed, ruled: Sequence[Claim]) -> bool:
         """Whether a rule is rightly applied to a term that a false step brought in."""
         tainted: set[Term] = set()
         for task in (step for step in qed.steps if isinstance(step, Claim)):

@@ -22,7 +22,7 @@ def prepare(folder: Path) -> None:
     """An overrides file that is there already is the instructor's, and is left alone."""
     (folder / "feedback").mkdir(parents=True, exist_ok=True)
     if not (folder / OVERRIDES).exists():
-        (folder / OVERRIDES).write_text(",".join(sheets.OVERRIDE_COLUMNS) + "\n", encoding="utf-8")
+        (folder / OVERRIDES).write_text(",".join(sheets.REVIEW_COLUMNS) + "\n", encoding="utf-8")
 
 
 def recorded(grades: Iterable[Grade], assignment: Assignment, folder: Path) -> Iterator[Grade]:

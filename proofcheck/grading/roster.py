@@ -3,6 +3,7 @@
 Nothing is extracted from a zip, so no name in one ever becomes a path on disk.
 """
 
+import io
 import os
 import re
 import zipfile
@@ -177,8 +178,8 @@ def _by_student(files: Sequence[_File], path: str) -> list[Handin]:
 def _with_submitters(handins: list[Handin], metadata: _File, path: str) -> list[Handin]:
     """Each member of a group gets its submission, and so does one whose folder is missing."""
     try:
-        with metadata.open() as stream:
-            people = _submitters(line.decode(errors="replace").rstrip() for line in stream)
+        with io.TextIOWrapper(metadata.open(), encoding="utf-8-sig", errors="replace") as stream:
+            people = _submitters(line.rstrip() for line in stream)
     except Exception as error:  # as in `Handin.read`
         raise GradingError(f"{metadata.path}: it cannot be read: {error}") from None
     present = {handin.student.id for handin in handins}

@@ -2,6 +2,7 @@
 
 import csv
 import math
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -12,9 +13,9 @@ from proofcheck.report.characters import printable
 from proofcheck.results.grades import Grade, ProblemGrade, Standing
 from proofcheck.results.verdict import Verdict
 
-OVERRIDE_COLUMNS = ("student", "problem", "score", "comment", "digest")
+_OVERRIDE_COLUMNS = ("student", "problem", "score", "comment", "digest")
 # A row of the review list, with a score filled in, is an override.
-REVIEW_COLUMNS = (*OVERRIDE_COLUMNS, "points", "reason", "path")
+REVIEW_COLUMNS = (*_OVERRIDE_COLUMNS, "points", "reason", "path")
 _LONGEST_CELL = 1000
 
 
@@ -88,8 +89,10 @@ class Overrides:
         try:
             with path.open(encoding="utf-8-sig", newline="") as stream:
                 rows = csv.DictReader(stream, restval="", skipinitialspace=True, strict=True)
-                if not set(OVERRIDE_COLUMNS[:3]) <= set(rows.fieldnames or ()):
-                    raise self._error(1, "the first line must name student, problem and score")
+                rows.fieldnames = [name.strip().lower() for name in rows.fieldnames or ()]
+                if not set(_OVERRIDE_COLUMNS[:3]) <= set(rows.fieldnames):
+                    wanted = "student, problem and score, with commas between them"
+                    raise self._error(1, f"the first line must name {wanted}")
                 for row in rows:
                     self._add(row, rows.line_num)
         except OSError as error:
@@ -120,7 +123,7 @@ class Overrides:
         return replace(problem, score=row.score, standing=Standing.OVERRIDDEN, message=message)
 
     def _add(self, row: dict[str, str], line: int) -> None:
-        student, name, written = (row[column].strip() for column in OVERRIDE_COLUMNS[:3])
+        student, name, written = (row[column].strip() for column in _OVERRIDE_COLUMNS[:3])
         if not written:
             return
         if name not in self._problems:
@@ -134,7 +137,9 @@ class Overrides:
         points = self._problems[name].points
         if not 0 <= score <= points:
             raise self._error(line, f"the score must be a number from 0 to {number(points)}")
-        comment, digest = (row.get(column, "").strip() for column in OVERRIDE_COLUMNS[3:])
+        comment, digest = (row.get(column, "").strip() for column in _OVERRIDE_COLUMNS[3:])
+        if None in row or not re.fullmatch("(v[0-9a-f]+)?", digest):
+            raise self._error(line, "the cells do not fit the columns: quote any that has a comma")
         self._rows[student, name] = _Override(line, score, comment, digest)
 
     def _error(self, line: int, message: str) -> GradingError:

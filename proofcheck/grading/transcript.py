@@ -7,6 +7,7 @@ read and judged like any other submission, so a misreading can cost a proof but 
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import accumulate
 
 from proofcheck.documents.readers.located import Located, Place
 from proofcheck.documents.readers.parts import (
@@ -64,7 +65,6 @@ class Transcript:
         self._open: list[str] = []  # blocks: "problem", "lemma" and "suppose"
         self._words = ""  # since the last formula
         self._reasons: list[Located] = []
-        self._last: Located | None = None
         for part in document.parts:
             self._read(part)
         self._close(0)
@@ -117,7 +117,6 @@ class Transcript:
             case Formula():
                 self._formula(part)
                 self._words, self._reasons = " ", []
-        self._last = part.source
 
     def _heading(self, heading: Heading) -> None:
         if problem := self._named(heading.title) or self._numbered(heading.title):
@@ -187,7 +186,7 @@ class Transcript:
 
     def _formula(self, formula: Formula) -> None:
         found = _tokens(formula.source.text)
-        signs = [token.text for token in found if token.kind == "RELATION"]
+        signs = _relations(found)
         words = " ".join(re.sub(r"[*_:]|\\[A-Za-z]+|[{}]", "", self._words).lower().split())
         cue = next((cue for cue, ends in _CUES.items() if re.search(f"(?:{ends})$", words)), None)
         if _CLOSES.search(words) or cue in ("suppose", "case"):
@@ -220,7 +219,7 @@ class Transcript:
                 continue
             end = following.starts[0] if following else float("inf")
             reasons = [r.text for r in self._reasons if row.starts[0] <= r.starts[0] < end]
-            has_relation = any(token.kind == "RELATION" for token in _tokens(text))
+            has_relation = bool(_relations(_tokens(text)))
             goes_on = first.kind == "RELATION" or (
                 first.kind in ("SIGN", "TIMES") and row is not rows[0] and not has_relation
             )
@@ -235,8 +234,9 @@ class Transcript:
             self._open.append("problem")
 
     def _close(self, depth: int) -> None:
-        while len(self._open) > depth and self._last:
-            self._write("end" if self._open.pop() == "suppose" else "qed", self._last[-1:])
+        while len(self._open) > depth:
+            self._lines.append("end" if self._open.pop() == "suppose" else "qed")
+            self._places.append(self._places[-1])
 
     def _write(self, line: str, source: Located) -> None:
         self._lines.append(line.replace("\r", " "))
@@ -249,6 +249,13 @@ def _plain(title: str) -> str:
 
 def _tokens(text: str) -> list[Node]:
     return tokens(clean(" ".join(text.split())), 1)
+
+
+def _relations(found: list[Node]) -> list[str]:
+    """The signs that stand outside all brackets: `P(X > 0)` asserts nothing."""
+    depths = accumulate((token.kind == "OPEN") - (token.kind == "CLOSE") for token in found)
+    pairs = zip(found, depths, strict=True)
+    return [token.text for token, depth in pairs if token.kind == "RELATION" and depth <= 0]
 
 
 def _tidied(row: str) -> str:

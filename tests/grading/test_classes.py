@@ -187,7 +187,9 @@ def test_a_class_its_summary_and_its_overrides(assignment, tmp_path, good, answe
     assert "the submission has changed" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("row", ["al,add,5", "al,add,nan", "al,sub,1", "al,add,1\nal,add,2"])
+@pytest.mark.parametrize(
+    "row", ["al,add,5", "al,add,nan", "al,add,3,5", "al,sub,1", "al,add,1\nal,add,2"]
+)
 def test_a_bad_override_stops_the_run(assignment, tmp_path, good, row, capsys):
     write(tmp_path, {"al.proof": good, "o.csv": f"student,problem,score\n{row}\n"})
     assert run(assignment, tmp_path / "al.proof", "--overrides", tmp_path / "o.csv") == 2

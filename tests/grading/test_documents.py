@@ -10,12 +10,13 @@ MARKDOWN = r"""# Homework 3, by Ada
 
 ## Problem 1
 
-We want to show $Var(W) = Var(X) + Var(Y)$. Let $c = Cov(X, Y)$, where $X$ is as given.
+We want to show $Var(W) = Var(X) + Var(Y)$. Let $c = Cov(X, Y)$, $P(X > 0)$ aside.
 Then $c = 0$, and
 
 $$
 \begin{aligned}
-Var(W) &= Var(X) + Var(Y) + 2c && \text{(expanding)} \\
+Var(W) &= Var(X) + Var(Y) \\
+       &\quad + 2c && \text{(expanding)} \\
        &= Var(X) + Var(Y).
 \end{aligned}
 $$
