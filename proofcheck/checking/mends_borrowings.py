@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from proofcheck.checking.mends_edits import Edit, _edits, is_number, _negated, _places, _role
+from proofcheck.checking.mends_edits import Edit, edits_at, is_number, negated, places_in, role_of
 from proofcheck.terms.build import ONE, ZERO, add, div, mul
 from proofcheck.terms.ops import Op
 from proofcheck.terms.term import Term
@@ -29,7 +29,7 @@ def borrowings(side: Term, other: Term, hypotheses: Sequence[Term] = ()) -> Iter
 
     def replaced(part: Term) -> Iterator[Term]:
         if part.op is Op.SYMBOL:
-            yield from (x for x in leaves if x.op is Op.SYMBOL and _role(x) == _role(part))
+            yield from (x for x in leaves if x.op is Op.SYMBOL and role_of(x) == role_of(part))
         if part.op is Op.NUMBER:
             yield from filter(is_number, leaves)
         if part.op is Op.RANGE:
@@ -37,10 +37,10 @@ def borrowings(side: Term, other: Term, hypotheses: Sequence[Term] = ()) -> Iter
 
     def restored(part: Term) -> Iterator[Term]:
         if is_number(part) and (part is side or part.op in (Op.MUL, Op.DIV, Op.ADD)):
-            for factor in factors:
+            for factor in (new for new in factors if part.op is not Op.MUL or new not in part.args):
                 yield from (mul(factor, part), div(part, factor))
         if is_number(part) and (part is side or part.op is Op.ADD):
             for term in terms:
-                yield from (add(part, term), add(part, _negated(term)))
+                yield from (add(part, term), add(part, negated(term)))
 
-    return _edits(list(_places(side, lambda part: part)), (replaced, restored))
+    return edits_at(list(places_in(side, lambda part: part)), (replaced, restored))

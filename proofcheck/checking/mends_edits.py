@@ -93,7 +93,7 @@ def slips(term: Term, around: Term) -> Iterator[Edit]:
     """
     names = _names(around)
     changes = (_misstated, lambda part: _misnamed(part, names), _miscounted, _misshapen)
-    return _edits(list(_places(term, lambda part: part)), changes)
+    return edits_at(list(places_in(term, lambda part: part)), changes)
 
 
 def omissions(term: Term, around: Term) -> Iterator[Edit]:
@@ -114,7 +114,7 @@ def omissions(term: Term, around: Term) -> Iterator[Edit]:
                 yield Edit(add(*term.args[:place], signed, *term.args[place + 1 :]), size, new)
 
 
-def _edits(
+def edits_at(
     places: Sequence[tuple[Term, Callable[[Term], Term]]],
     changes: Sequence[Callable[[Term], Iterator[Term]]],
 ) -> Iterator[Edit]:
@@ -128,7 +128,7 @@ def _edits(
                     yield Edit(result, old, new)
 
 
-def _places(
+def places_in(
     term: Term, put: Callable[[Term], Term]
 ) -> Iterator[tuple[Term, Callable[[Term], Term]]]:
     """Each part, outermost first, with a function that puts another in its place."""
@@ -141,9 +141,9 @@ def _places(
     for place, arg in enumerate(term.args):
         if term.op in BINDERS and place == len(term.args) - 1:
             variable, body = opened(term)
-            yield from _places(body, _closing(term, variable, put))
+            yield from places_in(body, _closing(term, variable, put))
         else:
-            yield from _places(arg, _replacing(term, place, put))
+            yield from places_in(arg, _replacing(term, place, put))
 
 
 def _closing(binder: Term, variable: Term, put: Callable[[Term], Term]) -> Callable[[Term], Term]:
@@ -167,7 +167,7 @@ def _misstated(term: Term) -> Iterator[Term]:
         return
     if op is Op.ADD:
         for place, arg in enumerate(args):
-            yield add(*args[:place], _negated(arg), *args[place + 1 :])
+            yield add(*args[:place], negated(arg), *args[place + 1 :])
         yield from _regrouped(args)
     if op in (Op.ADD, Op.MUL):
         join = add if op is Op.ADD else mul
@@ -195,7 +195,7 @@ def _regrouped(summands: Sequence[Term]) -> Iterator[Term]:
     *others, first, second = summands
     if others:
         yield add(*others, power(add(first, second), 2))
-        yield add(*others, _negated(first), _negated(second))
+        yield add(*others, negated(first), negated(second))
     if first.op is Op.MUL and second.op is Op.MUL:
         yield add(
             *others, mul(second.args[0], *first.args[1:]), mul(first.args[0], *second.args[1:])
@@ -204,7 +204,7 @@ def _regrouped(summands: Sequence[Term]) -> Iterator[Term]:
 
 def _misnamed(term: Term, names: Sequence[Term]) -> Iterator[Term]:
     if term.op is Op.SYMBOL or (term.op is Op.CALL and len(term.args) == 1):
-        yield from (name for name in names if _role(name) == _role(term))
+        yield from (name for name in names if role_of(name) == role_of(term))
 
 
 def _miscounted(term: Term) -> Iterator[Term]:
@@ -228,7 +228,7 @@ def _misshapen(term: Term) -> Iterator[Term]:
         yield negate(term)
     if is_number(term) and term.op is not Op.NUMBER:
         yield from (mul(TWO, term), div(term, TWO)) if term.op is not Op.NEG else ()
-        yield from (_negated(term), sub(ONE, term))
+        yield from (negated(term), sub(ONE, term))
         yield from (make(Op.ABS, term), power(term, HALF), div(ONE, term))
 
 
@@ -262,7 +262,7 @@ def _is_square_of_sum(term: Term) -> bool:
 
 def _written_parts(term: Term) -> list[Term]:
     """Those that show, and that mean something outside the binders that they stand under."""
-    parts = dict.fromkeys(part for part, _ in _places(term, lambda part: part))
+    parts = dict.fromkeys(part for part, _ in places_in(term, lambda part: part))
     return [part for part in parts if all(name.data.serial >= 0 for name in part.symbols)]
 
 
@@ -272,7 +272,7 @@ def _names(term: Term) -> list[Term]:
     return [name for name in named if name.sort is not Sort.SET][:_MOST_NAMES]
 
 
-def _role(name: Term) -> tuple[object, ...]:
+def role_of(name: Term) -> tuple[object, ...]:
     """Names of one role can stand in each other's places."""
     takes = name.args[1:] if name.op is Op.SYMBOL else ()
     is_field = name.op is Op.SYMBOL and name.data.kind is Kind.FIELD
@@ -284,7 +284,7 @@ def is_number(term: Term) -> bool:
     return is_value and not is_infinite(term) and type_of(term) == {NUMBERS}
 
 
-def _negated(term: Term) -> Term:
+def negated(term: Term) -> Term:
     return term.args[0] if term.op is Op.NEG else neg(term)
 
 

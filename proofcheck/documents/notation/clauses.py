@@ -227,7 +227,7 @@ def _as_clause(items: list[Item], words: str, formula: Typed, is_partial: bool) 
     if any(item.text == IID for item in items):
         words = f"{words} iid"
     sides: list[list[Item]] = [[]]
-    signs = []
+    signs: list[Node] = []
     for item in items:
         if isinstance(item, Node) and item.kind == "RELATION":
             sign = item._replace(text="~") if item.text == IID else item

@@ -473,8 +473,10 @@ class Translator:
         roles = {self.vocabulary.role(name) for name in names_in(value)}
         has_capital = any(n.is_capital and not n.call for n in names_in(value))
         is_condition = any(item.kind in ("RELATION", "SET_OPERATOR", "ELLIPSIS") for item in value)
+        name = sole_name(value)
         return (
-            is_condition
+            bool(name and not name.call and is_function(self.declared.own(name.text)))
+            or is_condition
             or bool(roles & {Role.EVENT, Role.SET})
             or (is_of_law and has_capital and Role.RANDOM in roles)
         )

@@ -21,9 +21,10 @@ from proofcheck.models.search import obstacle
 from proofcheck.proving.problem import Cost
 from proofcheck.results.steps import Finding, Mend
 from proofcheck.results.verdict import Verdict
-from proofcheck.terms.build import HALF, ONE, REAL, ZERO, add, eq
+from proofcheck.terms.build import HALF, ONE, REAL, ZERO, add, eq, number
 from proofcheck.terms.ops import COMPARISONS, MOMENTS, Op
 from proofcheck.terms.printing import show
+from proofcheck.terms.sets import rational_value
 from proofcheck.terms.term import Kind, Sort, Term
 from proofcheck.terms.unfold import unfold
 
@@ -89,7 +90,8 @@ def decided(case: Case) -> Decision:
         outcome = proof(whole.question, Support(), Cost.MIDDLE) if refuter.passed > 2 else None
         if outcome and not setting.lingering:
             return _accepted(outcome, whole, refuter) or undecided(_CONTRADICTORY)
-        return undecided("neither a proof nor a counterexample was found")
+        if refuter.passed <= 2 or not refuter.thoroughly():
+            return undecided("neither a proof nor a counterexample was found")
     if (
         any(p.op is Op.DERIVATIVE and not p.args[-1].loose for p in whole.expanded.subterms())
         and len(whole.expanded.symbols) > 1
@@ -172,8 +174,20 @@ def _declared(case: Case, question: Question, refuter: Refuter) -> Decision:
     if finding.verdict is Verdict.REFUTED and refuter.found:
         if case.doubt is Doubt.MUCH:
             return undecided("it fails, but the prose may not assert it, or only under a condition")
-        finding = replace(finding, mends=mends(question, case.written, refuter.found))
+        finding = replace(
+            finding, mends=_value(case.written) or mends(question, case.written, refuter.found)
+        )
     return Decision(finding)
+
+
+def _value(written: Term) -> tuple[Mend, ...]:
+    """For a worked sum, what it comes to."""
+    is_worked = written.op is Op.EQ and written.args[1].op is Op.NUMBER
+    value = rational_value(written.args[0]) if is_worked else None
+    if value is None:
+        return ()
+    corrected = show(eq(written.args[0], number(value)))
+    return (Mend("edit", f"the left side is {show(number(value))}", corrected),)
 
 
 def _failing(case: Case, whole: Posing, refuter: Refuter) -> Decision:
@@ -206,11 +220,13 @@ def _failing(case: Case, whole: Posing, refuter: Refuter) -> Decision:
     is_small = (
         written.op is not Op.EQ and not case.is_link and whole.expanded.size < _SMALLEST_INEQUALITY
     )
-    if not refutation or case.doubt is Doubt.MUCH or is_small or failing.is_doubtful:
+    if not refutation or case.doubt is Doubt.MUCH or is_small:
         return undecided(_LACKING)
-    return _suspect(
-        case, failing, refutation, failing if written.op is Op.EQ else whole
-    ) or undecided(_LACKING)
+    stated = [s for s in case.setting.stated if s.name or not s.is_doubtful]
+    sure = replace(case.setting, stated=stated, lingering=())
+    proving = fullest(written, sure, kinds if failing is narrow and written.op is Op.EQ else ())
+    found = None if proving.is_doubtful else _suspect(case, failing, refutation, proving)
+    return found or undecided(_LACKING)
 
 
 def _suspect(

@@ -78,14 +78,7 @@ class Posing:
             own = Expander(equations)
             own.expanded(stated.term)
             self.used += [stated, *own.used]
-        # Only the parameters of such a law were used, whose range no convention changes.
-        cut_down = [
-            s
-            for s in self.hypotheses
-            if s.term.op is Op.DISTRIBUTED and known[s].op is not s.term.op
-        ]
-        trusted = (*self.used, *unchecked_under(self.used))
-        self.is_doubtful = any(s.is_doubtful and s not in cut_down for s in trusted)
+        self.is_doubtful = any(s.is_doubtful for s in (*self.used, *unchecked_under(self.used)))
         self.stated = terms = [part for s in self.hypotheses for part in conjuncts(known[s])]
         self.domains = Domains(self.expanded, terms, positive)
         kept = [term for term in terms if term.op is not Op.IN or not stated_domain(term)]

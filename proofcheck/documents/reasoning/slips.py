@@ -4,21 +4,24 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 
+from flint import fmpq
+
 from proofcheck.checking.mends_borrowings import borrowings
-from proofcheck.checking.mends_edits import Edit, slips
+from proofcheck.checking.mends_edits import Edit, places_in, slips
 from proofcheck.checking.mends_sieve import Sieve
 from proofcheck.checking.proofs import Support, proof
 from proofcheck.checking.refutation import Refutation
 from proofcheck.documents.reasoning.questions import Posing
 from proofcheck.models.values import is_rational
 from proofcheck.proving.problem import Cost
-from proofcheck.terms.build import ZERO, make, number
+from proofcheck.terms.build import ZERO, make, number, sub
 from proofcheck.terms.ops import Op
 from proofcheck.terms.printing import show
 from proofcheck.terms.term import Term
 
 _MOST_EDITS = 1_500  # on one side
 _MOST_TRIED = 400  # of those, in the models
+_MOST_NUMBERS = 16
 _MOST_PROOFS = 4
 _MOST_BLIND = 10
 _CALCULUS = (Op.INTEGRAL, Op.DERIVATIVE, Op.LIMIT, Op.SUM, Op.EXPECT)
@@ -47,7 +50,7 @@ class SlipFinder:
     ) -> Slip | None:
         """The likeliest that is proved, by editing these sides. If the `following` link fails too,
         one that mends both is better."""
-        slips = chain(self._relations(), self._values(sides), self._edits(sides))
+        slips = chain(self._relations(), self._numbers(sides), self._edits(sides))
         if following and not self._sieve.fails(self._failing.view(following)):
             following = None
         found = None
@@ -82,18 +85,33 @@ class SlipFinder:
             if op := others.get(self._written.op):
                 yield Slip(make(op, *self._written.args), f"holds with the inequality {how}")
 
-    def _values(self, sides: Sequence[int]) -> Iterator[Slip]:
-        """A side that is only a number was meant as the value of the other."""
+    def _numbers(self, sides: Sequence[int]) -> Iterator[Slip]:
+        """Each number in turn is given the value that closes the gap between the sides."""
         written = self._written
-        for place in sides if written.op is Op.EQ else ():
-            if not written.args[place].symbols and written.args[place].size <= 4:
-                values = self._sieve.values(self._failing.view(written.args[1 - place]))
-                if values and all(is_rational(value) and value == values[0] for value in values):
-                    value = number(values[0])
-                    yield Slip(
-                        _with_side(written, place, value),
-                        f"holds with {show(value)} for {show(written.args[place])}",
-                    )
+        gaps = self._gaps(written) if written.op is Op.EQ else []
+        for place in sides if gaps else ():
+            numbers = (
+                p for p in places_in(written.args[place], lambda part: part) if p[0].op is Op.NUMBER
+            )
+            for old, put in islice(numbers, _MOST_NUMBERS):
+                moved = self._gaps(_with_side(written, place, put(number(old.data + 1))))
+                roots = {
+                    old.data - a / (b - a) for a, b in zip(gaps, moved, strict=False) if a != b
+                }
+                is_alone = old is written.args[place]
+                if (
+                    len(roots) == 1
+                    and (new := number(roots.pop()))
+                    and (is_alone or _is_typo(old, new))
+                ):
+                    edit = Edit(put(new), old, new)
+                    claim = _with_side(written, place, edit.result)
+                    if not _says_nothing(claim, written):
+                        yield Slip(claim, f"holds {edit.description}", None if is_alone else edit)
+
+    def _gaps(self, equation: Term) -> list[fmpq]:
+        values = self._sieve.values(self._failing.view(sub(*equation.args)))
+        return [fmpq(value) for value in values] if all(map(is_rational, values)) else []
 
     def _edits(self, sides: Sequence[int]) -> Iterator[Slip]:
         """A slip is a departure from the other side, so edits that lead back to it come first."""
@@ -114,6 +132,11 @@ class SlipFinder:
             claim = _with_side(written, place, edit.result)
             if not _says_nothing(claim, written):
                 yield Slip(claim, f"holds {edit.description}", edit)
+
+
+def _is_typo(old: Term, new: Term) -> bool:
+    """A number that was computed to fit is evidence only if it is as simple as the one written."""
+    return len(show(new)) <= len(show(old)) + 1 and "/" not in show(new)
 
 
 def _with_side(relation: Term, place: int, side: Term) -> Term:
