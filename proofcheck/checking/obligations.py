@@ -50,6 +50,8 @@ class Question:
     def for_models(self) -> tuple[Obligation, list[tuple[Term, Term]]]:
         """With the names that were defined away."""
         stated = (*(hypothesis.term for hypothesis in self.hypotheses), *self._presuppositions)
+        if _with_infinite_laws(stated):
+            stated += self._granted
         return without_definitions(_without_idle_laws(stated, self.on_the_event(self.claim)))
 
     def for_prover(self, goal: Term, defined_terms: Iterable[Term] = ()) -> Obligation:
@@ -86,6 +88,14 @@ class Question:
     def conditions_of(self, *terms: Term) -> tuple[Term, ...]:
         """What it takes for the terms to be defined, beyond what is taken for granted."""
         return conjuncts(all_of(*(provisos(term, self.context) for term in terms)))
+
+    @property
+    def _granted(self) -> tuple[Term, ...]:
+        """A model in which an expectation that is taken to exist diverges is no counterexample."""
+        checked, whole = provisos(self.claim, self.context), defined(self.claim)
+        if checked is whole or self.claim in self.presupposed:
+            return ()
+        return (self.on_the_event(implies(checked, whole)),)
 
     @property
     def _presuppositions(self) -> tuple[Term, ...]:

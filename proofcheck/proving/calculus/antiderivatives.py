@@ -277,7 +277,10 @@ class _Calculator:
             is_positive = self.scope.knows_sign(Op.GT, Poly.read(inner))
             u, scope = new_variable(POSITIVE if is_positive else REAL, self.scope, body.term())
             try:
-                ratio = quotient(body, self._slope(inner)).term()
+                slope = self._slope(inner)
+                if is_zero(slope):  # a constant in disguise, such as `sin(x)^2 + cos(x)^2`
+                    continue
+                ratio = quotient(body, slope).term()
                 if undo is None:
                     changed = scope.poly(substitute(ratio, {inner: u}))
                 else:
