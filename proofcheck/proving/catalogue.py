@@ -10,6 +10,7 @@ from proofcheck.proving.laws.rule import laws, laws_before_linearity
 from proofcheck.proving.methods import cells, logic, pointwise, transcendental
 from proofcheck.proving.problem import Cost, Instances, Rule, Tactic
 from proofcheck.proving.rules import events, expectation, independence, inequalities, writing_out
+from proofcheck.proving.rules.concentration import concentration
 from proofcheck.proving.rules.induction import automatic_induction, induction
 from proofcheck.proving.sums.rule import sum_moves, sums
 
@@ -80,6 +81,7 @@ CONGRUENCE = Rule(
 
 # An atom's rewrites are tried in this order, and so are moves of equal cost.
 EVERY_RULE = (
+    concentration,
     curve_sketching,
     induction,
     information_moves,
@@ -125,7 +127,7 @@ ALWAYS = (
     curve_sketching,
     CONGRUENCE,
 )
-UNNAMED = (MOMENTS, automatic_induction)  # in force only if it cites nothing
+UNNAMED = (MOMENTS, concentration, automatic_induction)  # in force only if it cites nothing
 CITABLE = {rule.name: rule for rule in EVERY_RULE if rule not in (*ALWAYS, *UNNAMED)}
 
 

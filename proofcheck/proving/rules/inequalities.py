@@ -45,7 +45,7 @@ _MOST_TERMS = 8
 _JUMPS = (Op.INDICATOR, Op.IF, Op.SIGN, Op.FLOOR, Op.CEIL)
 
 
-def _tails(problem: Problem) -> Iterator[tuple[Measure, Term, Term, Term]]:
+def tails(problem: Problem) -> Iterator[tuple[Measure, Term, Term, Term]]:
     """An event or its complement, and a varying Z and steady t that it compares as `Z >= t`."""
     for measure in problem.measures:
         events = dict.fromkeys(measure.events().values()) if measure.is_expectation else {}
@@ -87,7 +87,7 @@ def _bounded_by_mean(measure: Measure, event: Term, size: Term, least: Term) -> 
 
 
 def _markov(problem: Problem) -> Iterator[Term]:
-    for measure, event, size, least in _tails(problem):
+    for measure, event, size, least in tails(problem):
         yield from _bounded_by_mean(measure, event, size, least)
         for integrand in list(measure.integrands.values())[:_MOST_TERMS]:
             if integrand.op is not Op.INDICATOR and integrand is not size:
@@ -117,7 +117,7 @@ def _steady_part(measure: Measure, term: Term) -> Term:
 
 
 def _chebyshev(problem: Problem) -> Iterator[Term]:
-    for measure, event, size, least in _tails(problem):
+    for measure, event, size, least in tails(problem):
         quantity, squared = _deviations(measure, size, least)
         spread = power(sub(quantity, measure.of(quantity)), 2)
         yield from _bounded_by_mean(measure, event, spread, squared)
@@ -125,7 +125,7 @@ def _chebyshev(problem: Problem) -> Iterator[Term]:
 
 def second_moment_tails(problem: Problem) -> Iterator[Term]:
     """Markov's inequality for a square, and Cantelli's one-sided bound."""
-    for measure, event, size, least in _tails(problem):
+    for measure, event, size, least in tails(problem):
         if size.op is Op.ABS:
             yield from _bounded_by_mean(measure, event, power(size, 2), power(least, 2))
         elif size.op is not Op.POW and measure.inside.knows(implies(event, ge(size, least))):
