@@ -17,6 +17,7 @@ from proofcheck.terms.obligation import Obligation
 from proofcheck.terms.printing import show
 
 _Values = tuple[tuple[str, str], ...]
+_FURTHER_SEARCHES = 6
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,12 @@ class Refuter:
         quick = self._first(self._search(Effort.QUICK), self._closed_forms)
         return quick or self._first(self._search(Effort.THOROUGH), self._forms())
 
+    def stubbornly(self) -> Refutation | None:
+        """With other seeds, for a claim that nothing has proved."""
+        seeds = range(1, 1 + _FURTHER_SEARCHES) if self.passed else ()
+        found = (self.accept(self._search(Effort.THOROUGH, s)(self.obligation)) for s in seeds)
+        return next(filter(None, found), None)
+
     def by_solver(self) -> Refutation | None:
         """Finds the needles, but is slow to give up on a claim that is true."""
         return self._first(hunt, self._forms())
@@ -80,9 +87,9 @@ class Refuter:
             for form in closed_forms(self.obligation, self._units)
         ]
 
-    def _search(self, effort: Effort) -> Callable[[Obligation], Model | None]:
+    def _search(self, effort: Effort, seed: int = 0) -> Callable[[Obligation], Model | None]:
         def find(obligation: Obligation) -> Model | None:
-            result = search(obligation, effort)
+            result = search(obligation, effort, seed)
             self.passed += result.passed
             return result.model
 

@@ -40,7 +40,7 @@ def decide(
     for support, cost in attempts:
         if found := proof(question, support, cost):
             return found
-    if refutation := refuter.by_solver():
+    if refutation := refuter.by_solver() or refuter.stubbornly():
         return refuted(question, refutation)
     if strong and (found := proof(question, strong[-1], Cost.HIGH)):
         return found

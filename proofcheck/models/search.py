@@ -80,7 +80,7 @@ def obstacle(obligation: Obligation) -> str | None:
     return None
 
 
-def search(obligation: Obligation, effort: Effort) -> Search:
+def search(obligation: Obligation, effort: Effort, seed: int = 0) -> Search:
     """With the claim FALSE, a counterexample is any model of the hypotheses."""
     if obstacle(obligation):
         return Search()
@@ -88,18 +88,19 @@ def search(obligation: Obligation, effort: Effort) -> Search:
     if not with_witnesses(obligation).symbols and not any(t.contains(Op.CHOICE) for t in terms):
         return Search(Model() if replay(obligation, Model()) else None)
     with ctx.workprec(PRECISIONS[0]):
-        return _Searcher(obligation, effort).run()
+        return _Searcher(obligation, effort, seed).run()
 
 
 class _Searcher:
-    def __init__(self, obligation: Obligation, effort: Effort) -> None:
+    def __init__(self, obligation: Obligation, effort: Effort, seed: int) -> None:
         self.obligation, self.effort = obligation, effort
         witnessed = with_witnesses(obligation)
         self.claim, self.symbols = witnessed.claim, witnessed.symbols
         self.hypotheses = [part for each in obligation.hypotheses for part in conjuncts(each)]
         terms = (self.claim, *self.hypotheses)
         constants = dict.fromkeys(value for term in terms for value in constants_in(term))
-        self.dice = Dice(hash((effort.value, *(term.key for term in terms))), list(constants))
+        self.dice = Dice(hash((effort.value, *(t.key for t in terms))) + seed, list(constants))
+        self._sweeps = effort is Effort.THOROUGH and not seed  # it is much the same for any seed
         self.ties = possible_ties(self.claim)
         self._passed = self._undecided = self._spent = 0
         self._replays = effort.value[2]
@@ -123,7 +124,7 @@ class _Searcher:
 
     def run(self) -> Search:
         model = self._wander()
-        if model is None and self.effort is Effort.THOROUGH and self._passed:
+        if model is None and self._sweeps and self._passed:
             model = self._sweep()
         return Search(model, self._passed)
 

@@ -26,6 +26,13 @@ have P(A or B) <= P(A) + P(B)
 """
 
 
+@pytest.fixture(autouse=True)
+def no_answer_is_remembered():
+    prover._status.cache_clear()
+    yield
+    prover._status.cache_clear()
+
+
 def verdicts(text):
     return [step.verdict for step in check_text(text).steps]
 
@@ -50,7 +57,7 @@ def test_the_gate_replays_what_the_search_itself_vouches_for(monkeypatch):
     def invent(obligation):
         return Model(values=dict.fromkeys(obligation.symbols, 1))
 
-    monkeypatch.setattr(refutation, "search", lambda obligation, _: Search(invent(obligation)))
+    monkeypatch.setattr(refutation, "search", lambda obligation, *_: Search(invent(obligation)))
     monkeypatch.setattr(refutation, "hunt", invent)
     monkeypatch.setattr(truth, "verify", lambda o: Verification(model=invent(o)))
     monkeypatch.setattr(truth, "proof", lambda *_: None)
