@@ -237,7 +237,8 @@ class _Interval(Branches):
             raise Stuck
         level = int(start.floor())
         level -= self._sign(inside - level) < 0
-        if self._sign(inside - level - 1) >= 0:
+        # Each question cuts the piece where the answer changes, above the level and below it.
+        if self._sign(inside - level) < 0 or self._sign(inside - level - 1) >= 0:
             raise Stuck
         return level
 
