@@ -121,7 +121,8 @@ def main(students: int, jobs: int = 2) -> None:
             subprocess.run([*command, *options], cwd=folder, stdout=subprocess.DEVNULL, check=True)
             print(
                 f"{run}: {time.perf_counter() - started:.1f} s, with a load of "
-                f"{os.getloadavg()[0]:.1f}; {sum(os.times()[2:4]) - before:.1f} s of processor time"
+                f"{os.getloadavg()[0]:.1f}; {sum(os.times()[2:4]) - before:.1f} s of processor "
+                "time, without the solver's"
             )
         gradebook = (folder / "out" / "gradebook.csv").read_text()
     largest = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024

@@ -7,9 +7,9 @@ from proofcheck.checking.inference import Allowance, infer
 from proofcheck.checking.lemmas import Lemma
 from proofcheck.checking.obligations import Question
 from proofcheck.checking.proofs import is_true
-from proofcheck.checking.refutation import Refuter
 from proofcheck.checking.tasks import Claim
 from proofcheck.grading.earlier import as_stated, trusted
+from proofcheck.grading.refuting import ClassRefuter
 from proofcheck.proving.catalogue import in_force
 from proofcheck.proving.problem import Cost
 from proofcheck.results.verdict import Verdict
@@ -29,6 +29,8 @@ def carried_from(
     """The failed steps that would give it, oldest first; none if the fault is its own."""
     singles = [lemma for lemma in earlier if len(lemma.fact.tasks) == 1]
     if is_false and (slip := _undone_by(task, question, singles)):
+        return (slip,)
+    if not is_false and (slip := _meant_to_give(task, earlier)):
         return (slip,)
     failed = [x for x in singles if x.verdict.flagged and _may_carry(x, task, question)]
     sound = [lemma for lemma in singles if not lemma.verdict.flagged]
@@ -58,8 +60,24 @@ def _undone_by(task: Claim, question: Question, earlier: Sequence[Lemma]) -> Cla
             continue
         op, left = link.op if op is Op.EQ else op, link.args[0]
         bridge = replace(question, claim=make(op, left, right))
-        if lemma.verdict is Verdict.REFUTED and not Refuter(bridge).thoroughly():
+        if lemma.verdict is Verdict.REFUTED and not ClassRefuter(bridge).thoroughly():
             return lemma.fact.tasks[0]
+    return None
+
+
+def _meant_to_give(task: Claim, earlier: Sequence[Lemma]) -> Claim | None:
+    """A false step that this one, which is true, would have rested on but for the slip.
+
+    That is one that it cites, or one that works out a term in it.
+    """
+    cited, terms = {reason.name for reason in task.link.reasons or ()}, set(task.claim.subterms())
+    for lemma in (lemma for lemma in earlier if lemma.verdict is Verdict.REFUTED):
+        first = lemma.fact.tasks[0]
+        subject = first.claim.args[0] if first.claim.op in COMPARISONS else first.claim
+        is_named = lemma.fact.label in cited or lemma.fact is task.previous
+        if is_named or (subject.args and subject.op is not Op.SYMBOL and subject in terms):
+            pairs = zip(lemma.fact.tasks, lemma.outcomes, strict=True)
+            return next(link for link, outcome in pairs if outcome.verdict is Verdict.REFUTED)
     return None
 
 

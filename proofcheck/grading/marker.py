@@ -21,6 +21,7 @@ from proofcheck.grading.definedness import unshown_condition
 from proofcheck.grading.difficulty import Difficulty, has_background
 from proofcheck.grading.earlier import MOST_FACTS, Trusting, as_fact, as_stated
 from proofcheck.grading.policy import MOST_FAILED_STEPS
+from proofcheck.grading.refuting import ClassRefuter
 from proofcheck.proving.catalogue import in_force
 from proofcheck.proving.problem import Cost
 from proofcheck.results.steps import Finding
@@ -80,7 +81,7 @@ class Marker(Judge):
     def _claim(self, task: Claim) -> Outcome:
         question = Question(task.claim, task.presupposed, task.context)
         written_proof = self._outcomes_of([task.proof])[0] if task.proof else None
-        refuter = Refuter(question)
+        refuter = ClassRefuter(question)
         if refutation := refuter.quickly():
             outcome = self._false(task, question, refuted(question, refutation), refuter)
         elif task.kind == "theorem":
@@ -252,7 +253,7 @@ class Marker(Judge):
     ) -> Inference:
         """A failure costs far more than a success, so the cheap searches all come first."""
         named, others = self._grounds(task, question, cited)
-        counts = dict.fromkeys([0, min(_NEAREST, len(others)), len(others)])
+        counts = dict.fromkeys([0, _NEAREST if len(others) > 2 * _NEAREST else 0, len(others)])
         tiers = [as_stated([*named, *others[:count]], question) for count in counts]
         for cost in (Cost.HIGH,) if thorough else (Cost.FREE, Cost.MIDDLE):
             if (found := infer(question, tiers, allowance, cost)).attempt.proved:

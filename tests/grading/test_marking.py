@@ -170,6 +170,12 @@ def test_a_slip_in_the_middle_of_a_chain_is_one_mistake(mark, answer, steps):
     assert kinds(problem) == ["false step"]
 
 
+def test_a_step_that_needed_the_slip_to_be_right_is_no_second_mistake(mark, answer):
+    slip = "have expanded: Var(W) = Var(X) + 2 Cov(X, Y)"
+    (problem,) = mark(answer(slip, f"have {GOAL} by expanded"))
+    assert kinds(problem) == ["false step"]
+
+
 def test_padding_earns_nothing(mark, answer, steps):
     assert mark(answer(*PADDING))[0].score == 0
     assert mark(answer(*PADDING, f"have {GOAL}"))[0].score == 0
