@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from proofcheck.documents.notation.clauses import Clause
 from proofcheck.documents.notation.items import names_in, sole_name, split
 from proofcheck.documents.notation.relations import Relation, relations_of
-from proofcheck.documents.notation.roles import Vocabulary, vocabulary_of
+from proofcheck.documents.notation.roles import first_vocabulary, vocabulary_of
 from proofcheck.documents.prose.moods import Mood, is_rough, mood_of
 from proofcheck.documents.prose.phrases import Told, sample_size, told_by
 from proofcheck.documents.prose.sentences import BLANK, Mention, Sentence
@@ -33,16 +33,15 @@ class Utterance:
 
 
 class SectionReader:
-    def __init__(self) -> None:
-        self._vocabulary = Vocabulary()
+    def __init__(self, sentences: Sequence[Sentence]) -> None:
+        """These are all of the document's."""
+        self._vocabulary = first_vocabulary(_clauses_of(sentences))
         self._last: Clause | None = None
 
     def read(self, sentences: Sequence[Sentence]) -> Iterator[tuple[list[Utterance], Told]]:
         count = sample_size(sentences)
         told = [told_by(sentence, count) for sentence in sentences]
-        clauses = [
-            c for sentence in sentences for m in sentence.mentions for c in m.formula.clauses
-        ]
+        clauses = _clauses_of(sentences)
         clauses += [clause for each in told for clause, _, _ in each.hypotheses]
         roles = [role for each in told for role in each.roles]
         self._vocabulary = vocabulary_of(clauses, roles, self._vocabulary)
@@ -152,6 +151,12 @@ class SectionReader:
 
     def _relations(self, clause: Clause, mention: Mention) -> tuple[Relation, ...]:
         return tuple(relations_of(clause, self._vocabulary, mention.declared.scope))
+
+
+def _clauses_of(sentences: Sequence[Sentence]) -> list[Clause]:
+    return [
+        clause for s in sentences for mention in s.mentions for clause in mention.formula.clauses
+    ]
 
 
 def _is_range(clause: Clause) -> bool:

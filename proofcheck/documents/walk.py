@@ -14,7 +14,7 @@ from proofcheck.documents.prose.sentences import BLANK, THEOREMS, Outline, Sente
 from proofcheck.documents.readers.located import Sources
 from proofcheck.documents.readers.parts import Begin
 from proofcheck.documents.reading import SectionReader, Utterance
-from proofcheck.documents.reasoning.chains import ROUGHLY, ROUNDED, Stance, judged
+from proofcheck.documents.reasoning.chains import Stance, judged
 from proofcheck.documents.reasoning.conventions import usual_densities
 from proofcheck.documents.reasoning.deciding import Decision, Doubt, undecided
 from proofcheck.documents.reasoning.directives import IGNORED, as_false, with_reasons
@@ -24,6 +24,7 @@ from proofcheck.documents.reasoning.statements import Knowledge, Stated
 from proofcheck.documents.steps import offset_of, relation_step, statement_step, text_of
 from proofcheck.results.steps import Finding, Step
 from proofcheck.results.verdict import Verdict
+from proofcheck.terms.build import ONE, exp
 from proofcheck.terms.ops import Op
 from proofcheck.terms.term import Term
 
@@ -48,7 +49,8 @@ def _is_one_case(term: Term) -> bool:
     is_at_any_point = (
         left.op is Op.APPLY and left.args[1].op is Op.SYMBOL and left.args[1].data.text == "x"
     )
-    return (left.random and not right.random) or (is_at_any_point and not right.symbols)
+    is_base = right is exp(ONE)  # of a logarithm, whose letter is soon used again
+    return is_base or (left.random and not right.random) or (is_at_any_point and not right.symbols)
 
 
 class Walk:
@@ -69,9 +71,8 @@ class Walk:
         self._rounded: set[Term] = set()
         self._obscure: set[str] = set()  # names of which something unreadable was supposed
         self._doubt_of_section = self._doubt_of_paragraph = Doubt.NONE
-        reader = SectionReader()
         sentences = [sentence for section in outline.sections for sentence in section]
-        place = 0
+        reader, place = SectionReader(sentences), 0
         for section in outline.sections:
             self._part += 1
             self._doubt_of_section = Doubt.NONE

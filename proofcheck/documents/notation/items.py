@@ -270,6 +270,16 @@ class ItemReader:
             word.span,
             is_upright=self._source(word).startswith((r"\mathrm", r"\op", r"\text")),
         )
+        is_change = (
+            word.text == "Delta"
+            and rest
+            and rest[-1].kind == "WORD"
+            and _is_letter(rest[-1].text)
+            and rest[-1].text != "d"
+        )
+        if is_change:  # `\Delta x` is one name
+            changed = rest.pop()
+            name.stem, name.span = rf"\Delta{{{changed.text}}}", word.span.through(changed.span)
         if word.text in ACCENTS:
             under = self._argument(rest) if rest else grouped("{}", [])
             inner = sole_name(under.items)

@@ -91,6 +91,7 @@ class Vocabulary:
     applied: set[str] = field(default_factory=set)  # plainly functions
     masses: set[str] = field(default_factory=set)  # written as in `D(y | x)`
     variables: set[str] = field(default_factory=set)  # `e` or `pi`, if they are not the constants
+    has_averages: bool = False  # if the document has none, nothing in it need be random
     supports: dict[str, str] = field(default_factory=dict)  # the law whose density it is put in
     integrated: list[str] = field(default_factory=list)  # the variables of integrals
     limits: dict[str, tuple[list[Item], list[Item]]] = field(default_factory=dict)  # by index
@@ -159,23 +160,33 @@ def vocabulary_of(
     clauses: Sequence[Clause], told: Sequence[tuple[Name, Role]], earlier: Vocabulary
 ) -> Vocabulary:
     """`told` are the roles that the prose gives. What the section does not show is as `earlier`."""
-    found = Vocabulary(limits=dict(earlier.limits))
+    found = Vocabulary(limits=dict(earlier.limits), has_averages=earlier.has_averages)
     _learn_shapes(found, clauses, earlier)
     said = {found.identity(name): role for name, role in told}
-    found.roles.update(said)
+    found.roles.update(
+        pair for pair in said.items() if found.has_averages or pair[1] is not Role.RANDOM
+    )
     _learn_sets(found, clauses)
     _learn_chance(found, clauses, earlier.roles)
     _learn_matrices(found, clauses, said)
     is_about_matrices = Role.MATRIX in found.roles.values()
     for identity, role in earlier.roles.items():
-        if (
-            role is not Role.MATRIX
-            or is_about_matrices
-            or identity[:1].isupper()
-            or "{" in identity
-        ):
+        is_small = identity[:1].islower() and "·" not in identity
+        if not is_small or (role is Role.MATRIX and is_about_matrices):
             found.roles.setdefault(identity, role)
+    _follow_definitions(found, clauses)
     return found
+
+
+def first_vocabulary(clauses: Sequence[Clause]) -> Vocabulary:
+    """For the start of a document, where a name may be defined long before it shows itself random."""
+    operators = about_chance([item for clause in clauses for item in clause.items])
+    has_averages = any(operator_of(op) not in ("iid", "independent") for op in operators)
+    whole = Vocabulary(has_averages=has_averages)
+    _learn_shapes(whole, clauses, Vocabulary())
+    _learn_chance(whole, clauses, {})
+    chance = {name: role for name, role in whole.roles.items() if role is not Role.CONSTANT}
+    return Vocabulary(chance if has_averages else {}, has_averages=has_averages)
 
 
 def _learn_shapes(found: Vocabulary, clauses: Sequence[Clause], earlier: Vocabulary) -> None:
@@ -284,7 +295,6 @@ def _learn_chance(
         learn([n for n in names_in(upper) if n.is_capital and not n.call], Role.CONSTANT)
     operators = about_chance(items)
     chances = [op for op in operators if operator_of(op) == PROBABILITY]
-    has_averages = any(operator_of(op) not in ("iid", "independent") for op in operators)
     for op in chances:
         learn(
             list(_events(split(_arguments(op), *BARS)[0]))
@@ -304,7 +314,7 @@ def _learn_chance(
                 Role.RANDOM,
             )
     for clause in clauses:
-        if has_averages and any(sign.text in ("~", r"\perp") for sign in clause.signs):
+        if found.has_averages and any(sign.text in ("~", r"\perp") for sign in clause.signs):
             subjects = (
                 clause.items if clause.signs[0].text != "~" else split(clause.sides[0], *BARS)[0]
             )

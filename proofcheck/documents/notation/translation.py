@@ -199,12 +199,22 @@ class Translator:
         return level
 
     def _unknown(self, items: Sequence[Item]) -> list[Node]:
-        """One unknown for each way of writing it, which varies with the bound names in it."""
+        """One unknown function for each way of writing it, of the small letters in it."""
         self.has_unknowns = True
-        texts = dict.fromkeys(item.text for item in everything(items) if item.text in self._bound)
-        head = self._symbol(spelling(items), spelling(items), takes=[REAL] * len(texts))
-        arguments = _bracketed("()", *(self._value(self._bound[text]) for text in texts))
-        return _bracketed("()", [head, *(arguments if texts else [])])
+        varying = {
+            name.text: name
+            for name in everything(items)
+            if isinstance(name, Name)
+            if name.text in self._bound or self._may_vary(name)
+        }
+        head = self._symbol(spelling(items), spelling(items), takes=[REAL] * len(varying))
+        arguments = _bracketed("()", *map(self._value, varying.values()))
+        return _bracketed("()", [head, *(arguments if varying else [])])
+
+    def _may_vary(self, name: Name) -> bool:
+        is_plain = name.letter.islower() and not (name.is_word or name.subscript or name.call)
+        is_number = self.vocabulary.role(name) in (None, Role.CONSTANT, Role.MATRIX)
+        return is_plain and is_number and not self.declared.own(name.text)
 
     def _item(self, item: Item) -> list[Node]:
         if isinstance(item, Name):

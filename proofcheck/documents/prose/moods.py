@@ -70,6 +70,9 @@ _TASK = re.compile(
 _POINTS_BACK = re.compile(
     r"\W*(?:but |however,? |yet )?(?:this|that|these|it|both|neither|which|wrong|no)\b"
 )
+_FOR_A_KIND = re.compile(
+    r"\W*for (?:an? |such an? )(?:[a-z-]+,? ){2}(?![a-z ]{0,12}⟦)"
+)  # "for a symmetric law"
 _POINTS_AHEAD = re.compile(r"following|these|below|:\s*$")
 _CONDITIONAL = _words(
     r"if|suppos(?:e|ing)|assum(?:e|ing)|when|whenever|unless|provided|in the (?:\w+ )?case|under (?:the|this|these)"
@@ -174,6 +177,8 @@ def is_rough(sentence: Sentence, index: int) -> bool:
 def conditions_in_words(sentence: Sentence) -> list[tuple[str, str]]:
     """Each "if" or "suppose", with the rest of its clause."""
     found = []
+    if kind := _FOR_A_KIND.match(sentence.text):
+        found.append(("for", kind[0]))
     for cue in _CONDITIONAL.finditer(sentence.text):
         rest = sentence.text[cue.end() :]
         end = _MAIN_CLAUSE.search(rest) or re.search(",", rest)

@@ -14,7 +14,13 @@ from proofcheck.checking.refutation import Refutation, Refuter
 from proofcheck.checking.truth import decide, is_contradictory, refuted, with_provisos
 from proofcheck.documents.notation.translation import is_inferred
 from proofcheck.documents.reasoning.expansion import has_idle_derivative, is_scalar
-from proofcheck.documents.reasoning.questions import Posing, Setting, fullest, ways_to_prove
+from proofcheck.documents.reasoning.questions import (
+    Posing,
+    Setting,
+    fullest,
+    sure_ways,
+    ways_to_prove,
+)
 from proofcheck.documents.reasoning.slips import Slip, SlipFinder
 from proofcheck.documents.reasoning.statements import Stated, unchecked_under
 from proofcheck.models.search import obstacle
@@ -32,7 +38,8 @@ _LARGEST_CLAIM = 3_000  # nodes, with definitions put in
 _MOST_PROOFS = 5
 _SMALL = 150
 _LACKING = "it does not follow from what was read of the document"
-_CONTRADICTORY = "the statements that bear on it contradict each other, as they were read"
+_PARTIAL = "equations of the document that no model could be built for were left out"
+_PATIENT_UNITS = 6_000  # for a step that has held in several models
 _SMALLEST_INEQUALITY = 8  # nodes. A smaller one that stands alone is more likely a condition
 
 
@@ -86,12 +93,15 @@ def decided(case: Case) -> Decision:
         return _declared(case, replace(whole.question, units=None), refuter)
     if _has_lone_unknown(whole.question) and not _are_close(whole.expanded, 0):
         return undecided(_LACKING)
-    if not _searched(refuter):
-        outcome = proof(whole.question, Support(), Cost.MIDDLE) if refuter.passed > 2 else None
-        if outcome and not setting.lingering:
-            return _accepted(outcome, whole, refuter) or undecided(_CONTRADICTORY)
-        if refuter.passed <= 2 or not refuter.thoroughly():
-            return undecided("neither a proof nor a counterexample was found")
+    if not _searched(refuter) and not refuter.thoroughly():
+        # Only what has held in several models is worth a longer search for a proof.
+        patient = replace(whole.question, units=_PATIENT_UNITS)
+        is_likely = refuter.passed > 2 and not setting.lingering
+        outcome = proof(patient, Support(), Cost.HIGH) if is_likely else None
+        found = _accepted(outcome, whole, refuter) if outcome else None
+        if not found and not refuter.passed and whole.hypotheses:
+            found = _suspect_in_part(case)
+        return found or undecided("neither a proof nor a counterexample was found")
     if (
         any(p.op is Op.DERIVATIVE and not p.args[-1].loose for p in whole.expanded.subterms())
         and len(whole.expanded.symbols) > 1
@@ -115,14 +125,13 @@ def proved(written: Term, setting: Setting) -> Decision | None:
     proofs = _MOST_PROOFS
     for posing in ways_to_prove(written, setting):
         question = posing.question
-        key = (question.claim, *(hypothesis.term for hypothesis in question.hypotheses))
         if (
-            key in tried
+            posing.key in tried
             or question.claim.size > _LARGEST_CLAIM
             or has_idle_derivative(posing.expanded)
         ):
             continue
-        tried.add(key)
+        tried.add(posing.key)
         if _has_lone_unknown(question):
             continue
         refuter = Refuter(question)
@@ -192,56 +201,71 @@ def _value(written: Term) -> tuple[Mend, ...]:
 
 def _failing(case: Case, whole: Posing, refuter: Refuter) -> Decision:
     written = case.written
-    if (
-        written.op not in COMPARISONS
-        or written.op is Op.NE
-        or written.args[0].sort is not Sort.VALUE
-    ):
+    if not _compares_numbers(written):
         return undecided(_LACKING)
-    # Authors seldom say that a rate or a variance is positive.
-    kinds = (Kind.FIXED,) if written.op is Op.EQ else (Kind.FIXED, Kind.RANDOM)
-    narrow = fullest(written, case.setting, kinds)
-    refutation = _searched(Refuter(narrow.question)) if narrow.domains.guessed_positive else None
-    if refutation is None and narrow.domains.guessed_positive:
-        names = [
-            n.data.text for n in narrow.domains.guessed_positive if n in narrow.expanded.symbols
-        ]
-        if (
-            names
-            and proof(narrow.question, Support(), Cost.LOW)
-            and not is_contradictory(narrow.question)
-        ):
-            return undecided(
-                _LACKING,
-                Mend("hypothesis", f"holds for positive {', '.join(names)}", show(written)),
-            )
-    failing = narrow if refutation else whole
-    refutation = refutation or refuter.found
-    is_small = (
-        written.op is not Op.EQ and not case.is_link and whole.expanded.size < _SMALLEST_INEQUALITY
-    )
-    if not refutation or case.doubt is Doubt.MUCH or is_small:
-        return undecided(_LACKING)
-    stated = [s for s in case.setting.stated if s.name or not s.is_doubtful]
-    sure = replace(case.setting, stated=stated, lingering=())
-    proving = fullest(written, sure, kinds if failing is narrow and written.op is Op.EQ else ())
-    found = None if proving.is_doubtful else _suspect(case, failing, refutation, proving)
-    return found or undecided(_LACKING)
+    narrow = fullest(written, case.setting, _usually_positive(written))
+    names = [n.data.text for n in narrow.domains.guessed_positive if n in narrow.expanded.symbols]
+    refutation = _searched(Refuter(narrow.question)) if names else None
+    if names and not refutation and proof(narrow.question, Support(), Cost.LOW):
+        advice = Mend("hypothesis", f"holds for positive {', '.join(names)}", show(written))
+        if not is_contradictory(narrow.question):
+            return undecided(_LACKING, advice)
+    failing, refutation = (narrow, refutation) if refutation else (whole, refuter.found)
+    return (refutation and _suspect(case, failing, refutation)) or undecided(_LACKING)
+
+
+def _compares_numbers(written: Term) -> bool:
+    return written.op in COMPARISONS - {Op.NE} and written.args[0].sort is Sort.VALUE
+
+
+def _usually_positive(written: Term) -> tuple[Kind, ...]:
+    """Authors seldom say that a rate or a variance is positive."""
+    return (Kind.FIXED,) if written.op is Op.EQ else (Kind.FIXED, Kind.RANDOM)
+
+
+def _suspect_in_part(case: Case) -> Decision | None:
+    """No model of all the stated equations could be built, as where one has an integral.
+
+    An equation may make a term vanish or two names equal, but hardly turns a sign or a number.
+    """
+    written, setting = case.written, case.setting
+    if written.op is not Op.EQ or not _compares_numbers(written) or setting.lingering:
+        return None
+    wary, kinds = replace(case, doubt=max(case.doubt, Doubt.SOME)), _usually_positive(written)
+    stated = [s for s in setting.stated if s.head or s.term.op is not Op.EQ]
+    choices = [(setting.definitions, setting.above), (setting.equations, ())]
+    for equations, given in choices:
+        posing = Posing(written, replace(setting, stated=stated), equations, given, kinds)
+        refuter = Refuter(posing.question)
+        refutation = refuter.briefly() or refuter.thoroughly()
+        found = _suspect(wary, posing, refutation, is_partial=True) if refutation else None
+        if found and found.finding.counterexample:
+            model = found.finding.counterexample
+            shown = replace(model, notes=(*model.notes, _PARTIAL))
+            return replace(found, finding=replace(found.finding, counterexample=shown))
+    return None
 
 
 def _suspect(
-    case: Case, failing: Posing, refutation: Refutation, proving: Posing
+    case: Case, failing: Posing, refutation: Refutation, is_partial: bool = False
 ) -> Decision | None:
+    written = case.written
+    is_small = not case.is_link and failing.expanded.size < _SMALLEST_INEQUALITY
+    if case.doubt is Doubt.MUCH or (is_small and written.op is not Op.EQ):
+        return None
     if not _are_close(failing.expanded) and not failing.hypotheses:
         return None
-    finder = SlipFinder(case.written, failing, refutation, proving)
+    kinds = (Kind.FIXED,) if written.op is Op.EQ and failing.domains.guessed_positive else ()
+    finder = SlipFinder(written, failing, refutation, sure_ways(written, case.setting, kinds))
+
+    def is_wanted(slip: Slip) -> bool:
+        return _is_evidence(slip, case, failing) and not (is_partial and slip.edit is None)
+
     slip: Slip | None
     if case.after_slip and finder.holds(case.after_slip):
         slip = Slip(case.after_slip, "holds once the step before it is corrected")
     else:
-        slip = finder.first(
-            case.sides, lambda slip: _is_evidence(slip, case, failing), case.following
-        )
+        slip = finder.first(case.sides, is_wanted, case.following)
     if slip is None:
         return None
     basis = unchecked_under(failing.used)
@@ -249,12 +273,8 @@ def _suspect(
     if finding.verdict is not Verdict.REFUTED:
         return Decision(finding)
     mend = Mend("edit", slip.advice, show(slip.claim))
-    return Decision(
-        resting_on(replace(finding, verdict=Verdict.SUSPECT, mends=(mend,)), basis),
-        basis,
-        slip,
-        slip.claim is case.after_slip,
-    )
+    finding = resting_on(replace(finding, verdict=Verdict.SUSPECT, mends=(mend,)), basis)
+    return Decision(finding, basis, slip, is_echo=slip.claim is case.after_slip)
 
 
 def _are_close(claim: Term, most: int = 2) -> bool:
@@ -315,6 +335,8 @@ def _is_evidence(slip: Slip, case: Case, failing: Posing) -> bool:
         # Too many edits make a product 0 or a sum empty, and `... = 0` is often a constraint.
         is_sign = old.op is new.op is Op.ADD and len(old.args) == len(new.args)
         return case.is_link and (is_sign or (old.op is new.op is Op.NUMBER and new is not ZERO))
+    if new is ZERO and slip.claim.size < written.size:
+        return False  # a number that context may supply has been dropped
     if new.op is Op.POW and new.args == (old, HALF) and (old.op is Op.POW or len({*old.args}) == 1):
         return False
     if old.op is new.op is Op.SYMBOL and _is_variant(old.data.text, new.data.text):

@@ -128,6 +128,8 @@ class Domains:
         self._ranges = {
             name: only for name, (only, *others) in found.items() if only and not others
         }
+        # A claim about one member needs only what is said of that member.
+        self._in_hand = () if claim.contains(*BINDERS) else claim.symbols
         self._names: dict[Term, Term] = {}
         for name in claim.symbols:
             ranges = {
@@ -160,7 +162,7 @@ class Domains:
             for part in term.subterms()
             if part.op is Op.APPLY and is_free_index(part.args[1]) and _is_family(part.args[0])
         ]
-        for index in dict.fromkeys(member.args[1] for member in members):
+        for index in dict.fromkeys(m.args[1] for m in members if m.args[1] not in self._in_hand):
             family = next(member.args[0] for member in members if member.args[1] is index)
             term = bind(Op.FORALL, index, self._range_of(family), term)
         return self.applied(term)

@@ -96,6 +96,10 @@ class Posing:
         context = replace(setting.declared, hypotheses=(*setting.declared.hypotheses, *added))
         self.question = Question(claim, (claim,), context, units=_UNITS)
 
+    @property
+    def key(self) -> tuple[Term, ...]:
+        return self.question.claim, *(hypothesis.term for hypothesis in self.question.hypotheses)
+
     def written_out(self, written: Term) -> Term:
         return self._expander.expanded(written)
 
@@ -114,7 +118,8 @@ def _as_needed(hypothesis: Term, claim: Term) -> Term | None:
         return hypothesis if subject.random and is_about_chance else has_valid_parameters(law)
     if hypothesis.op is Op.EQ and hypothesis.args[0].random and not hypothesis.args[1].random:
         return hypothesis if claim.random else None  # "when Y = 1" is no hypothesis inside E or P
-    return hypothesis
+    is_idle = hypothesis.op is Op.EQ and hypothesis.args[0] is hypothesis.args[1]
+    return None if is_idle else hypothesis
 
 
 def _customary(claim: Term) -> list[Term]:
@@ -196,6 +201,11 @@ def ways_to_prove(written: Term, setting: Setting) -> Iterator[Posing]:
     yield Posing(written, setting, setting.definitions)
     whole = Posing(written, setting, setting.equations)
     yield whole
+    yield Posing(
+        written,
+        setting,
+        [s for s in setting.definitions if s.name and s.name.args[-1] is REAL and s.name.args[1:]],
+    )
     for above in setting.above:
         yield Posing(written, setting, (), [above])
     yield fullest(written, replace(setting, lingering=()))
@@ -206,3 +216,16 @@ def ways_to_prove(written: Term, setting: Setting) -> Iterator[Posing]:
         yield Posing(written, setting, [equation])
         if equation not in whole.used:
             yield Posing(written, setting, [*setting.definitions, equation])
+
+
+def sure_ways(written: Term, setting: Setting, positive: Sequence[Kind]) -> list[Posing]:
+    """For proving a corrected claim, on the strength of nothing that is in doubt."""
+    stated = [each for each in setting.stated if each.name or not each.is_doubtful]
+    sure = replace(setting, stated=stated, lingering=())
+    ways = [
+        Posing(written, sure, sure.definitions, (), positive),
+        fullest(written, sure, positive),
+        Posing(written, sure, sure.equations, (), positive),
+        Posing(written, sure, (), (), positive),
+    ]
+    return list({way.key: way for way in reversed(ways) if not way.is_doubtful}.values())[::-1]

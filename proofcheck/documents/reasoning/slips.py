@@ -10,7 +10,8 @@ from proofcheck.checking.mends_borrowings import borrowings
 from proofcheck.checking.mends_edits import Edit, places_in, slips
 from proofcheck.checking.mends_sieve import Sieve
 from proofcheck.checking.proofs import Support, proof
-from proofcheck.checking.refutation import Refutation
+from proofcheck.checking.refutation import Refutation, Refuter
+from proofcheck.checking.truth import is_contradictory
 from proofcheck.documents.reasoning.questions import Posing
 from proofcheck.models.values import is_rational
 from proofcheck.proving.problem import Cost
@@ -38,7 +39,7 @@ class Slip:
 
 class SlipFinder:
     def __init__(
-        self, written: Term, failing: Posing, refutation: Refutation, proving: Posing
+        self, written: Term, failing: Posing, refutation: Refutation, proving: Sequence[Posing]
     ) -> None:
         self._written, self._failing, self._proving = written, failing, proving
         self._sieve = Sieve(failing.question, refutation)
@@ -67,18 +68,17 @@ class SlipFinder:
         return found
 
     def holds(self, written: Term) -> bool:
-        claim = self._failing.view(written)
+        claim, ways = self._failing.view(written), self._proving
         if self._sieve.passes(claim):
             if not self._sieve.survives_search(claim):
                 return False
             self._proofs -= 1
         elif claim.contains(*_CALCULUS) and self._blind > 0 and not self._sieve.fails(claim):
             self._blind -= 1  # the models cannot judge a changed integral, but the prover may
+            ways = ways[:1]
         else:
             return False
-        # An edit must not win by leaving the claim undefined, so only the old one is presupposed.
-        question = replace(self._proving.question, claim=self._proving.view(written))
-        return proof(question, Support(), Cost.LOW) is not None
+        return any(_proves(way, written) for way in ways)
 
     def _relations(self) -> Iterator[Slip]:
         for how, others in (("weakened", _WEAKENED), ("reversed", _REVERSED)):
@@ -120,11 +120,10 @@ class SlipFinder:
             side, other = written.args[place], written.args[1 - place]
             target = make(Op.TUPLE, other, self._failing.written_out(other))
             known = {*target.subterms()}
+            before = len(known.symmetric_difference(side.subterms()))
             edits = chain(borrowings(side, target, self._failing.stated), slips(side, written))
             for order, edit in enumerate(islice(edits, _MOST_EDITS)):
-                distance = sum(part not in known for part in edit.result.subterms()) - sum(
-                    part not in known for part in side.subterms()
-                )
+                distance = len(known.symmetric_difference(edit.result.subterms())) - before
                 is_large = abs(edit.result.size - side.size) > 2
                 ranked.append((min(distance, 0) + is_large, sides.index(place), order, place, edit))
         ranked.sort(key=lambda row: row[:3])
@@ -132,6 +131,14 @@ class SlipFinder:
             claim = _with_side(written, place, edit.result)
             if not _says_nothing(claim, written):
                 yield Slip(claim, f"holds {edit.description}", edit)
+
+
+def _proves(posing: Posing, written: Term) -> bool:
+    """An edit must not win by leaving the claim undefined, so only the old one is presupposed."""
+    question = replace(posing.question, claim=posing.view(written))
+    if Refuter(question).quickly() or not proof(question, Support(), Cost.LOW):
+        return False
+    return not is_contradictory(question)
 
 
 def _is_typo(old: Term, new: Term) -> bool:
@@ -150,8 +157,10 @@ def _says_nothing(claim: Term, original: Term) -> bool:
     left, right = claim.args
     if left is right:
         return True
-    zeros = [
-        sum(part.op is Op.MUL and ZERO in part.args for part in t.subterms())
-        for t in (claim, original)
-    ]
-    return zeros[0] > zeros[1]
+    return _zeros(claim) > _zeros(original)
+
+
+def _zeros(term: Term) -> int:
+    return sum(
+        part.op in (Op.MUL, Op.DIV, Op.POW) and ZERO in part.args for part in term.subterms()
+    )
