@@ -54,7 +54,9 @@ def resting_on(
     findings = [outcome.finding for lemma in lemmas for outcome in lemma.outcomes]
     verdict = weakest(Verdict.PROVED, *(lemma.verdict for lemma in lemmas))
     inherited = (p for finding in findings for p in finding.provided if p == ALMOST_EVERY)
-    speaks_of_versions = conditions_on_a_value(question.claim)
+    speaks_of_versions = conditions_on_a_value(
+        question.claim, *(h.term for h in question.hypotheses)
+    )
     finding = Finding(
         verdict,
         method=method,

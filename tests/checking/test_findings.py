@@ -53,3 +53,9 @@ def test_the_rules_and_hypotheses_are_recorded():
     finding = last(text + "have E[X Y] = E[X] E[Y]").finding
     assert finding.rules == ("independence",)
     assert finding.hypotheses == ("apart",)
+
+
+def test_a_step_that_needs_the_right_version_says_so():
+    text = "random X, Y, Z in Real\nfix c, d in Real\n"
+    text += "assume E[Y | X = 0] = c, E[E[Y | X, Z] | X = 0] = d\nhave c = d"
+    assert last(text).finding.provided == ("for almost every value conditioned on",)
