@@ -27,12 +27,13 @@ def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
     )
     add = parser.add_argument
     add("assignment", metavar="ASSIGNMENT", help="a proof file whose theorems have no proofs")
+    # With `*`, argparse would refuse submissions that come after an option.
     add(
         "submissions",
-        nargs="*",
+        nargs="+",
         metavar="SUBMISSION",
         help="a proof file or document; or a folder or zip of a whole class",
-    )
+    ).required = False
     add("--format", choices=("text", "json"), default="text", help="default: text")
     add("-j", "--jobs", type=job_count, metavar="N", help="processes (default: one for each core)")
     add(

@@ -200,7 +200,7 @@ def test_a_rerun_grades_only_what_is_new(assignment, tmp_path, good, answer, cap
     folder = write(tmp_path / "class", {"a.proof": good, "b.proof": answer("have Var(W) = 0")})
 
     def printed(*options):
-        run(assignment, folder, "--format", "json", *options)
+        run(assignment, "--format", "json", folder, *options)
         return json.loads(capsys.readouterr().out)["submissions"]
 
     first = printed("--jobs", 1)
