@@ -81,12 +81,9 @@ def main() -> None:
         is_harmless = bool(own) and own[0].verdict.accepted
         outcome = "flagged" if is_flagged else "harmless" if is_harmless else "missed"
         outcomes[outcome] += 1
-        if outcome != "flagged":
-            said = f"{own[0].verdict.value} {own[0].finding.message}" if own else "not read"
-            where = text[start + max(first - 12, 0) : start + last + 12]
-            print(
-                f"{outcome}: {path}:{step['line']}: {kind} `{new}` in {where!r}: {said}", flush=True
-            )
+        said = f"{own[0].verdict.value} {own[0].finding.message}" if own else "not read"
+        where = text[start + max(first - 12, 0) : start + last + 12]
+        print(f"{outcome}: {path}:{step['line']}: {kind} `{new}` in {where!r}: {said}", flush=True)
     flagged, planted = outcomes["flagged"], outcomes["flagged"] + outcomes["missed"]
     print(
         f"{flagged} of {planted} slips flagged; {outcomes['harmless']} more changes were harmless"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from proofcheck.documents.notation.translation import is_inferred
+from proofcheck.documents.notation.symbols import is_inferred
 from proofcheck.documents.reasoning.domains import Domains, is_free_index, stated_domain
 from proofcheck.documents.reasoning.expansion import parameters
 from proofcheck.documents.reasoning.statements import Knowledge, Stated

@@ -103,7 +103,7 @@ class SectionReader:
             ):
                 own = (
                     Mood.ASSERTED
-                    if mood is Mood.TO_SOLVE or joint != "row" and mood is not Mood.CONDITION
+                    if mood is Mood.TO_SOLVE or (joint != "row" and mood is not Mood.CONDITION)
                     else mood
                 )
                 row_start = len(found)

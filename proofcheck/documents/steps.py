@@ -8,6 +8,8 @@ from proofcheck.documents.readers.located import Located, Sources
 from proofcheck.results.steps import Finding, Step
 from proofcheck.terms.printing import show
 
+_SIGNS = {"~=": r"\approx", "~": r"\sim", "in": r"\in", "notin": r"\notin", "subset": r"\subset"}
+
 
 def offset_of(relation: Relation) -> int:
     return relation.clause.formula.offsets(relation.sign.span)[0]
@@ -24,14 +26,9 @@ def _formula_of_left(relation: Relation) -> Typed:
 
 def text_of(relation: Relation) -> str:
     written = relation.clause.formula.written
-    sign = {
-        "~=": r"\approx",
-        "~": r"\sim",
-        "in": r"\in",
-        "notin": r"\notin",
-        "subset": r"\subset",
-    }.get(relation.sign.text, relation.sign.text)
-    return f"{_formula_of_left(relation).written(relation.left)} {sign} {written(relation.right)}".strip()
+    sign = _SIGNS.get(relation.sign.text, relation.sign.text)
+    left = _formula_of_left(relation).written(relation.left)
+    return f"{left} {sign} {written(relation.right)}".strip()
 
 
 def relation_step(

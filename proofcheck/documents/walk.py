@@ -202,7 +202,7 @@ class Walk:
         decisions = self._decisions(utterance, stance, setting)
         if not (utterance.is_inferred or utterance.is_aside):
             self._report(utterance, decisions, sentence)
-        for relation, decision in zip(relations, decisions, strict=True):
+        for relation in relations:
             if (
                 relation.term is None
                 and relation.sign.text in ("~", "in")
@@ -210,7 +210,7 @@ class Walk:
             ):
                 self._obscure.update(name.stem for name in names_in(relation.left))
         for confirmed in (s for d in decisions if d.verdict.accepted for s in d.basis):
-            confirmed.is_doubtful &= confirmed.line > 0 and confirmed.term.op is not Op.DISTRIBUTED
+            confirmed.is_doubtful &= confirmed.term.op is not Op.DISTRIBUTED
         self.terms += [relation.term for relation in relations if relation.term]
         if not stance.disowned and not mention.directive:
             self._keep(utterance, stance, decisions, setting, local)

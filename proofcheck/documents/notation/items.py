@@ -12,11 +12,11 @@ from proofcheck.language.syntax import Node, ReadError
 from proofcheck.terms.span import Span
 
 NOWHERE = Span(1, 1, 1, 1)
-_FUNCTION_WORDS = frozenset(
-    "exp log ln sin cos tan cot sec csc arctan sinh cosh tanh min max Min Max argmin argmax "
-    "sgn sign lim".split()
+_TRIGONOMETRY = "sin|cos|tan|cot|sec|csc|arctan|sinh|cosh|tanh"
+_FUNCTION_WORD = re.compile(
+    rf"\\?(?:exp|log|ln|{_TRIGONOMETRY}|(?:arg)?[mM](?:in|ax)|sgn|sign|lim)"
 )
-_NAME_WORDS = frozenset("Var var Cov cov Corr corr Pr SD SE MSE RSS SSE TSS KL Po".split())
+_NAME_WORD = re.compile("[Vv]ar|[Cc]ov|[Cc]orr|Pr|SD|SE|MSE|RSS|SSE|TSS|KL|Po")
 _ARGUMENTS = {r"\frac": 2, r"\binom": 2, r"\sqrt": 1}
 _STACKED = (r"\choose", r"\over")
 _FONT = re.compile(r"\\math\w+\{(?!1\})")
@@ -192,7 +192,8 @@ class ItemReader:
         text = word.text
         is_applied = self._text[word.span.end_column - 1 :].startswith(("(", "[", r"\left"))
         is_word = (
-            text in _FUNCTION_WORDS | _NAME_WORDS
+            _FUNCTION_WORD.fullmatch(text)
+            or _NAME_WORD.fullmatch(text)
             or self._declared.own(text)
             or re.fullmatch(r"[A-Za-z][a-z]*[aeiou][a-z]*(?<=\w{4})", text)
             or (is_applied and re.fullmatch("[A-Z][a-z]{2,}", text))
@@ -232,7 +233,7 @@ class ItemReader:
             option = [self._group(rest.pop())] if rest and rest[-1].text == "[]" else []
             count = _ARGUMENTS[node.text]
             return [node, *option, *(self._argument(rest) for _ in range(count) if rest)]
-        if node.kind == "WORD" and node.text.lstrip("\\") in _FUNCTION_WORDS:
+        if node.kind == "WORD" and _FUNCTION_WORD.fullmatch(node.text):
             word = "\\" + node.text.lstrip("\\").lower()
             return [
                 node._replace(text=word),

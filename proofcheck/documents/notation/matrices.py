@@ -3,8 +3,46 @@ is one number, which the arithmetic around it may treat as an unknown."""
 
 from collections.abc import Sequence
 
-from proofcheck.documents.notation.items import TRANSPOSE, Group, Item, Name, names_in, split
-from proofcheck.documents.notation.roles import Role, Vocabulary, shows_matrices
+from proofcheck.documents.notation.items import (
+    TRANSPOSE,
+    Group,
+    Item,
+    Name,
+    levels,
+    names_in,
+    split,
+)
+from proofcheck.documents.notation.operators import has_separator, operator_of
+from proofcheck.documents.notation.vocabulary import Role, Vocabulary
+
+_MATRIX_WORDS = frozenset({"tr", "Tr", "trace", "det", "diag", "vec", "rank", "rk"})
+_MATRIX_SIGNS = frozenset(
+    {
+        TRANSPOSE,
+        r"\begin",
+        r"\matrix",
+        r"\det",
+        r"\otimes",
+        r"\nabla",
+        r"\odot",
+        r"\vec",
+    }
+)
+
+
+def is_matrix_notation(level: Sequence[Item], place: int) -> bool:
+    item = level[place]
+    if not isinstance(item, Name):
+        return item.text in _MATRIX_SIGNS
+    is_operator = operator_of(item) or (item.call and has_separator(item.call))
+    is_bold = item.stem.startswith((r"\vec", r"\mathbf")) or r"{\mathbf" in item.stem
+    is_before_name = any(isinstance(other, Name) for other in level[place + 1 : place + 2])
+    is_transposed = item.primes and item.is_capital and not item.call and is_before_name  # X'X
+    return bool(item.stem in _MATRIX_WORDS or (is_bold and not is_operator) or is_transposed)
+
+
+def shows_matrices(items: Sequence[Item]) -> bool:
+    return any(is_matrix_notation(level, at) for level in levels(items) for at in range(len(level)))
 
 
 def number_at(level: Sequence[Item], place: int, vocabulary: Vocabulary) -> int | None:

@@ -1,5 +1,6 @@
 """What can be told from a name and its bracket alone: built-in operators, and bound variables."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 
 from proofcheck.documents.notation.items import (
@@ -75,7 +76,7 @@ def has_separator(group: Group) -> bool:
     return (
         any(text in (",", ";", r"\mid", r"\Vert", "=") for text in texts)
         or texts.count("|") % 2 == 1
-        or ("|", "|") in zip(texts, texts[1:], strict=False)
+        or ("|", "|") in itertools.pairwise(texts)
     )
 
 
@@ -135,7 +136,7 @@ def _in_fraction(top: Item, bottom: Item) -> Iterator[tuple[Item, Name | None]]:
     below = bottom.items
     if is_d(top.items[0]) and len(below) > 1 and is_d(below[0]) and isinstance(below[1], Name):
         yield top.items[0], None
-        for sign, name in zip(below, below[1:], strict=False):
+        for sign, name in itertools.pairwise(below):
             if is_d(sign) and isinstance(name, Name):
                 yield sign, name
 

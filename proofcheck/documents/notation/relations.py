@@ -8,8 +8,9 @@ from dataclasses import dataclass, replace
 from proofcheck.documents.notation.clauses import UNCHECKED, Clause
 from proofcheck.documents.notation.items import Item, Name, everything, spelling, split, token
 from proofcheck.documents.notation.operators import BARS
-from proofcheck.documents.notation.roles import Vocabulary
-from proofcheck.documents.notation.translation import Translator, inferred, is_inferred
+from proofcheck.documents.notation.symbols import inferred, is_inferred
+from proofcheck.documents.notation.translation import Translator
+from proofcheck.documents.notation.vocabulary import Vocabulary
 from proofcheck.language.scope import Scope
 from proofcheck.language.syntax import Node, ReadError
 from proofcheck.terms.binding import bind, instance
@@ -96,8 +97,7 @@ def _read(relation: Relation, translator: Translator) -> Relation:
         guessed=guessed,
         has_plain_log=has_plain_log,
         has_unknowns=translator.has_unknowns,
-        is_ambiguous=translator.is_ambiguous
-        or bool(_AMBIGUOUS_SLASH.search(spelling(relation.items))),
+        is_ambiguous=bool(_AMBIGUOUS_SLASH.search(spelling(relation.items))),
     )
 
 

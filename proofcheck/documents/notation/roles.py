@@ -1,8 +1,6 @@
 """What each name of a section is, from how the section uses it."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from enum import Enum, auto
 from itertools import pairwise
 
 from proofcheck.documents.notation.clauses import Clause
@@ -18,6 +16,7 @@ from proofcheck.documents.notation.items import (
     spelling,
     split,
 )
+from proofcheck.documents.notation.matrices import shows_matrices
 from proofcheck.documents.notation.operators import (
     BARS,
     PROBABILITY,
@@ -25,135 +24,12 @@ from proofcheck.documents.notation.operators import (
     about_chance,
     bound_names,
     differentials,
-    has_separator,
     operator_of,
     ranges,
     ranging_name,
 )
+from proofcheck.documents.notation.vocabulary import Role, Vocabulary, indices, is_plainly_applied
 from proofcheck.language.syntax import Node
-
-
-class Role(Enum):
-    CONSTANT = auto()
-    RANDOM = auto()
-    EVENT = auto()
-    SET = auto()
-    MATRIX = auto()  # or a vector
-
-
-_MATRIX_WORDS = frozenset({"tr", "Tr", "trace", "det", "diag", "vec", "rank", "rk"})
-_MATRIX_SIGNS = frozenset(
-    {
-        TRANSPOSE,
-        r"\begin",
-        r"\matrix",
-        r"\det",
-        r"\otimes",
-        r"\nabla",
-        r"\odot",
-        r"\vec",
-    }
-)
-_Shape = tuple[str, str]  # a stem, and the pattern of its indices
-
-
-def indices(name: Name) -> tuple[str, list[list[Item]]]:
-    """The pattern of its scripts, with a dot for each part that could be an index, and those."""
-    script = name.subscript
-    is_compound = any(item.kind in ("SIGN", "COMMA", "TIMES") for item in script)
-    parts = split(script, ",") if is_compound else [[item] for item in script]
-    pattern, found = "", []
-    for part in parts:
-        one = sole_name(part)
-        is_label = (
-            one
-            and (one.is_upright or one.is_word)
-            or (part and not one and len(part) == 1 and part[0].kind != "NUMBER")
-        )
-        if is_label or not part or part[-1].kind in ("SIGN", "TIMES"):
-            pattern += spelling(part)
-        else:
-            pattern += "·"
-            found.append(part)
-    if name.upper_index:
-        pattern += "^·"
-        found.append(name.upper_index)
-    return pattern, found
-
-
-@dataclass
-class Vocabulary:
-    """Roles are kept by `identity`, so that all the members of a family share one."""
-
-    roles: dict[str, Role] = field(default_factory=dict)
-    families: set[_Shape] = field(default_factory=set)
-    bare: set[str] = field(default_factory=set)  # written with no bracket after them
-    applied: set[str] = field(default_factory=set)  # plainly functions
-    masses: set[str] = field(default_factory=set)  # written as in `D(y | x)`
-    variables: set[str] = field(default_factory=set)  # `e` or `pi`, if they are not the constants
-    has_averages: bool = False  # if the document has none, nothing in it need be random
-    supports: dict[str, str] = field(default_factory=dict)  # the law whose density it is put in
-    integrated: list[str] = field(default_factory=list)  # the variables of integrals
-    limits: dict[str, tuple[list[Item], list[Item]]] = field(default_factory=dict)  # by index
-
-    def is_member(self, name: Name) -> bool:
-        return (name.stem + name.marks, indices(name)[0]) in self.families
-
-    def identity(self, name: Name) -> str:
-        if self.is_member(name):
-            return f"{name.stem}{name.marks}_{indices(name)[0]}"
-        return name.text + ("" if name.call else "'" * name.primes)
-
-    def role(self, name: Name) -> Role | None:
-        return self.roles.get(self.identity(name))
-
-    def is_applied(self, name: Name, clause: Sequence[Item]) -> bool:
-        """Whether its bracket holds arguments, as opposed to a factor."""
-        if name.call is None:
-            return False
-        identity = self.identity(name)
-        if has_separator(name.call):
-            return True
-        if (
-            self.role(name) in (Role.RANDOM, Role.CONSTANT)
-            or name.stem in ("e", "pi")
-            and not sole_name(name.call.items)
-        ):
-            return False
-        if identity in (spelling(upper) for _, upper in self.limits.values()):
-            return False
-        if name.is_apart or (name.call.text == "[]" and identity in self.bare):
-            return identity not in self.bare and name.is_word
-        if _is_plainly_applied(name):
-            return (
-                name.call.items[-1].kind != "NUMBER"
-                or identity not in self.bare
-                or identity in self.applied
-            )
-        if identity not in self.bare:
-            return (
-                identity in self.applied
-                or name.is_word
-                or (not self.is_member(name) and name.letter in _FUNCTION_LETTERS)
-            )
-        is_bare_here = any(not n.call and self.identity(n) == identity for n in names_in(clause))
-        return identity in self.applied and not is_bare_here
-
-
-_FUNCTION_LETTERS = frozenset("f g h u F G H J K L M Q R S T U V W phi psi ell sigma".split())
-
-
-def _is_plainly_applied(name: Name) -> bool:
-    if name.call is None or name.is_apart:
-        return False
-    items = name.call.items
-    is_atom = (
-        len(items) == 1
-        and items[0].kind in ("name", "NUMBER")
-        and (items[0].text != name.text or name.is_upright or name.text == "p")
-    )
-    is_negative = len(items) == 2 and items[0].text == "-" and items[1].kind == "NUMBER"
-    return is_atom or is_negative or bool(name.primes) or has_separator(name.call)
 
 
 def vocabulary_of(
@@ -179,7 +55,7 @@ def vocabulary_of(
 
 
 def first_vocabulary(clauses: Sequence[Clause]) -> Vocabulary:
-    """For the start of a document, where a name may be defined long before it shows itself random."""
+    """For the start of a document, since a name may be defined before it is seen to be random."""
     operators = about_chance([item for clause in clauses for item in clause.items])
     has_averages = any(operator_of(op) not in ("iid", "independent") for op in operators)
     whole = Vocabulary(has_averages=has_averages)
@@ -219,7 +95,7 @@ def _learn_shapes(found: Vocabulary, clauses: Sequence[Clause], earlier: Vocabul
     for name in names_in(items):
         if name.call is None or name.is_apart:
             found.bare.add(found.identity(name))
-        elif _is_plainly_applied(name) and name.call.items and name.call.items[-1].kind != "NUMBER":
+        elif is_plainly_applied(name) and name.call.items and name.call.items[-1].kind != "NUMBER":
             found.applied.add(found.identity(name))
         if name.call and len(name.call.items) > 2 and name.call.items[1].text == ";":
             found.supports[name.call.items[0].text] = name.stem
@@ -390,21 +266,6 @@ def _follow_definitions(found: Vocabulary, clauses: Sequence[Clause]) -> None:
                 made_of = made_of or [part for part in parts if found.is_member(part)]
             for part in made_of:
                 found.roles.setdefault(found.identity(part), Role.RANDOM)
-
-
-def is_matrix_notation(level: Sequence[Item], place: int) -> bool:
-    item = level[place]
-    if not isinstance(item, Name):
-        return item.text in _MATRIX_SIGNS
-    is_operator = operator_of(item) or (item.call and has_separator(item.call))
-    is_bold = item.stem.startswith((r"\vec", r"\mathbf")) or r"{\mathbf" in item.stem
-    is_before_name = any(isinstance(other, Name) for other in level[place + 1 : place + 2])
-    is_transposed = item.primes and item.is_capital and not item.call and is_before_name  # X'X
-    return bool(item.stem in _MATRIX_WORDS or (is_bold and not is_operator) or is_transposed)
-
-
-def shows_matrices(items: Sequence[Item]) -> bool:
-    return any(is_matrix_notation(level, at) for level in levels(items) for at in range(len(level)))
 
 
 def _is_large(name: Name) -> bool:

@@ -16,8 +16,8 @@ from proofcheck.documents.notation.items import (
     split,
     token,
 )
-from proofcheck.documents.notation.operators import ranging_name
-from proofcheck.documents.notation.roles import Vocabulary
+from proofcheck.documents.notation.operators import ranging_name, scripts_after
+from proofcheck.documents.notation.vocabulary import Vocabulary
 from proofcheck.language.syntax import Node, ReadError
 
 _INDEX = "iota"  # the letter that authors are least likely to be using
@@ -112,3 +112,31 @@ def says_range(lower: Sequence[Item], has_upper: bool) -> bool:
     is_between = len(signs) > 1 and set(signs) <= {"<", "<="}
     is_from = is_first and lower[1].text in (">", ">=") and lower[-1].kind == "NUMBER"
     return has_upper or is_listed or is_between or is_from or (is_first and lower[1].text == "in")
+
+
+def with_products_closed(level: list[Item]) -> tuple[list[Item], bool]:
+    r"""A `\prod` ends at the next over its index, and at a bracket or a `\cdot` that the index does
+    not follow. Also returns whether that was a guess."""
+    for start, item in enumerate(level):
+        scripts, body = scripts_after(level, start) if item.text == r"\prod" else ({}, 0)
+        index = ranging_name(scripts["_"].items) if "_" in scripts else None
+        if index is None:
+            continue
+        term = split(level[body:], "+", "-", "=", "<", "<=", ">", ">=")[0]
+        for end in range(1, len(term)):
+            rest = [other.text for other in everything(term[end:])]
+            following = scripts_after(term, end)[0].get("_") if rest[0] == r"\prod" else None
+            is_again = following is not None and spelling(following.items[:1]) == index.text
+            is_after_bracket = end == 1 and term[0].kind == "group" and rest[0] != "^"
+            is_free_of_index = index.text not in rest[: [*rest, r"\sum"].index(r"\sum")]
+            if is_again or (is_free_of_index and (rest[0] == "*" or is_after_bracket)):
+                stop = body + end - (term[end - 1].text == "*")
+                after, is_guess = with_products_closed(level[stop:])
+                closed = [*level[:start], grouped("()", level[start:stop]), *after]
+                return closed, is_guess or not (is_again or is_after_bracket)
+    return level, False
+
+
+def has_mixed_number(level: Sequence[Item], place: int) -> bool:
+    written = spelling(level[place : place + 4]) if level[place].kind == "NUMBER" else ""
+    return re.fullmatch(r"\d+\\frac\{\d+\}\{\d+\}", written) is not None

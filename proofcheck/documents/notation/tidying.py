@@ -18,7 +18,8 @@ _TEXT = re.compile(r"\\(?:(?:short)?intertext|text(?:rm|it|bf|sf|normal|up)?|mbo
 _IS_PROSE = re.compile(rf"(?i)[\s,;.]*(?:$|\(|(?:{CONNECTIVES})\b)")
 _CASES = re.compile(r"(?s)\\begin\{d?cases\}.*?\\end\{d?cases\}")
 _BRACED_ARRAY = re.compile(
-    r"(?s)\\left\s*\\(?:\{|lbrace)\s*\\begin\{array\}\s*\{[^{}]*\}(.*?)\\end\{array\}\s*\\right\s*\."
+    r"(?s)\\left\s*\\(?:\{"
+    r"|lbrace)\s*\\begin\{array\}\s*\{[^{}]*\}(.*?)\\end\{array\}\s*\\right\s*\."
 )
 _SUBSTACK = re.compile(r"\\substack(?![a-z])")
 _UPRIGHT = re.compile(r"\\mathrm(?![a-z])")

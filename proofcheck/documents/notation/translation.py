@@ -1,6 +1,6 @@
 """Items as terms. Each name gets a symbol for its role, and the proof language does the rest."""
 
-import re
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -10,14 +10,13 @@ from proofcheck.documents.notation.items import (
     Item,
     Name,
     everything,
-    grouped,
     names_in,
     sole_name,
     spelling,
     split,
     token,
 )
-from proofcheck.documents.notation.matrices import has_matrix, number_at
+from proofcheck.documents.notation.matrices import has_matrix, is_matrix_notation, number_at
 from proofcheck.documents.notation.operators import (
     ABOUT_CHANCE,
     BARS,
@@ -31,25 +30,27 @@ from proofcheck.documents.notation.operators import (
     ranging_name,
     scripts_after,
 )
-from proofcheck.documents.notation.roles import Role, Vocabulary, indices, is_matrix_notation
 from proofcheck.documents.notation.shorthand import (
+    has_mixed_number,
     index_range,
     limits,
     says_range,
     unsaid_index,
     with_dots_summed,
+    with_products_closed,
 )
+from proofcheck.documents.notation.symbols import INFERRED, inferred
 from proofcheck.documents.notation.tidying import PERCENT, WORDS
+from proofcheck.documents.notation.vocabulary import Role, Vocabulary, indices
 from proofcheck.language.context import Work
 from proofcheck.language.expressions import Elaborator
 from proofcheck.language.parser import parse_statement
 from proofcheck.language.scope import Scope, Serials, is_function
 from proofcheck.language.syntax import Node, ReadError
-from proofcheck.terms.build import ANYTHING, INT, REAL, make, symbol
+from proofcheck.terms.build import INT, REAL, make, symbol
 from proofcheck.terms.ops import Op
 from proofcheck.terms.term import Kind, Term
 
-INFERRED = 10**6  # the serial of a name that no annotation declares
 _KINDS = {Role.RANDOM: Kind.RANDOM, Role.EVENT: Kind.EVENT, Role.SET: Kind.FINITE_SET}
 _LAWS = {"Bet": "Beta", "Gam": "Gamma", "Poiss": "Poisson", "Norm": "Normal", "Be": "Beta"}
 _ORDERS = ("O", "o", r"\mathcal{O}", "Theta", "O_p", "o_p", "O_P", "o_P")
@@ -61,15 +62,6 @@ _SUPPORTS = {
     r"\mathcal{N}": ([token("SIGN", "-"), *_INFINITY], _INFINITY),
 }
 _MATRICES = "matrix algebra is not checked"
-
-
-def inferred(text: str, kind: Kind = Kind.FIXED, takes: Sequence[Term] = ()) -> Term:
-    has_values = kind in (Kind.FIXED, Kind.RANDOM)
-    return symbol(text, kind, REAL if has_values else ANYTHING, takes, INFERRED)
-
-
-def is_inferred(name: Term) -> bool:
-    return bool(name.data.serial == INFERRED)
 
 
 def _refusal(message: str) -> ReadError:
@@ -93,8 +85,7 @@ class Translator:
     declared: Scope
     clause: Sequence[Item]
     guessed: bool = False  # some notation was read by convention
-    has_unknowns: bool = False  # some part stands for a number that was not looked into
-    is_ambiguous: bool = False  # the author may mean it otherwise
+    has_unknowns: bool = False  # some part was not looked into, or its extent was guessed
     _is_averaging: bool = False
     _meanings: dict[str, Term] = field(default_factory=dict)
 
@@ -121,7 +112,8 @@ class Translator:
         return context.term(node)
 
     def _level(self, items: Sequence[Item]) -> list[Node]:
-        level = self._with_products_closed(with_dots_summed(items))
+        level, is_guess = with_products_closed(with_dots_summed(items))
+        self.has_unknowns |= is_guess
         found: list[Node] = []
         place = 0
         while place < len(level):
@@ -162,8 +154,9 @@ class Translator:
             elif isinstance(item, Group) and found[-1:] and found[-1].text in (r"\log", r"\ln"):
                 opener, *rest = self._item(item)
                 found += [opener._replace(spaced=True), *rest]  # so `\log(a)^2` is refused
+            elif has_mixed_number(level, place - 1):
+                raise _refusal("a number before a fraction could be a product or a mixed number")
             else:
-                _refuse_ambiguity(level, place - 1)
                 found += self._item(item)
         return found
 
@@ -172,31 +165,6 @@ class Translator:
         if not isinstance(sign, Name) or not is_d(sign) or id(sign) in self._differentials:
             return False
         return sign.is_upright or any(text in self.vocabulary.integrated for text in following)
-
-    def _with_products_closed(self, level: list[Item]) -> list[Item]:
-        r"""A `\prod` ends at the next over its index, or at a bracket or `\cdot` with none after it."""
-        for start, item in enumerate(level):
-            scripts, body = scripts_after(level, start) if item.text == r"\prod" else ({}, 0)
-            index = ranging_name(scripts["_"].items) if "_" in scripts else None
-            term = split(level[body:], "+", "-", "=", "<", "<=", ">", ">=")[0] if index else []
-            for end in range(1, len(term)):
-                rest = [other.text for other in everything(term[end:])]
-                following = scripts_after(term, end)[0].get("_") if rest[0] == r"\prod" else None
-                is_again = following and index and spelling(following.items[:1]) == index.text
-                is_after_bracket = end == 1 and term[0].kind == "group" and rest[0] != "^"
-                is_free_of_index = (
-                    index and index.text not in rest[: [*rest, r"\sum"].index(r"\sum")]
-                )
-                if is_again or (is_free_of_index and (rest[0] == "*" or is_after_bracket)):
-                    self.is_ambiguous |= not (is_again or is_after_bracket)
-                    end -= term[end - 1].text == "*"
-                    closed = grouped("()", level[start : body + end])
-                    return [
-                        *level[:start],
-                        closed,
-                        *self._with_products_closed(level[body + end :]),
-                    ]
-        return level
 
     def _unknown(self, items: Sequence[Item]) -> list[Node]:
         """One unknown function for each way of writing it, of the small letters in it."""
@@ -278,7 +246,7 @@ class Translator:
         pinned = {
             a.text
             for level in (n.call.items for n in names_in(condition) if n.call)
-            for a, b in zip(level, level[1:], strict=False)
+            for a, b in itertools.pairwise(level)
             if b.text == "="
         }
         free = {n.text: n for n in names_in(condition) if not n.call and n.text not in pinned}
@@ -349,7 +317,7 @@ class Translator:
             return nodes
         if operator := operator_of(name):
             return self._operator(operator, name)
-        if name.text in _ORDERS and name.call or name.stem.rstrip(".") in ("const", "constant"):
+        if (name.text in _ORDERS and name.call) or name.stem.rstrip(".") in ("const", "constant"):
             raise _refusal("orders of magnitude and unnamed constants are not checked")
         if self.vocabulary.is_applied(name, self.clause):
             return self._application(name)
@@ -414,12 +382,13 @@ class Translator:
                 *_bracketed("()", self._as_declared(whole)[:1] or self._value(whole)[1:2]),
             ]
         self.guessed |= operator in ("B", "Phi", r"\mathbb{H}", "I") or name.stem in ("V", "p")
-        if operator in ABOUT_CHANCE and not any(map(self._may_be_random, names_in(self.clause))):
-            if any(
-                self.vocabulary.role(n) is not Role.CONSTANT and not self.declared.own(n.text)
-                for n in names_in(name.call.items)
-            ):
-                raise _refusal("it is unclear what is random here")
+        is_known = all(
+            self.vocabulary.role(n) is Role.CONSTANT or self.declared.own(n.text)
+            for n in names_in(name.call.items)
+        )
+        has_chance = any(map(self._may_be_random, names_in(self.clause)))
+        if operator in ABOUT_CHANCE and not (is_known or has_chance):
+            raise _refusal("it is unclear what is random here")
         outer, self._is_averaging = (
             self._is_averaging,
             self._is_averaging or operator in ABOUT_CHANCE,
@@ -521,10 +490,3 @@ def _separates(items: Sequence[Item]) -> bool:
     """Two bars that stand apart are an absolute value."""
     bars = [at for at, item in enumerate(items) if item.text == "|"]
     return len(bars) != 2 or bars[1] == bars[0] + 1
-
-
-def _refuse_ambiguity(level: Sequence[Item], place: int) -> None:
-    item, following = level[place], level[place + 1 : place + 4]
-    if item.kind == "NUMBER" and len(following) == 3 and following[0].text == r"\frac":
-        if re.fullmatch(r"\{\d+\}\{\d+\}", spelling(following[1:])):
-            raise _refusal("a number before a fraction could be a product or a mixed number")

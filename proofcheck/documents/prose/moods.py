@@ -24,7 +24,7 @@ _CUES = {
     Mood.TO_SOLVE: _words(
         r"solv(?:e|es|ing)|(?:roots?|solutions?|zeros) (?:of|to)|for which|condition reads|equating"
         r"|conditions? (?:is|are|becomes?)|needs?|requires?|requiring|want|wish|must satisfy|until"
-        r"|subject to|constraint|hypothes[ie]s|whether|(?:show|prove|check|verify) that"
+        r"|hypothes[ie]s|whether|(?:show|prove|check|verify) that"
         r"|(?:equal )?to (?:zero|0)|the equation|goal|suffices|remains to"
     ),
     Mood.CONDITION: _words(
@@ -32,37 +32,52 @@ _CUES = {
     ),
     Mood.RANGE: _words(r"for|at|on"),
     Mood.SUPPOSED: _words(
-        r"let(?! us)|suppos(?:e|ing)|assum(?:e|es|ing|ption)|fix|consider|define|put(?:ting)?|denot(?:e|es|ing)"
+        r"subject to|constraints?|"
+        r"let(?! us)|suppos(?:e|ing)|assum(?:e|es|ing|ption)|fix|consider|define|put(?:ting)?"
+        r"|denot(?:e|es|ing)"
         r"|set(?:ting)?|call|tak(?:e|ing)|choos(?:e|ing)|pick|reuse|redefine|substitut(?:e|ing)"
         r"|where|with|given(?! by| in| as)|introduc(?:e|ing)|writing|convention|instead|model"
     ),
     Mood.DEFINED: _words(r"defined|definition|defining"),
 }
-_STRONG = _words(r"let|suppose|assume|fix|consider|define|reuse|redefine|if|solve|to zero|to 0")
+_STRONG = _words(r"let|suppose|assume|fix|consider|define|reuse|redefine|if|solve|constraints?")
 _MAIN_CLAUSE = _words(
-    r"then|so|thus|hence|therefore|we (?:\w+ )?(?:have|get|obtain|find|see|can|know|arrive|conclude|confirm)"
-    r"|one (?:has|gets|finds|obtains)|gives?|yields|(?<=to )yield|becomes?|reads|follows that|implies|leaves"
-    r"|shows that|because|since|equals|means that|note that|recall|(?:re)?written|results in|leads to"
+    r"then|so|thus|hence|therefore|we (?:\w+ )?(?:have|get|obtain|find|see|can|know|arrive"
+    r"|conclude|confirm)"
+    r"|one (?:has|gets|finds|obtains)|gives?|yields|(?<=to )yield|becomes?|reads|follows that"
+    r"|implies|leaves"
+    r"|shows that|because|since|equals|means that|note that|recall|(?:re)?written|results in"
+    r"|leads to"
 )
 _NEAR = re.compile(rf"(?:{BLANK}|\W|\band\b|\bor\b)*")
 _DENIAL = _words(
-    r"wrong(?:ly)?|incorrect(?:ly)?|mistakes?|mistaken(?:ly)?|fallac(?:y|ious)|erroneous(?:ly)?|flaw(?:ed)?"
-    r"|false(?! (?:pos|neg|alarm|disc|rej|acc))|tempt(?:ing|ed)|misconceptions?|pitfalls?|bogus|nonsense"
-    r"|absurd|contradict\w*|impossible|typo|misprint|(?:common|typical|frequent|an|the) (?:error|slip|trap) (?:is|here|in)"
-    r"|naive(?:ly)?(?! bayes| def)|invalid|untrue|(?:not|n.t|never) (?:\w+ )?(?:true|correct|right|valid|hold|the case)"
+    r"wrong(?:ly)?|incorrect(?:ly)?|mistakes?|mistaken(?:ly)?|fallac(?:y|ious)|erroneous(?:ly)?"
+    r"|flaw(?:ed)?"
+    r"|false(?! (?:pos|neg|alarm|disc|rej|acc))|tempt(?:ing|ed)|misconceptions?|pitfalls?|bogus"
+    r"|nonsense"
+    r"|absurd|contradict\w*|impossible|typo|misprint|(?:common|typical|frequent|an|the) (?:error"
+    r"|slip|trap) (?:is|here|in)"
+    r"|naive(?:ly)?(?! bayes| def)|invalid|untrue|(?:not|n.t|never) (?:\w+ )?(?:true|correct"
+    r"|right|valid|hold|the case)"
 )
 _NEGATION = _words(
-    r"(?:not|\w+n.t|cannot|never) (?:\w+ )?(?:imply|follow|have|mean|write|conclude|say|claim|get|expect|equal|assume)"
-    r"|need not|not necessarily|fails? (?:to|in general|when|for|if|because|here)|(?:this|that|it|which) fails|might (?:\w+ )?(?:think|guess|expect|hope|write)|would"
-    r"|(?:students?|people) (?:\w+ )?(?:writes?|wrote|thinks?|claims?|believes?)|it is possible|may have"
+    r"(?:not|\w+n.t|cannot|never) (?:\w+ )?(?:imply|follow|have|mean|write|conclude|say|claim"
+    r"|get|expect|equal|assume)"
+    r"|need not|not necessarily|fails? (?:to|in general|when|for|if|because|here)|(?:this|that"
+    r"|it|which) fails|might (?:\w+ )?(?:think|guess|expect|hope|write)|would"
+    r"|(?:students?|people) (?:\w+ )?(?:writes?|wrote|thinks?|claims?|believes?)|it is possible"
+    r"|may have"
 )
 _ROUGH = _words(
-    r"(?:first|second|leading)[- ]order(?! cond)|approximat\w+|asymptotically|roughly|up to (?:an? )?(?:\w+ )?(?:constant|term|factor)s?"
-    r"|(?:ignoring|neglecting|dropping|omitting) (?:\w+ ){0,3}(?:terms?|constants?|factors?)|for (?:large|small)"
+    r"(?:first|second|leading)[- ]order(?! cond)|approximat\w+|asymptotically|roughly|up to "
+    r"(?:an? )?(?:\w+ )?(?:constant|term|factor)s?"
+    r"|(?:ignoring|neglecting|dropping|omitting) (?:\w+ ){0,3}(?:terms?|constants?|factors?)"
+    r"|for (?:large|small)"
     r"|modulo|mod|in binary|in base|floating[- ]point"
 )
 _EXERCISES = _words(
-    r"exercises?|problems|problem (?:set|\d+)|homework|quiz|questions?|true or false|check your|spot the|find the (?:error|mistake)"
+    r"exercises?|problems|problem (?:set|\d+)|homework|quiz|questions?|true or false|check your"
+    r"|spot the|find the (?:error|mistake)"
 )
 _TASK = re.compile(
     r"\W*(?:\w\W+)?(?:decide|determine|find|is it|which of|prove or|true or false|explain)\b"
@@ -75,7 +90,8 @@ _FOR_A_KIND = re.compile(
 )  # "for a symmetric law"
 _POINTS_AHEAD = re.compile(r"following|these|below|:\s*$")
 _CONDITIONAL = _words(
-    r"if|suppos(?:e|ing)|assum(?:e|ing)|when|whenever|unless|provided|in the (?:\w+ )?case|under (?:the|this|these)"
+    r"if|suppos(?:e|ing)|assum(?:e|ing)|when|whenever|unless|provided|in the (?:\w+ )?case"
+    r"|under (?:the|this|these)"
 )
 
 

@@ -6,14 +6,16 @@ from dataclasses import dataclass, field
 
 from proofcheck.documents.notation.clauses import Clause, typed
 from proofcheck.documents.notation.items import Item, Name, names_in, sole_name, spelling, split
-from proofcheck.documents.notation.roles import Role
+from proofcheck.documents.notation.vocabulary import Role
 from proofcheck.documents.prose.sentences import BLANK, Mention, Sentence
 
 _LIST = rf"{BLANK}(?:(?:,? and |, ){BLANK})*"
-_FILLER = r"(?!(?:of|for|with|and|or|if|then|that|which|where|to|in|on|by|from|is|are|be|has)\b)[\w.-]+,? "
+_JOINING = "of|for|with|and|or|if|then|that|which|where|to|in|on|by|from|is|are|be|has"
+_FILLER = rf"(?!(?:{_JOINING})\b)[\w.-]+,? "
 _BEFORE = re.compile(rf"(?P<words>(?:{_FILLER}){{1,4}})(?P<names>{_LIST})")
 _AFTER = re.compile(
-    rf"(?<!of )(?<!on )(?<!and )(?P<names>{_LIST}) (?:be|is|are|denotes?) (?P<words>(?:{_FILLER}|and (?!{BLANK})){{0,6}}(?!(?:of|with|on|in)\b)[\w.-]+)"
+    rf"(?<!of )(?<!on )(?<!and )(?P<names>{_LIST}) (?:be|is|are|denotes?) (?P<words>(?:{_FILLER}"
+    rf"|and (?!{BLANK})){{0,6}}(?!(?:of|with|on|in)\b)[\w.-]+)"
 )
 _ROLES = {
     Role.MATRIX: r"\b(?:matri(?:x|ces)|vectors?)\b",
@@ -157,7 +159,7 @@ def _hypotheses(
                 yield (
                     found.start(),
                     subject.mention,
-                    rf"{subject.tex} = \frac{{1}}{{{count}}} \sum_{{i=1}}^{{{count}}} {member}_i",
+                    rf"{subject.tex} = \frac1{count} \sum_{{i=1}}^{count} {member}_i",
                 )
         rest = text[found.end() :]
         yield from (
@@ -196,8 +198,9 @@ def _described(
             yield from ((subject, template.format(subject.tex, *written)) for subject in subjects)
             return
     adjectives = r"(?:(?:finite|common|known|unknown|the|a|same|true) )*"
+    other_moment = rf"{adjectives}[a-z ]{{4,18}} (?:{BLANK}|zero) and "
+    lead = rf"[^⟦]*?\b(?:with|has|have|having) (?:{other_moment})?{adjectives}"
     for noun, template in _MOMENTS.items():
-        lead = rf"[^⟦]*?\b(?:with|has|have|having) (?:{adjectives}[a-z ]{{4,18}} (?:{BLANK}|zero) and )?{adjectives}"
         if found := re.match(rf"{lead}(?:{noun} ({BLANK}|zero)|(zero|unit) {noun})", described):
             word = found[1] or found[2]
             value = {"zero": "0", "unit": "1"}.get(word) or _value(_mentions(sentence, word)[0])

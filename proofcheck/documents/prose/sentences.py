@@ -11,7 +11,8 @@ from proofcheck.documents.readers.located import Located
 BLANK = r"⟦\d+⟧"
 THEOREMS = ("theorem", "lemma", "proposition", "corollary", "claim", "thm", "lem", "prop", "cor")
 _MARKUP = re.compile(
-    r"\]\([^()\s]*\)|</?[a-z]+[^<>]*>|\\(?:label|cite\w*|index)\{[^{}]*\}|\\(?:text\w\w|emph)\b|[*_{}\[\]⟦⟧]"
+    r"\]\([^()\s]*\)|</?[a-z]+[^<>]*>|\\(?:label|cite\w*|index)\{[^{}]*\}|\\(?:text\w\w|emph)\b"
+    r"|[*_{}\[\]⟦⟧]"
 )
 _END = re.compile(r"(?<!\b[a-z]\.[a-z])(?<!\b[ev][qs])(?<!\bcf)(?<!\bresp)[.?!]+[)\"”]?(?=\s|$)")
 _ENDS_IN_PERIOD = re.compile(

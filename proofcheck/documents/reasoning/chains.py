@@ -78,6 +78,11 @@ def judged(relations: Sequence[Relation], stance: Stance, setting: Setting) -> I
         yield before
 
 
+def _mixes_units(term: Term) -> bool:
+    has_base = any(part.op is Op.DIV and part.args[1].op is Op.LOG for part in term.subterms())
+    return has_base and term.contains(Op.ENTROPY, Op.INFORMATION)
+
+
 def _is_update(term: Term) -> bool:
     """As `w = w - c` or `w_i = w_i + 1`."""
     left = term.args[0]
@@ -144,9 +149,11 @@ class _Link:
             return noted(Verdict.SKIPPED, "an approximation is not checked")
         decision = self._with_rounding(term)
         if decision.verdict.flagged and self._holds_in_other_base(term):
-            return undecided("it holds only if the base of `\\log` is 2 or 10")
+            return noted(Verdict.SKIPPED, "it holds only if the base of `\\log` is 2 or 10")
         if decision.verdict.accepted:
             return decision
+        if _mixes_units(term):
+            return noted(Verdict.SKIPPED, "entropy is read in nats, and this has another base")
         if self.stance.is_rough:
             return noted(Verdict.SKIPPED, "an approximation is not checked")
         if not self.before and _is_update(term):
@@ -161,7 +168,9 @@ class _Link:
         if self.stance.disowned or self.stance.is_rough or self.relation.is_ambiguous:
             doubt = Doubt.MUCH
         left = term.args[0]
-        is_headed = not self.before and (left.op in _QUANTITIES or named_by(left) is not None)
+        is_headed = not self.before and bool(
+            left.op in _QUANTITIES or named_by(left) or self._values(left)
+        )
         if is_headed and self._may_redefine(term):
             doubt = Doubt.MUCH
         slip = self.before.slip if self.before else None

@@ -1,6 +1,6 @@
 """What authors mean by `N(x; m, v)` and its kin, unless they say otherwise."""
 
-from proofcheck.documents.notation.translation import inferred
+from proofcheck.documents.notation.symbols import inferred
 from proofcheck.documents.reasoning.statements import Stated
 from proofcheck.terms.build import REAL, ZERO, div, eq, if_else, make
 from proofcheck.terms.laws import LAWS, density, has_valid_parameters
@@ -15,7 +15,6 @@ _DENSITIES = {
     "Gamma": ("Gam",),
     "Exponential": ("Exp",),
 }
-_HAVE_RIVALS = ("Gamma", "Exponential")  # with a scale in place of the rate
 
 
 def usual_densities() -> list[Stated]:
@@ -28,5 +27,5 @@ def usual_densities() -> list[Stated]:
             function = inferred(spelling, takes=[REAL] * (1 + len(parameters)))
             text = f"{spelling}(x; {', '.join(LAWS[key].parameters)}) is the usual density"
             term = eq(make(Op.APPLY, function, point, *parameters), value)
-            found.append(Stated(term, 0, text, 0, is_doubtful=key in _HAVE_RIVALS))
+            found.append(Stated(term, 0, text, 0))
     return found

@@ -12,7 +12,7 @@ from proofcheck.checking.outcome import Outcome
 from proofcheck.checking.proofs import Support, proof
 from proofcheck.checking.refutation import Refutation, Refuter
 from proofcheck.checking.truth import decide, is_contradictory, refuted, with_provisos
-from proofcheck.documents.notation.translation import is_inferred
+from proofcheck.documents.notation.symbols import is_inferred
 from proofcheck.documents.reasoning.expansion import has_idle_derivative, is_scalar
 from proofcheck.documents.reasoning.questions import (
     Posing,
@@ -89,8 +89,9 @@ def decided(case: Case) -> Decision:
     if has_idle_derivative(whole.expanded):
         return undecided("the document does not say how what is differentiated varies")
     refuter = Refuter(whole.question)
-    if not case.guessed and not whole.used:
-        return _declared(case, replace(whole.question, units=None), refuter)
+    names = (name for term in whole.key for name in term.symbols)
+    if not (case.guessed or whole.is_doubtful or any(map(is_inferred, names))):
+        return _declared(case, whole, refuter)
     if _has_lone_unknown(whole.question) and not _are_close(whole.expanded, 0):
         return undecided(_LACKING)
     if not _searched(refuter) and not refuter.thoroughly():
@@ -174,8 +175,9 @@ def resting_on(finding: Finding, basis: Sequence[Stated]) -> Finding:
     )
 
 
-def _declared(case: Case, question: Question, refuter: Refuter) -> Decision:
+def _declared(case: Case, whole: Posing, refuter: Refuter) -> Decision:
     """Nothing in it was guessed, so it gets what a step of a proof file gets."""
+    question, basis = replace(whole.question, units=None), unchecked_under(whole.used)
     refutation = refuter.quickly()
     finding = (
         refuted(question, refutation) if refutation else decide(question, refuter, tuple)
@@ -186,7 +188,9 @@ def _declared(case: Case, question: Question, refuter: Refuter) -> Decision:
         finding = replace(
             finding, mends=_value(case.written) or mends(question, case.written, refuter.found)
         )
-    return Decision(finding)
+    if finding.verdict.accepted and whole.hypotheses and is_contradictory(question):
+        return undecided("the statements that bear on it contradict each other")
+    return Decision(resting_on(finding, basis), basis)
 
 
 def _value(written: Term) -> tuple[Mend, ...]:
@@ -306,9 +310,7 @@ def _occurrences(term: Term) -> Iterator[Term]:
 def _is_variant(one: str, other: str) -> bool:
     """As `h` is of `h_0` or of `\\hat{h}`. Authors let the plain letter stand for either."""
     plain, decorated = sorted((one, other), key=len)
-    return decorated.startswith((f"{plain}_", f"{plain}^")) or decorated.startswith(
-        f"\\hat{{{plain}}}"
-    )
+    return decorated.startswith((f"{plain}_", f"{plain}^", f"\\hat{{{plain}}}"))
 
 
 def _is_evidence(slip: Slip, case: Case, failing: Posing) -> bool:
@@ -347,7 +349,7 @@ def _is_evidence(slip: Slip, case: Case, failing: Posing) -> bool:
 
 
 def unbounded(case: Case) -> Decision:
-    """Infinity is no number to the checker. What is provably one of its own parts is not infinite."""
+    """Infinity is no number to the checker, but what provably equals a number is not infinite."""
     value = case.written.args[0]
     names = [
         name for name in fullest(eq(value, ZERO), case.setting).expanded.symbols if is_scalar(name)

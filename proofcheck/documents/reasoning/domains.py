@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from proofcheck.documents.notation.translation import is_inferred
+from proofcheck.documents.notation.symbols import is_inferred
 from proofcheck.documents.reasoning.expansion import is_scalar
 from proofcheck.terms.binding import bind, substitute
 from proofcheck.terms.build import INFINITY, INT, NAT, ONE, POSITIVE, REAL, make

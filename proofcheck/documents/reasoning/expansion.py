@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from proofcheck.documents.notation.translation import inferred, is_inferred
+from proofcheck.documents.notation.symbols import inferred, is_inferred
 from proofcheck.documents.reasoning.statements import Stated
 from proofcheck.proving.instantiation import specialised
 from proofcheck.terms.binding import bind, instance, opened, substitute
@@ -159,7 +159,7 @@ def _is_prime(term: Term) -> bool:
 
 
 def has_idle_derivative(term: Term) -> bool:
-    """Whether it differentiates a name that may depend on the variable in a way that is not known."""
+    """Whether it differentiates a name that may depend on the variable in some unknown way."""
     return any(
         part.op is Op.DERIVATIVE
         and not part.args[-1].loose

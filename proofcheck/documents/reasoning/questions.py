@@ -7,7 +7,7 @@ from functools import cached_property
 
 from proofcheck.checking.obligations import Question
 from proofcheck.checking.tasks import Context, Hypothesis, Role
-from proofcheck.documents.notation.translation import is_inferred
+from proofcheck.documents.notation.symbols import is_inferred
 from proofcheck.documents.reasoning.domains import Domains, stated_domain
 from proofcheck.documents.reasoning.expansion import Expander, is_scalar
 from proofcheck.documents.reasoning.statements import Stated, unchecked_under

@@ -94,10 +94,9 @@ class SlipFinder:
                 p for p in places_in(written.args[place], lambda part: part) if p[0].op is Op.NUMBER
             )
             for old, put in islice(numbers, _MOST_NUMBERS):
-                moved = self._gaps(_with_side(written, place, put(number(old.data + 1))))
-                roots = {
-                    old.data - a / (b - a) for a, b in zip(gaps, moved, strict=False) if a != b
-                }
+                moved = (_with_side(written, place, put(number(old.data + n))) for n in (1, 2))
+                shifts = set(map(_shift_to_zero, gaps, *map(self._gaps, moved)))
+                roots = {old.data + shift for shift in shifts if shift is not None}
                 is_alone = old is written.args[place]
                 if (
                     len(roots) == 1
@@ -141,9 +140,16 @@ def _proves(posing: Posing, written: Term) -> bool:
     return not is_contradictory(question)
 
 
+def _shift_to_zero(at_0: fmpq, at_1: fmpq, at_2: fmpq) -> fmpq | None:
+    """Where `(a t + b)/(c t + d)` with these values is 0. That covers a factor and a divisor."""
+    top, rest = at_0 * (at_1 - at_2), at_2 * (at_1 - at_0)
+    return 2 * top / (top + rest) if top + rest else None
+
+
 def _is_typo(old: Term, new: Term) -> bool:
     """A number that was computed to fit is evidence only if it is as simple as the one written."""
-    return len(show(new)) <= len(show(old)) + 1 and "/" not in show(new)
+    is_sign = new.data == -old.data  # which reads better as an edit of the sum
+    return not is_sign and len(show(new)) <= len(show(old)) + 1 and "/" not in show(new)
 
 
 def _with_side(relation: Term, place: int, side: Term) -> Term:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from proofcheck.documents.notation.translation import is_inferred
+from proofcheck.documents.notation.symbols import is_inferred
 from proofcheck.terms.ops import ABOUT_LAWS, Op
 from proofcheck.terms.term import Sort, Term
 from proofcheck.terms.unfold import unfold
