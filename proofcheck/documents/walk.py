@@ -25,10 +25,11 @@ from proofcheck.documents.steps import offset_of, relation_step, statement_step,
 from proofcheck.results.steps import Finding, Step
 from proofcheck.results.verdict import Verdict
 from proofcheck.terms.build import ONE, exp
-from proofcheck.terms.ops import Op
+from proofcheck.terms.ops import ABOUT_LAWS, Op
 from proofcheck.terms.term import Term
 
 _SELF_CONTAINED = (*THEOREMS, "example", "exercise", "problem", "question")
+_PARTS_REMEMBERED = 4
 _FOLLOW_UPS = ("proof", "solution", "answer")
 
 
@@ -76,11 +77,17 @@ class Walk:
         for section in outline.sections:
             self._part += 1
             self._doubt_of_section = Doubt.NONE
+            self.knowledge.void(self._has_lapsed)
             for utterances, told in reader.read(section):
                 self._enter(sentences[place])
                 self._sentence(sentences, place, utterances, told)
                 place += 1
         self._leave_passage()
+
+    def _has_lapsed(self, stated: Stated) -> bool:
+        """Long notes use X and n afresh without saying so. Definitions and ranges last."""
+        is_range = stated.is_condition and stated.term.op not in ABOUT_LAWS
+        return self._part - stated.part > _PARTS_REMEMBERED and not (stated.name or is_range)
 
     def _enter(self, sentence: Sentence) -> None:
         begin = sentence.within(*_SELF_CONTAINED)
@@ -292,9 +299,7 @@ class Walk:
             for stated in self._above:
                 stated.is_tentative = True
             return
-        is_value = any(
-            stated.term.op is Op.EQ and stated.term.args[0].op is Op.SYMBOL for stated, _ in links
-        )
+        is_value = any(stated.term.op is Op.EQ for stated, _ in links)
         is_unproved_premise = utterance.is_premise and not all(
             d.verdict.accepted or "restates" in d.finding.message for d in decisions
         )

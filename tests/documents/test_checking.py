@@ -173,3 +173,7 @@ def test_the_command_reports_groups_and_coverage(tmp_path, capsys):
 def test_context_refuses_what_is_not_a_document(tmp_path, capsys):
     assert main(["context", str(tmp_path / "absent.md")]) == 2
     assert "there is no such file" in capsys.readouterr().err
+
+
+def test_a_wrong_number_within_a_chain_is_one_finding():
+    assert flags("$$ 6 \\cdot 7\n= 43\n= 84/2 $$") == [r"6 \cdot 7 = 43"]

@@ -128,6 +128,9 @@ class _Link:
     def _as_hypothesis(self) -> Decision:
         if self.stance.mood is Mood.TO_SOLVE:
             return noted(Verdict.SKIPPED, "an equation to solve, or a goal, is not a claim")
+        term = self.relation.term
+        if self.stance.is_rough and term and term.op is Op.EQ and not self._is_new_definition(term):
+            return noted(Verdict.SKIPPED, "an approximation is not checked")
         reason = self.stance.disowned
         return noted(Verdict.SKIPPED, reason) if reason else noted(Verdict.ASSUMED, "")
 
@@ -152,6 +155,8 @@ class _Link:
             return noted(Verdict.SKIPPED, "it holds only if the base of `\\log` is 2 or 10")
         if decision.verdict.accepted:
             return decision
+        if decision.verdict is Verdict.REFUTED and self._bypasses_slip(term):
+            decision = replace(decision, is_echo=True)
         if _mixes_units(term):
             return noted(Verdict.SKIPPED, "entropy is read in nats, and this has another base")
         if self.stance.is_rough:
@@ -162,6 +167,14 @@ class _Link:
             return decision
         is_kept = self.relation.guessed and term.op is not Op.NE and self.relation.sign.text != "~="
         return Decision(replace(decision.finding, verdict=Verdict.ASSUMED)) if is_kept else decision
+
+    def _bypasses_slip(self, term: Term) -> bool:
+        """Whether the chain holds without the side that this link shares with a flagged one."""
+        if not (self.earlier and self.before and self.before.verdict.flagged):
+            return False
+        op = self.earlier.op if term.op is Op.EQ else term.op
+        ends = make(op, self.earlier.args[0], term.args[1]) if op in COMPARISONS else None
+        return bool(ends and proved(ends, self.setting))
 
     def _case(self, term: Term) -> Case:
         doubt = max(self.stance.doubt, Doubt.SOME if self.relation.has_unknowns else Doubt.NONE)
