@@ -193,9 +193,8 @@ class _Printer:
                 return f"{premise} implies {self.text(args[1], _Level.IMPLIES)}", _Level.IMPLIES
             case Op.SURELY if args[0].op in (Op.IMPLIES, Op.IFF):
                 return self._relation(args[0].args, "=" if args[0].op is Op.IFF else "subset")
-            case Op.CONVERGES | Op.DEFINED:
-                verb = "exists" if term.op is Op.CONVERGES else "is defined"
-                return f"{self.text(args[0], _Level.UNION)} {verb}", _Level.RELATION
+            case Op.CONVERGES:
+                return f"{self.text(args[0], _Level.UNION)} exists", _Level.RELATION
             case Op.APPROX:
                 decimal = _decimal(args[1].data, _decimal_places(2 * args[2].data) or 0)
                 return f"{self.text(args[0], _Level.UNION)} ~= {decimal}", _Level.RELATION

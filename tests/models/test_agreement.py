@@ -1,6 +1,5 @@
 """The evaluator and the grounding are written apart, and must give every term one meaning."""
 
-
 import pytest
 from terms_in_models import CELLS, ROWS, A, Terms, X, Y, c, k
 

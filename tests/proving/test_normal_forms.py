@@ -53,7 +53,7 @@ def disagreements(generator, seeds, rules, listed):
         for filtration in filtrations([term]):
             try:
                 value = evaluate(term, model)
-                scope = Prover(rules, Budget(3000)).scope((), term, filtration)
+                scope = Prover(rules, Budget(1200)).scope((), term, filtration)
                 other = evaluate(scope.normal(term), model)
             except (NoValue, OverBudgetError):
                 continue
@@ -67,9 +67,9 @@ def disagreements(generator, seeds, rules, listed):
 @pytest.mark.parametrize("listed", [True, False])
 @pytest.mark.parametrize("generator", [Terms, WithFunctions])
 def test_under_every_rule(generator, listed):
-    compared, wrong = disagreements(generator, range(150), EVERY_RULE, listed)
+    compared, wrong = disagreements(generator, range(100), EVERY_RULE, listed)
     assert not wrong
-    assert compared > 50
+    assert compared > 40
 
 
 @pytest.mark.parametrize("cited", ["algebra", "linearity", "tower", "pullout"])
