@@ -61,7 +61,9 @@ def first_vocabulary(clauses: Sequence[Clause]) -> Vocabulary:
     whole = Vocabulary(has_averages=has_averages)
     _learn_shapes(whole, clauses, Vocabulary())
     _learn_chance(whole, clauses, {})
-    chance = {name: role for name, role in whole.roles.items() if role is not Role.CONSTANT}
+    chance: dict[str, Role] = {
+        name: role for name, role in whole.roles.items() if role is not Role.CONSTANT
+    }
     return Vocabulary(chance if has_averages else {}, has_averages=has_averages)
 
 

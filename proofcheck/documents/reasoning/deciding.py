@@ -94,6 +94,8 @@ def decided(case: Case) -> Decision:
         return _declared(case, whole, refuter)
     if _has_lone_unknown(whole.question) and not _are_close(whole.expanded, 0):
         return undecided(_LACKING)
+    if any(map(_pins_a_law_vaguely, whole.stated)):
+        return _suspect_in_part(case) or undecided(_LACKING)
     if not _searched(refuter) and not refuter.thoroughly():
         # Only what has held in several models is worth a longer search for a proof.
         patient = replace(whole.question, units=_PATIENT_UNITS)
@@ -109,6 +111,13 @@ def decided(case: Case) -> Decision:
     ):
         return undecided(_LACKING)
     return _failing(case, whole, refuter)
+
+
+def _pins_a_law_vaguely(hypothesis: Term) -> bool:
+    """As `E[X] = integral(x f(x))`, for which the search for a model is long and in vain."""
+    is_about_law = hypothesis.op is Op.EQ and hypothesis.contains(*MOMENTS)
+    over_a_set = any(name.sort is Sort.SET for name in hypothesis.symbols)
+    return is_about_law and (over_a_set or hypothesis.contains(Op.INTEGRAL))
 
 
 def _searched(refuter: Refuter) -> Refutation | None:
