@@ -165,7 +165,7 @@ class Walk:
                     source.starts[0],
                 )
         if local:
-            self._lingering = local
+            self._lingering, self._above = local, []
 
     def _unread_conditions(
         self, sentence: Sentence, utterances: Sequence[Utterance], told: Told

@@ -77,6 +77,7 @@ def test_verdicts(page, expected):
         r"If one of them vanishes, then $$(u+v)^2 = u^2 + uv + v^2.$$",
         r"To first order, $$(1+u)^2 = 1 + 2u + 2u^2.$$",
         r"Repeat $$w = w + 2g + 1.$$",
+        r"$$2 \cdot 3 = 6 \hspace{1cm} 2 \cdot 4 = 8$$",
         r"It carries $\log 8 = 3$ bits.",
         r"$$\sqrt{2} \cdot 3 = 1.41 \cdot 3 = 4.24$$",
         r"$$\frac{dy}{dx} = 2x$$",
@@ -177,3 +178,15 @@ def test_context_refuses_what_is_not_a_document(tmp_path, capsys):
 
 def test_a_wrong_number_within_a_chain_is_one_finding():
     assert flags("$$ 6 \\cdot 7\n= 43\n= 84/2 $$") == [r"6 \cdot 7 = 43"]
+
+
+@pytest.mark.parametrize(
+    "lead",
+    [
+        r"$$U \perp V &\longrightarrow E[UV] = E[U] E[V].$$",
+        r"If $U$ and $V$ are independent, then $E[UV] = E[U] E[V]$.",
+    ],
+)
+def test_a_premise_ends_with_its_sentence(lead):
+    page = lead + "\n\n" + r"Also $$\mathrm{Cov}(U, V) + 1 = 1.$$"
+    assert verdicts(page).split()[-2:] == ["proved", "assumed"]

@@ -152,7 +152,7 @@ def _fragments(
         is_between = (
             current
             and following
-            and not {current[-1].kind, following[0].kind} & {*_OPERATORS, "RELATION"}
+            and not {current[-1].kind, following[0].kind} & {*_OPERATORS, "RELATION", "ARROW"}
         )
         joint = None
         if item.text == WORDS:

@@ -25,9 +25,7 @@ _SUBSTACK = re.compile(r"\\substack(?![a-z])")
 _UPRIGHT = re.compile(r"\\mathrm(?![a-z])")
 _STACKED = re.compile(r"\\(?:overset|stackrel|underset)(?![a-z])")
 _BRACE = re.compile(r"\\(?:under|over)brace(?![a-z])")
-_DROPPED = re.compile(
-    r"\\(?:label|tag\*?|[hv]?phantom|[hv]space\*?|color|textcolor|cline)(?![a-z])"
-)
+_DROPPED = re.compile(r"\\(?:label|tag\*?|[hv]?phantom|vspace\*?|color|textcolor|cline)(?![a-z])")
 _RESPELLINGS = [
     (re.compile(pattern), text)
     for pattern, text in {
@@ -39,7 +37,7 @@ _RESPELLINGS = [
         r"\\left\s*\.(?!(?s:.*)\\right\s*(?:\||\\r?vert))": " ",
         r"\\(?:qedhere|qed|boxed|mathop|mathrel|mathbin|ensuremath|smash|[hv]fill|scriptstyle"
         r"|small|large|Large|mathclap|lefteqn|rm|it|displaybreak|protect)(?![A-Za-z])": " ",
-        r"\\q?quad(?![a-z])": GAP + " ",
+        r"\\q?quad(?![a-z])|\\hspace\*?\{[^{}]*\}": GAP + " ",
         r"\\(?:sfrac|nicefrac)(?![a-z])": r"\frac",
         r"\\cup(?=_)": r"\bigcup",
         r"\\cap(?=_)": r"\bigcap",

@@ -13,6 +13,7 @@ from proofcheck.checking.proofs import Support, proof
 from proofcheck.checking.refutation import Refutation, Refuter
 from proofcheck.checking.truth import decide, is_contradictory, refuted, with_provisos
 from proofcheck.documents.notation.symbols import is_inferred
+from proofcheck.documents.reasoning.domains import is_free_index
 from proofcheck.documents.reasoning.expansion import has_idle_derivative, is_scalar
 from proofcheck.documents.reasoning.questions import (
     Posing,
@@ -346,6 +347,8 @@ def _is_evidence(slip: Slip, case: Case, failing: Posing) -> bool:
         # Too many edits make a product 0 or a sum empty, and `... = 0` is often a constraint.
         is_sign = old.op is new.op is Op.ADD and len(old.args) == len(new.args)
         return case.is_link and (is_sign or (old.op is new.op is Op.NUMBER and new is not ZERO))
+    if is_free_index(old) and not case.is_link:
+        return False  # it relates two members, as a condition of symmetry does
     if new is ZERO and slip.claim.size < written.size:
         return False  # a number that context may supply has been dropped
     if new.op is Op.POW and new.args == (old, HALF) and (old.op is Op.POW or len({*old.args}) == 1):

@@ -167,6 +167,9 @@ def _says_nothing(claim: Term, original: Term) -> bool:
 
 
 def _zeros(term: Term) -> int:
-    return sum(
-        part.op in (Op.MUL, Op.DIV, Op.POW) and ZERO in part.args for part in term.subterms()
-    )
+    """Its parts that are 0 for no good reason: by a factor 0, or by a negative count."""
+    parts = list(term.subterms())
+    counts = [arg for part in parts if part.op in (Op.BINOM, Op.RANGE) for arg in part.args]
+    leading = (count.args[0] if count.op is Op.ADD else count for count in counts)
+    products = sum(part.op in (Op.MUL, Op.DIV, Op.POW) and ZERO in part.args for part in parts)
+    return products + sum(first.op is Op.NEG for first in leading)
