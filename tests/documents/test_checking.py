@@ -190,3 +190,8 @@ def test_a_wrong_number_within_a_chain_is_one_finding():
 def test_a_premise_ends_with_its_sentence(lead):
     page = lead + "\n\n" + r"Also $$\mathrm{Cov}(U, V) + 1 = 1.$$"
     assert verdicts(page).split()[-2:] == ["proved", "assumed"]
+
+
+def test_only_a_kind_of_object_after_for_is_a_condition():
+    assert flags("For a direct check, $0.3 + 0.4 = 0.8$.") == ["0.3 + 0.4 = 0.8"]
+    assert flags("For a degenerate law, $$(u+v)^2 = u^2 + uv + v^2.$$") == []

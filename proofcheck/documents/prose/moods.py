@@ -85,9 +85,9 @@ _TASK = re.compile(
 _POINTS_BACK = re.compile(
     r"\W*(?:but |however,? |yet )?(?:this|that|these|it|both|neither|which|wrong|no)\b"
 )
-_FOR_A_KIND = re.compile(
-    r"\W*for (?:an? |such an? )(?:[a-z-]+,? ){2}(?![a-z ]{0,12}⟦)"
-)  # "for a symmetric law"
+_KINDS = "law|distribution|density|variable|function|sample|design|estimator|coin|die|prior|model"
+# "For a symmetric law", as opposed to "for a direct check".
+_FOR_A_KIND = re.compile(rf"\W*for (?:such )?an? (?:[a-z-]+ )+(?:{_KINDS})\b(?! ?⟦)")
 _POINTS_AHEAD = re.compile(r"following|these|below|:\s*$")
 _CONDITIONAL = _words(
     r"if|suppos(?:e|ing)|assum(?:e|ing)|when|whenever|unless|provided|in the (?:\w+ )?case"
