@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 from random import Random
 
-from proofcheck.checking.mends_edits import slips
+from proofcheck.checking.mending.edits import slips
 from proofcheck.checking.obligations import Question
 from proofcheck.checking.outline import outline
 from proofcheck.checking.proofs import Support, proof

@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
+from proofcheck.checking.applying.theorems import applications, obstacle
 from proofcheck.checking.lemmas import Lemma, restated
-from proofcheck.checking.mends import mends
+from proofcheck.checking.mending.mends import mends
 from proofcheck.checking.obligations import Question
 from proofcheck.checking.outcome import Outcome
 from proofcheck.checking.proofs import Support, is_defined, is_true, resting_on
 from proofcheck.checking.reasons import Reasons, UnknownReasonError, advice, resolve
 from proofcheck.checking.refutation import Refuter
 from proofcheck.checking.tasks import Assumption, Claim, Context, Fact, Fault, Qed, Role, Task
-from proofcheck.checking.theorems import applications, obstacle
 from proofcheck.checking.truth import decide, is_contradictory, refuted, with_provisos
 from proofcheck.proving.catalogue import ARITHMETIC, EVERY_RULE, in_force
 from proofcheck.proving.problem import Cost, Rule

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from proofcheck.checking.infinite_laws import closed_forms
 from proofcheck.checking.obligations import Question
+from proofcheck.checking.reducing.reductions import closed_forms
 from proofcheck.models.display import describe
 from proofcheck.models.instantiate import hunt
 from proofcheck.models.model import Model

@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 
-from proofcheck.checking.paths import DOCUMENT_SUFFIXES, is_document
 from proofcheck.cli.console import Status, complain, output_style, write_output
+from proofcheck.results.file_kinds import DOCUMENT_SUFFIXES, is_document
 
 
 def add_to(add_parser: Callable[..., ArgumentParser]) -> None:

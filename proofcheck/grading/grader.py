@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from functools import partial
 
-from proofcheck.checking.paths import is_document
 from proofcheck.checking.runner import Judgements, as_step
 from proofcheck.checking.tasks import Task
 from proofcheck.documents.readers import read_document
@@ -19,6 +18,7 @@ from proofcheck.grading.transcript import Transcript
 from proofcheck.language import limits
 from proofcheck.language.lines import Source, split_statements
 from proofcheck.language.syntax import nearest
+from proofcheck.results.file_kinds import is_document
 from proofcheck.results.grades import ProblemGrade, Standing
 from proofcheck.results.steps import Finding, Step
 from proofcheck.results.verdict import Verdict

@@ -7,7 +7,7 @@ from itertools import islice
 from proofcheck.checking.inference import Allowance, Inference, infer, needed_rules
 from proofcheck.checking.judge import BEYOND_THE_SOLVER, Judge, OutcomesOf, resembles
 from proofcheck.checking.lemmas import Lemma
-from proofcheck.checking.mends import mends
+from proofcheck.checking.mending.mends import mends
 from proofcheck.checking.obligations import Question
 from proofcheck.checking.outcome import Outcome
 from proofcheck.checking.proofs import is_defined, resting_on

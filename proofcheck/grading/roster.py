@@ -15,8 +15,8 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from proofcheck.checking.paths import DOCUMENT_SUFFIXES, SUFFIX
 from proofcheck.grading.policy import MOST_BYTES, GradingError
+from proofcheck.results.file_kinds import DOCUMENT_SUFFIXES, SUFFIX
 from proofcheck.results.grades import Student
 
 _CANVAS = re.compile(r"(?:(?P<name>[^_]*)_)??(?P<late>LATE_)?(?P<id>\d+|anon_[A-Za-z0-9]+)_\d+_.+")

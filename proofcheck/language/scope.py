@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 
 from proofcheck.language.syntax import Node
 from proofcheck.language.types import Inclusion, inclusions_in
-from proofcheck.terms.ops import Op
 from proofcheck.terms.term import Term
 
 
@@ -70,7 +69,7 @@ class Scope:
 def is_function(meaning: Meaning | None) -> bool:
     """Whether the name needs arguments."""
     if isinstance(meaning, Term):
-        return meaning.op is Op.SYMBOL and len(meaning.args) > 1
+        return meaning.is_function
     if isinstance(meaning, Definition):
         return bool(meaning.parameters)
     return isinstance(meaning, Builtin) and meaning.is_function

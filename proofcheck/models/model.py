@@ -8,7 +8,6 @@ from flint import fmpq
 
 from proofcheck.models.sets import Region
 from proofcheck.models.values import CannotTell, Rational, Value
-from proofcheck.terms.ops import Op
 from proofcheck.terms.term import Kind, Name, Term
 
 Arguments: TypeAlias = tuple[Value, ...]
@@ -93,4 +92,4 @@ def is_set(symbol: Term) -> bool:
 
 def is_function(term: Term) -> bool:
     """Whether it is the bare symbol of a function or a family."""
-    return term.op is Op.SYMBOL and len(term.args) > 1
+    return term.is_function

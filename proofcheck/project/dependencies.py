@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from proofcheck.checking.paths import SUFFIX, is_document
+from proofcheck.results.file_kinds import SUFFIX, is_document
 
 # In a notebook's JSON, a backslash comes before each quote.
 _USE = re.compile(r"""use(?=\s*\\?["“”'‘]([^"“”\n]{1,4096})["“”'’])""")

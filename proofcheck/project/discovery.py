@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from proofcheck.checking.paths import SUFFIX, is_document
 from proofcheck.project.ignoring import IgnoreRules
 from proofcheck.project.settings import Settings
+from proofcheck.results.file_kinds import SUFFIX, is_document
 
 
 @dataclass(frozen=True)

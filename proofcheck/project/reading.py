@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 
 from proofcheck.checking.batch import Progress, WholeFile, check_scripts
-from proofcheck.checking.paths import is_document
 from proofcheck.language.reader import read_file, read_text
 from proofcheck.language.statements import Invalid, Script
 from proofcheck.project.discovery import Found
+from proofcheck.results.file_kinds import is_document
 from proofcheck.results.steps import FileReport
 from proofcheck.terms.span import Span
 

@@ -135,7 +135,7 @@ def _at_likely_values(fact: Term) -> Iterator[Term]:
 
 def at_every_value(fact: Term, variables: Sequence[Term], likely: bool) -> Term:
     """With a fixed value for each variable: any at all, or any that are `likely` together."""
-    if any(variable.op is Op.SYMBOL and len(variable.args) > 1 for variable in variables):
+    if any(variable.is_function for variable in variables):
         return TRUE
     points: dict[Term, Term] = {}
     for variable in variables:

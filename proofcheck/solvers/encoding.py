@@ -367,7 +367,7 @@ def _as_application(term: Term) -> tuple[object, tuple[Term, ...]]:
     parameters: list[Term] = []
 
     def shape(part: Term, outside: bool = False) -> Term:
-        is_function = part.op is Op.SYMBOL and len(part.args) > 1
+        is_function = part.is_function
         is_value = part.sort is Sort.VALUE and not is_function and part.op not in _NOT_VALUES
         is_value = is_value and not is_infinite(part)
         if is_value and not part.loose and (outside or not part.random):

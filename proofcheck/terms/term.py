@@ -107,6 +107,11 @@ class Term:
             self._symbols = tuple({symbol: None for arg in self.args for symbol in arg.symbols})
         return (*self._symbols, self) if self.op is Op.SYMBOL else self._symbols
 
+    @property
+    def is_function(self) -> bool:
+        """Whether it is the bare symbol of a function or a family."""
+        return self.op is _SYMBOL and len(self.args) > 1
+
     def subterms(self) -> Iterator["Term"]:
         """Each distinct subterm, parents first. Domains of symbols are not entered.
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from proofcheck.checking.infinite_laws import closed_forms
 from proofcheck.checking.obligations import Question
 from proofcheck.checking.outline import outline
+from proofcheck.checking.reducing.reductions import closed_forms
 from proofcheck.checking.tasks import Claim
 from proofcheck.language.reader import read_text
 from proofcheck.models.search import Effort, search

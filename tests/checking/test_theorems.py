@@ -9,6 +9,7 @@ from dataclasses import replace
 import pytest
 
 from proofcheck import Verdict, check_text
+from proofcheck.checking.applying.theorems import applications
 from proofcheck.checking.judge import Judge
 from proofcheck.checking.lemmas import Lemma
 from proofcheck.checking.obligations import Question
@@ -16,7 +17,6 @@ from proofcheck.checking.outline import outline
 from proofcheck.checking.proofs import is_true
 from proofcheck.checking.refutation import Refuter
 from proofcheck.checking.runner import Judgements
-from proofcheck.checking.theorems import applications
 from proofcheck.language.reader import read_text
 from proofcheck.proving.catalogue import EVERY_RULE, in_force
 from proofcheck.proving.problem import Cost

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from proofcheck.checking.paths import DOCUMENT_SUFFIXES, SUFFIX
+from proofcheck.results.file_kinds import DOCUMENT_SUFFIXES, SUFFIX
 
 ROOT = Path(__file__).parent.parent.parent
 ACTION = yaml.safe_load((ROOT / "action.yml").read_text())

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum, auto
 
-from proofcheck.checking.mends import mends
+from proofcheck.checking.mending.mends import mends
 from proofcheck.checking.obligations import Question
 from proofcheck.checking.outcome import Outcome
 from proofcheck.checking.proofs import Support, proof

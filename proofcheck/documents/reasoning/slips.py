@@ -6,9 +6,9 @@ from itertools import chain, islice
 
 from flint import fmpq
 
-from proofcheck.checking.mends_borrowings import borrowings
-from proofcheck.checking.mends_edits import Edit, places_in, slips
-from proofcheck.checking.mends_sieve import Sieve
+from proofcheck.checking.mending.borrowings import borrowings
+from proofcheck.checking.mending.edits import Edit, places_in, slips
+from proofcheck.checking.mending.sieve import Sieve
 from proofcheck.checking.proofs import Support, proof
 from proofcheck.checking.refutation import Refutation, Refuter
 from proofcheck.checking.truth import is_contradictory

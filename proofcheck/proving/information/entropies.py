@@ -33,7 +33,7 @@ def has_continuous_law(member: Term, scope: Scope) -> bool:
 
 def finite_range(member: Term, scope: Scope) -> Term | None:
     """A finite set, not itself random, that holds the member's value."""
-    if member.op is Op.SYMBOL and len(member.args) > 1:
+    if member.is_function:
         return None
     if member.sort is Sort.CONDITION:
         member = indicator(member)
@@ -62,7 +62,7 @@ def simplified(atom: Term, scope: Scope) -> Term | None:
 def _equivalent(member: Term, others: Sequence[Term], scope: Scope) -> Term | None:
     """A smaller term that tells just as much, beside the others: `2 X + Y` is X, beside Y."""
     if member.sort is Sort.CONDITION:
-        is_family = member.op is Op.SYMBOL and len(member.args) > 1
+        is_family = member.is_function
         return None if is_family else indicator(member)
     if member.op is Op.EXP:
         return member.args[0]

@@ -212,7 +212,7 @@ def _outcomes(part: Term, scope: Scope) -> list[Term]:
 
 def _cases(member: Term, scope: Scope) -> list[Term]:
     if member.sort is Sort.CONDITION:
-        is_family = member.op is Op.SYMBOL and len(member.args) > 1
+        is_family = member.is_function
         return [] if is_family else [make(Op.NOT, member), member]
     return [eq(member, value) for value in possible_values(member, scope) or ()]
 
@@ -221,7 +221,7 @@ def possible_values(term: Term, scope: Scope) -> list[Term] | None:
     """A few distinct constants among which the term's value lies, if there are such."""
     if term.op is Op.INDICATOR:
         return [ZERO, ONE]
-    if term.op is Op.SYMBOL and len(term.args) > 1:
+    if term.is_function:
         return None
     if declared := listed(values_of(term)):
         return list(declared)

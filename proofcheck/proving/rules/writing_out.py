@@ -123,7 +123,7 @@ def listed_part(atom: Term, scope: Scope) -> Term | None:
 
 
 def _values(part: Term, scope: Scope) -> tuple[Term, ...]:
-    is_whole_family = part.op is Op.SYMBOL and len(part.args) > 1
+    is_whole_family = part.is_function
     values = () if is_whole_family else listed(values_of(part)) or ()
     is_variable = part.op is Op.SYMBOL or is_family_member(part)
     head = part.args[0] if part.op is Op.APPLY else part

@@ -111,7 +111,7 @@ def named_members(big: Indexed, atoms: Iterable[Term]) -> list[Term]:
     for atom in atoms:
         for part in atom.subterms():
             values = list(part.args[1:]) if part.op is Op.APPLY and part.args[0] in heads else []
-            is_function = part.op is Op.SYMBOL and len(part.args) > 1
+            is_function = part.is_function
             if not is_function and enclosing(values_of(part)) is whole:
                 values.append(part)
             found.update({v: None for v in values if not v.loose and atom.random >= v.random})

@@ -12,9 +12,9 @@ from itertools import islice
 from flint import arb, fmpq
 
 from proofcheck.checking.legible import legible
-from proofcheck.checking.mends_edits import Edit, is_number, omissions, slips
-from proofcheck.checking.mends_hypotheses import Missing, exceptions, holds_if, special, usual
-from proofcheck.checking.mends_sieve import Sieve
+from proofcheck.checking.mending.edits import Edit, is_number, omissions, slips
+from proofcheck.checking.mending.hypotheses import Missing, exceptions, holds_if, special, usual
+from proofcheck.checking.mending.sieve import Sieve
 from proofcheck.checking.obligations import Question
 from proofcheck.checking.proofs import Support, proof
 from proofcheck.checking.refutation import Refutation, Refuter

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from proofcheck.checking.guesses import Guess, guesses, is_generic
+from proofcheck.checking.applying.guesses import Guess, guesses, is_generic
+from proofcheck.checking.applying.schemas import Instance, MisfitError, Schema
 from proofcheck.checking.legible import legible
 from proofcheck.checking.lemmas import Lemma
 from proofcheck.checking.obligations import Question
-from proofcheck.checking.schemas import Instance, MisfitError, Schema
 from proofcheck.proving.catalogue import EVERY_RULE
 from proofcheck.proving.problem import Cost, Rule
 from proofcheck.proving.prover import prove

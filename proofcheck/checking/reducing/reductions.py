@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
 
-from proofcheck.checking.completions import (
+from proofcheck.checking.reducing.completions import (
     Completion,
     couplings,
     formulas,
     small_values,
     with_equations_solved,
 )
-from proofcheck.checking.generation import Recipe, recipe_for
-from proofcheck.checking.recurrences import with_sequences_cut_short
-from proofcheck.checking.reducer import Reducer, is_beyond_finite_models
+from proofcheck.checking.reducing.generation import Recipe, recipe_for
+from proofcheck.checking.reducing.recurrences import with_sequences_cut_short
+from proofcheck.checking.reducing.reducer import Reducer, is_beyond_finite_models
 from proofcheck.proving.budget import Budget, OverBudgetError
 from proofcheck.proving.calculus.cases import (
     Stuck,

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import combinations, permutations
 
-from proofcheck.checking.mends_edits import is_number
+from proofcheck.checking.mending.edits import is_number
 from proofcheck.terms.binding import bind, opened
 from proofcheck.terms.build import (
     HALF,

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from proofcheck.checking.schemas import (
+from proofcheck.checking.applying.schemas import (
     Schema,
     Values,
     abstraction,

@@ -7,7 +7,7 @@ from itertools import combinations, islice, product
 from flint import fmpq
 
 from proofcheck.checking.definitions import without_definitions
-from proofcheck.checking.generation import Draw, draws_in, split_up
+from proofcheck.checking.reducing.generation import Draw, draws_in, split_up
 from proofcheck.models.evaluate import evaluate
 from proofcheck.models.model import Model
 from proofcheck.models.values import NoValue

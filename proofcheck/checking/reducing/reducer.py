@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from proofcheck.checking.generation import Recipe
+from proofcheck.checking.reducing.generation import Recipe
 from proofcheck.proving.algebra.atoms import atoms_of
 from proofcheck.proving.algebra.scope import Scope
 from proofcheck.proving.budget import Budget

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from proofcheck.checking.mends_edits import Edit, edits_at, is_number, negated, places_in, role_of
+from proofcheck.checking.mending.edits import Edit, edits_at, is_number, negated, places_in, role_of
 from proofcheck.terms.build import ONE, ZERO, add, div, mul
 from proofcheck.terms.ops import Op
 from proofcheck.terms.term import Term

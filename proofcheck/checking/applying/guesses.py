@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from proofcheck.checking.likeness import Matcher
-from proofcheck.checking.obligations import Question
-from proofcheck.checking.schemas import (
+from proofcheck.checking.applying.likeness import Matcher
+from proofcheck.checking.applying.schemas import (
     MisfitError,
     Schema,
     Values,
@@ -15,6 +14,7 @@ from proofcheck.checking.schemas import (
     is_blank,
     range_of,
 )
+from proofcheck.checking.obligations import Question
 from proofcheck.terms.binding import fresh, instance
 from proofcheck.terms.build import ANYTHING, TRUE, conjuncts, symbol
 from proofcheck.terms.definedness import has_value

@@ -1,0 +1,1 @@
+"""Obligations that no finite model can judge, reduced to ones that it can."""
