@@ -79,5 +79,5 @@ def grade(
 
     grader = Grader(Assignment(assignment), policy or Policy())
     with ExitStack() as zips:
-        handins = find_handins(map(fspath, submissions), [fspath(assignment)], zips)
+        handins = find_handins([fspath(path) for path in submissions], [fspath(assignment)], zips)
         return list(grade_class(grader, handins, jobs))

@@ -247,7 +247,7 @@ class Prover:
     def _settle(self, goal: Term, views: Iterable[Scope], cost: Cost) -> bool:
         if self._depth == 0:
             self._setbacks = Budget(_SETBACKS[cost])
-        problems = []
+        problems: list[Problem] = []
         for scope in views:
             normal = scope.condition(goal)
             if normal is TRUE:

@@ -97,10 +97,10 @@ def _partitions(problem: Problem) -> Iterator[Term]:
                 split = bind(Op.SUM, index, index.args[0], measure.of(_on(event, integrand)))
                 yield eq(term, split)
                 if event.op is Op.EQ and measure.event is TRUE and not event.args[1].random:
-                    pinned = measure.over[0].with_args(
+                    there = measure.over[0].with_args(
                         (*measure.over[0].args, make(Op.VALUE, *event.args))
                     )
-                    weighted = mul(expect(integrand, pinned), measure.chance(event))
+                    weighted = mul(expect(integrand, there), measure.chance(event))
                     yield eq(term, bind(Op.SUM, index, index.args[0], weighted))
 
 

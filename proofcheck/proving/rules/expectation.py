@@ -12,7 +12,7 @@ from proofcheck.proving.algebra.signs import SIGNS_OF, evident_signs
 from proofcheck.proving.dependence import are_determined, conditioned_on, held_variables
 from proofcheck.proving.measures import Measure
 from proofcheck.proving.problem import Cost, Instances, Problem, Rule, Tactic
-from proofcheck.proving.rules.writing_out import listed_part
+from proofcheck.proving.rules.writing_out import averaged_termwise, listed_part
 from proofcheck.terms.binding import bind, opened
 from proofcheck.terms.build import ONE, ZERO, eq, expect, given, make, mul
 from proofcheck.terms.definedness import pinned_values
@@ -29,10 +29,7 @@ def _split(atom: Term, scope: Scope) -> Poly | None:
     groups = Poly.read(integrand).separated(lambda factor: factor.random)
     if [monomial_term(varying) for varying in groups] == [integrand]:
         return None
-    return Poly.sum(
-        weight * scope.poly(expect(monomial_term(varying), conditions))
-        for varying, weight in groups.items()
-    )
+    return averaged_termwise(groups, conditions, scope)
 
 
 def _through_a_sum(atom: Term, scope: Scope) -> Term | None:

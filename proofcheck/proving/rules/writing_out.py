@@ -7,7 +7,7 @@ from math import prod
 from proofcheck.proving.algebra.atoms import atoms_of
 from proofcheck.proving.algebra.conditions import difference_of, solved_for
 from proofcheck.proving.algebra.factoring import cancelled, is_zero, reciprocal
-from proofcheck.proving.algebra.polynomial import Poly, is_switch, monomial_term
+from proofcheck.proving.algebra.polynomial import Monomial, Poly, is_switch, monomial_term
 from proofcheck.proving.algebra.scope import Scope
 from proofcheck.proving.dependence import are_determined, held_variables
 from proofcheck.proving.problem import Cost, Instances, Problem, Rule, Tactic
@@ -103,9 +103,13 @@ def _listed_variables(atom: Term, scope: Scope) -> Poly | None:
     groups = poly.separated(lambda factor: not are_determined([factor], held, scope))
     if [monomial_term(cell) for cell in groups] == [integrand] and poly.term() is integrand:
         return None
+    return averaged_termwise(groups, conditions, scope)
+
+
+def averaged_termwise(weights: dict[Monomial, Poly], conditions: Term, scope: Scope) -> Poly:
     return Poly.sum(
-        weight * scope.poly(expect(monomial_term(cell), conditions))
-        for cell, weight in groups.items()
+        weight * scope.poly(expect(monomial_term(varying), conditions))
+        for varying, weight in weights.items()
     )
 
 
