@@ -4,6 +4,7 @@ A command imports the checker inside `run`, which keeps `--help` and `--version`
 """
 
 import argparse
+import gc
 import signal
 import sys
 from collections.abc import Sequence
@@ -20,6 +21,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if sys.stdout is None:
         complain("standard output is closed")
         return Status.COULD_NOT_RUN
+    # Checking makes many small objects and few cycles: collecting them often only costs time.
+    gc.set_threshold(100_000)
     try:
         return int(options.run(options))
     except KeyboardInterrupt:

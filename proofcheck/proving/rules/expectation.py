@@ -210,7 +210,7 @@ def _pull_out(atom: Term, scope: Scope) -> Poly | None:
     held = held_variables(conditions)
     scale, factors = factored(Poly.read(integrand))
     known = {f: times for f, times in factors.items() if are_determined([f], held, scope)}
-    if not known:
+    if not known and scale == 1:  # a number comes out too, so that `W - c` meets `c - W`
         return None
     rest = Poly.product({f: times for f, times in factors.items() if f not in known})
     return Poly.product(known) * scale * scope.poly(expect(rest.term(), conditions))
