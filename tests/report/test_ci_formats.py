@@ -4,13 +4,11 @@ import json
 import re
 from dataclasses import replace
 from importlib.resources import files
-from pathlib import Path
 from urllib.parse import unquote, unquote_to_bytes
 from xml.etree.ElementTree import fromstring
 
 import jsonschema
 import pytest
-import xmlschema
 
 from proofcheck import Counterexample, FileReport, Finding, Report, Span, Step, Verdict
 from proofcheck.report.as_json import render_json
@@ -85,16 +83,31 @@ def test_a_notebook_cell_is_named():
     assert message.startswith("in cell 4, line 2: left is 1")
 
 
-@pytest.fixture(scope="module")
-def junit_schema():
-    return xmlschema.XMLSchema(Path(__file__).parent.parent / "schemas/junit-10.xsd")
+# JUnit XML has no official schema. These are the children and attributes that its readers expect.
+COUNTS = {"name", "tests", "failures", "errors", "time"}
+JUNIT = {
+    "testsuites": ({"testsuite"}, COUNTS),
+    "testsuite": ({"testcase"}, {*COUNTS, "skipped", "file"}),
+    "testcase": ({"failure", "error", "skipped", "system-out"}, {"name", "classname", "time"}),
+    **dict.fromkeys(("failure", "error", "skipped"), (set(), {"type", "message"})),
+    "system-out": (set(), set()),
+}
+
+
+def is_junit(text):
+    root = fromstring(text)
+    return root.tag == "testsuites" and all(
+        {child.tag for child in node} <= JUNIT[node.tag][0]
+        and set(node.attrib) <= JUNIT[node.tag][1]
+        for node in root.iter()
+    )
 
 
 @pytest.mark.parametrize(("report", "gate"), RUNS)
-def test_junit_meets_its_schema(report, gate, junit_schema):
+def test_junit_has_the_expected_shape(report, gate):
     text = render_junit(report, gate)
-    assert junit_schema.is_valid(text)
-    assert not junit_schema.is_valid(text.replace("<testcase ", "<testcase odd='1' "))
+    assert is_junit(text)
+    assert not is_junit(text.replace("<testcase ", "<testcase odd='1' "))
 
 
 @pytest.mark.parametrize(
