@@ -7,7 +7,7 @@ from proofcheck.models.corners import corners
 from proofcheck.models.evaluate import Meter, Run
 from proofcheck.models.folding import is_constant, ordered
 from proofcheck.models.identities import without_identities
-from proofcheck.models.model import Model, is_function
+from proofcheck.models.model import Model
 from proofcheck.models.replay import replay
 from proofcheck.models.sets import Finite
 from proofcheck.models.shapes import Instance
@@ -74,7 +74,7 @@ def _wanted(instance: Instance, weights: list[Term]) -> list[Term]:
     space = instance.space
     tables = [*space.entries.items(), *space.choices.items()]
     terms = [
-        *(name for name in space.unknowns.values() if not is_function(name)),
+        *(name for name in space.unknowns.values() if not name.is_function),
         *weights,
         *space.scalars.values(),
         *(value for column in space.columns.values() for value in column),
@@ -128,7 +128,7 @@ def _models(instance: Instance, weights: list[Term], answer: Answer) -> Iterator
     if any(weight < 0 for weight in model.weights) or sum(model.weights) != 1:
         return
     model = model.reweighted(list(model.weights))
-    functions = [s for s in instance.obligation.symbols if is_function(s) and not s.random]
+    functions = [s for s in instance.obligation.symbols if s.is_function and not s.random]
     is_probed = any(
         part.contains(Op.FORALL, Op.EXISTS) for part in (instance.claim, *instance.formulas)
     )

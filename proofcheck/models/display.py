@@ -9,7 +9,7 @@ from flint import arb, ctx, fmpq
 from proofcheck.models.arithmetic import equal
 from proofcheck.models.closing import filled
 from proofcheck.models.evaluate import PRECISIONS, Meter, Run, indices
-from proofcheck.models.model import Cell, Model, is_function
+from proofcheck.models.model import Cell, Model
 from proofcheck.models.replay import Failure, as_instantiated, failure_in, replay
 from proofcheck.models.sets import Interval, Region
 from proofcheck.models.structure import cells_read
@@ -37,7 +37,7 @@ def describe(obligation: Obligation, model: Model) -> Counterexample:
     run = Run(model.finished().reweighted(list(model.weights)), Meter())
     symbols = obligation.symbols
     with ctx.workprec(PRECISIONS[0]):
-        functions = [symbol for symbol in symbols if is_function(symbol) and not symbol.random]
+        functions = [symbol for symbol in symbols if symbol.is_function and not symbol.random]
         tables = [_joint_law(run.model, symbols), *(_function(run, each) for each in functions)]
         shown = Counterexample(
             values=tuple(_constants(run.model, symbols)),
@@ -112,7 +112,7 @@ def _in_order(values: Sequence[Value]) -> tuple[tuple[bool, Value], ...]:
 
 def _constants(model: Model, symbols: Sequence[Term]) -> Iterator[tuple[str, str]]:
     for symbol in symbols:
-        if not symbol.random and not is_function(symbol):
+        if not symbol.random and not symbol.is_function:
             yield show(symbol), written(model.values[symbol])
 
 
@@ -202,7 +202,7 @@ def _notes(run: Run, failure: Failure, symbols: Sequence[Term]) -> Iterator[str]
         if culprit.op is Op.EXPECT and culprit.args[0].op is Op.INDICATOR:
             yield f"{_shown(culprit)} is 0"
     for symbol in symbols:
-        if symbol.random and is_function(symbol) and indices(run, symbol) is None:
+        if symbol.random and symbol.is_function and indices(run, symbol) is None:
             first = _name(run.model.members(symbol)[0])
             yield f"the other members of {show(symbol)} are independent copies of {first}"
 

@@ -11,7 +11,7 @@ from typing import TypeAlias
 from proofcheck.models import joint
 from proofcheck.models.dice import Dice
 from proofcheck.models.evaluate import Meter, Run, indices, law_at
-from proofcheck.models.model import Cell, Model, Unlisted, is_function, is_set
+from proofcheck.models.model import Cell, Model, Unlisted, is_set
 from proofcheck.models.run import exact
 from proofcheck.models.sets import Finite, Integers, Region
 from proofcheck.models.structure import Structure
@@ -89,7 +89,7 @@ def cells_needed(run: Run, symbols: Sequence[Term], terms: Sequence[Term]) -> li
     cells: list[Cell] = []
     endless = []
     for symbol in symbols:
-        members = indices(run, symbol) if is_function(symbol) else [(symbol, ())]
+        members = indices(run, symbol) if symbol.is_function else [(symbol, ())]
         if members is None:
             endless.append(symbol)
         cells += members or ()

@@ -11,7 +11,7 @@ from proofcheck.models.arithmetic import OPERATIONS, ORDERS
 from proofcheck.models.evaluate import Meter
 from proofcheck.models.folding import branch, case_by_case, first_of, is_constant, one_if, ordered
 from proofcheck.models.grounding_sets import Place, SetGrounder
-from proofcheck.models.model import Unlisted, is_function
+from proofcheck.models.model import Unlisted
 from proofcheck.models.space import Space
 from proofcheck.models.values import CannotTell, as_term, as_value
 from proofcheck.terms.build import (
@@ -50,7 +50,7 @@ class Grounder(SetGrounder):
         match op:
             case Op.BOUND:
                 return at.bound[int(term.data)]
-            case Op.SYMBOL if term.random and not is_function(term):
+            case Op.SYMBOL if term.random and not term.is_function:
                 return self.space.columns[term, ()][at.outcome]
             case Op.SYMBOL if term in self.space.scalars:
                 return self.space.scalars[term]

@@ -9,7 +9,6 @@ from proofcheck.models.closing import FINITE_SUMS, density_at_bound_point
 from proofcheck.models.folding import branch, case_by_case, is_constant, one_if, ordered, times
 from proofcheck.models.grounding import Grounder
 from proofcheck.models.grounding_sets import Place
-from proofcheck.models.model import is_function
 from proofcheck.models.values import CannotTell
 from proofcheck.terms import laws
 from proofcheck.terms.build import (
@@ -69,7 +68,7 @@ class LawGrounder(Grounder):
                 return self._independent_family(args[0], term.op is Op.IID)
             case Op.DETERMINED:
                 return self._determined(*(self._rows((side,), at) for side in args))
-            case Op.DISTRIBUTED if not is_function(args[0]):
+            case Op.DISTRIBUTED if not args[0].is_function:
                 return self._distributed(term, at)
         return super()._written_out(term, at)
 
@@ -78,7 +77,7 @@ class LawGrounder(Grounder):
         for part in parts:
             if part.op is Op.TUPLE:
                 more = self._rows(part.args, at)
-            elif is_function(part):
+            elif part.is_function:
                 more = list(zip(*self._family(part), strict=True)) or [()] * len(rows)
             else:
                 more = [(value,) for value in self.column(part, at)]

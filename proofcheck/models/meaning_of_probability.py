@@ -10,7 +10,7 @@ from proofcheck.models import joint, sets
 from proofcheck.models.arithmetic import equal
 from proofcheck.models.closing import density_at_bound_point, is_total
 from proofcheck.models.joint import Classes
-from proofcheck.models.model import Cell, Column, is_function
+from proofcheck.models.model import Cell, Column
 from proofcheck.models.run import Code, Run, compiled, compiles, exact, unsupported
 from proofcheck.models.sets import every
 from proofcheck.models.values import (
@@ -104,7 +104,7 @@ def _joint_classes(run: Run, parts: Sequence[Term], bound: Bindings) -> Classes:
     for part in parts:
         if part.op is Op.TUPLE:
             columns.append(_joint_classes(run, part.args, bound))
-        elif not is_function(part):
+        elif not part.is_function:
             columns.append(_partition(run, part, bound).classes)
         elif indices(run, part) is None:
             raise CannotTell("an infinite family is taken whole")
@@ -122,7 +122,7 @@ def meeting(run: Run, conditions: Term, outcome: int, bound: Bindings) -> tuple[
             kept = [place for place in kept if truths[place]]
             continue
         variable, value = given.args
-        if variable.op is Op.TUPLE or is_function(variable):
+        if variable.op is Op.TUPLE or variable.is_function:
             if value is not variable:
                 raise CannotTell("several variables are given one value")
             classes = _joint_classes(run, (variable,), bound)
@@ -248,7 +248,7 @@ def _distribution(term: Term) -> Code:
     variable, law, conditions = term.args
 
     def decide(run: Run, outcome: int, bound: Bindings) -> Value:
-        if is_function(variable):
+        if variable.is_function:
             columns: Sequence[Sequence[Value]] = _family(run, variable)
         else:
             columns = [list(map(exact, _column(run, variable, bound)))]

@@ -4,7 +4,7 @@ from flint import arb
 
 from proofcheck.models import sets
 from proofcheck.models.arithmetic import OPERATIONS, equal, logarithm, sign
-from proofcheck.models.model import Model, Unlisted, is_function
+from proofcheck.models.model import Model, Unlisted
 from proofcheck.models.run import Code, Run, compiled, compiles, exact, unsupported
 from proofcheck.models.sets import Region
 from proofcheck.models.values import (
@@ -38,7 +38,7 @@ def _bound(term: Term) -> Code:
 @compiles(Op.SYMBOL)
 def _symbol(term: Term) -> Code:
     cell = (term, ())
-    if is_function(term):
+    if term.is_function:
         return unsupported(term)
 
     def read(run: Run, outcome: int, bound: Bindings) -> Value:
@@ -98,7 +98,7 @@ def _off_the_table(model: Model, function: Term, argument: Value) -> Value:
 @compiles(Op.CHOICE)
 def _choice(term: Term) -> Code:
     options = compiled(term.args[0])
-    arguments = [arg if is_function(arg) else compiled(arg) for arg in term.args[1:]]
+    arguments = [arg if arg.is_function else compiled(arg) for arg in term.args[1:]]
 
     def argument(code: Term | Code, run: Run, outcome: int, bound: Bindings) -> Value:
         value = code if isinstance(code, Term) else exact(code(run, outcome, bound))

@@ -88,8 +88,3 @@ class Model:
 
 def is_set(symbol: Term) -> bool:
     return symbol.data.kind in (Kind.SET, Kind.FINITE_SET)
-
-
-def is_function(term: Term) -> bool:
-    """Whether it is the bare symbol of a function or a family."""
-    return term.is_function

@@ -15,7 +15,7 @@ from proofcheck.models.arithmetic import power
 from proofcheck.models.dice import Dice
 from proofcheck.models.evaluate import Meter, Run, meeting
 from proofcheck.models.knobs import Knob
-from proofcheck.models.model import Cell, Model, is_function, is_set
+from proofcheck.models.model import Cell, Model, is_set
 from proofcheck.models.replay import lies_in_domain
 from proofcheck.models.structure import cells_mentioned, cells_read
 from proofcheck.models.values import NoValue, Value, is_rational, tidy
@@ -180,10 +180,10 @@ class Repair:
         shaping = {
             used for cell in model.columns for arg in cell[0].args[1:] for used in arg.symbols
         }
-        constants = [s for s in dice.shuffled(fixed) if not is_function(s) and s not in shaping]
+        constants = [s for s in dice.shuffled(fixed) if not s.is_function and s not in shaping]
         taken = self._mentioned()
         yield from (knobs.constant(model, symbol) for symbol in constants if symbol not in taken)
-        for function in dice.shuffled([symbol for symbol in fixed if is_function(symbol)]):
+        for function in dice.shuffled([symbol for symbol in fixed if symbol.is_function]):
             cells = [cell for cell in model.entries if cell[0] is function]
             if condition.contains(Op.SUM) and not is_finite(function.args[0]):
                 yield knobs.scaled_function(model, function)

@@ -8,7 +8,7 @@ from proofcheck.models.closing import closed
 from proofcheck.models.evaluate import PRECISIONS, Meter, Run, indices, with_rising_precision
 from proofcheck.models.goals import instances, with_witnesses
 from proofcheck.models.grounding_laws import LawGrounder
-from proofcheck.models.model import Model, Unlisted, is_function, is_set
+from proofcheck.models.model import Model, Unlisted, is_set
 from proofcheck.models.sets import Finite
 from proofcheck.models.space import Space
 from proofcheck.models.values import (
@@ -88,7 +88,7 @@ def lies_in_domain(run: Run, symbol: Term) -> bool:
         return False
     else:
         values = [model.values[symbol]]
-        if is_function(symbol):
+        if symbol.is_function:
             values += [value for cell, value in model.entries.items() if cell[0] is symbol]
     if not all(map(_is_exact, values)):
         return False

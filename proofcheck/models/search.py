@@ -22,7 +22,7 @@ from proofcheck.models.goals import (
     ways_to_fail,
     with_witnesses,
 )
-from proofcheck.models.model import Cell, Model, is_function, is_set
+from proofcheck.models.model import Cell, Model, is_set
 from proofcheck.models.repair import Repair
 from proofcheck.models.replay import replay, stays_in_codomain
 from proofcheck.models.sets import every
@@ -107,7 +107,7 @@ class _Searcher:
         self._climbs = effort is Effort.THOROUGH and self.claim.op in ORDERS
         self._slacks: list[float] = []
         self.variables = [symbol for symbol in self.symbols if symbol.random]
-        self.dice.counts_are_dear = any(map(is_function, self.variables))
+        self.dice.counts_are_dear = any(each.is_function for each in self.variables)
         self.early = [s for s in self.symbols if not _speaks_of_chance(s)]
         self.late = [s for s in self.symbols if not s.random and s not in self.early]
         # A table with a default seldom meets a hypothesis about every argument.
@@ -238,7 +238,7 @@ class _Searcher:
                 if condition.op is not Op.DEFINED
                 and symbol in condition.symbols
                 and all(
-                    (used is symbol or used in model.values) and not is_function(used)
+                    (used is symbol or used in model.values) and not used.is_function
                     for used in condition.symbols
                 )
             ]

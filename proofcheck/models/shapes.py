@@ -11,7 +11,7 @@ from proofcheck.models.folding import ordered
 from proofcheck.models.goals import instances
 from proofcheck.models.grounding_laws import LawGrounder
 from proofcheck.models.grounding_sets import MOST_OPTIONS, Member, Place
-from proofcheck.models.model import Cell, Model, Unlisted, is_function, is_set
+from proofcheck.models.model import Cell, Model, Unlisted, is_set
 from proofcheck.models.sets import Finite
 from proofcheck.models.space import Space, Stage
 from proofcheck.models.structure import Structure, cells_read, structure_of
@@ -52,7 +52,7 @@ def counts_in(obligation: Obligation) -> list[Term]:
         for symbol in obligation.symbols
         if symbol in needed
         and symbol.data.kind is Kind.FIXED
-        and not is_function(symbol)
+        and not symbol.is_function
         and holds_integers(symbol.args[0])
     ]
 
@@ -116,7 +116,7 @@ class Instance:
 
     def _add_constant(self, symbol: Term) -> Term:
         space, grounder = self.space, self._grounder
-        if is_set(symbol) or is_function(symbol):
+        if is_set(symbol) or symbol.is_function:
             return TRUE
         if symbol in space.scalars:
             space.facts.append(grounder.contains(space.scalars[symbol], symbol.args[0], Place()))
@@ -159,7 +159,7 @@ class Instance:
         cells: list[Cell] = []
         for symbol in self.obligation.symbols:
             if symbol.random:
-                members = indices(self._run, symbol) if is_function(symbol) else [(symbol, ())]
+                members = indices(self._run, symbol) if symbol.is_function else [(symbol, ())]
                 cells += members or ()
         return [*cells, *self._members]
 

@@ -10,7 +10,7 @@ from proofcheck.models.arithmetic import rounded
 from proofcheck.models.dice import Dice
 from proofcheck.models.evaluate import PRECISIONS, Meter, Run, indices
 from proofcheck.models.goals import instances
-from proofcheck.models.model import Cell, Model, is_function, is_set
+from proofcheck.models.model import Cell, Model, is_set
 from proofcheck.models.repair import Repair, failing_outcomes
 from proofcheck.models.replay import as_instantiated, replay
 from proofcheck.models.sets import Finite
@@ -142,7 +142,7 @@ class _Shrinker:
 
     def _groups(self, model: Model) -> list[list[Cell]]:
         """Variables to change together: each family, then each variable."""
-        families = [model.members(s) for s in self.symbols if s.random and is_function(s)]
+        families = [model.members(s) for s in self.symbols if s.random and s.is_function]
         return [cells for cells in families if len(cells) > 1] + [[cell] for cell in model.columns]
 
     def _smaller_counts(self, model: Model) -> Iterator[Model]:
@@ -156,7 +156,7 @@ class _Shrinker:
         """Without the members and entries whose arguments are no longer in their domains."""
         run = Run(model, self._meter)
         with suppress(NoValue):
-            for function in filter(is_function, self.symbols):
+            for function in (symbol for symbol in self.symbols if symbol.is_function):
                 cells = indices(run, function)
                 table: dict[Cell, Value] = model.columns if function.random else model.entries
                 for cell in list(table) if cells is not None else ():

@@ -6,7 +6,7 @@ from itertools import product
 from math import prod
 
 from proofcheck.models.folding import first_of, minus, ordered, times, total
-from proofcheck.models.model import Cell, Model, is_function
+from proofcheck.models.model import Cell, Model
 from proofcheck.models.sets import Region
 from proofcheck.models.values import as_term
 from proofcheck.terms.build import (
@@ -62,7 +62,7 @@ class Space:
             if isinstance(value, Region):
                 space.sets[name] = tuple(map(as_term, value.listed()))
             else:
-                (space.defaults if is_function(name) else space.scalars)[name] = as_term(value)
+                (space.defaults if name.is_function else space.scalars)[name] = as_term(value)
         for (function, arguments), value in model.entries.items():
             space.entries[function, tuple(map(as_term, arguments))] = as_term(value)
         space.columns = {cell: [*map(as_term, column)] for cell, column in model.columns.items()}

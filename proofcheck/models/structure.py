@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from proofcheck.models.evaluate import Run
 from proofcheck.models.goals import can_read
-from proofcheck.models.model import Cell, is_function
+from proofcheck.models.model import Cell
 from proofcheck.models.values import NoValue, tidy
 from proofcheck.terms.binding import random_variables
 from proofcheck.terms.build import UNCONDITIONAL
@@ -118,7 +118,7 @@ def structure_of(run: Run, hypotheses: Sequence[Term], cells: list[Cell]) -> Str
         elif hypothesis.op is Op.DISTRIBUTED and is_bare(run, args[0]):
             if args[2] is UNCONDITIONAL or all(map(_is_plain, args[2].args)):
                 targets = cells_read(run, args[0], cells)
-                if len(targets) == 1 or is_function(args[0]):
+                if len(targets) == 1 or args[0].is_function:
                     structure.laws.update(dict.fromkeys(targets, (args[1], conditioned(args[2]))))
         elif hypothesis.op is Op.DETERMINED:
             coarse, fine = (cells_read(run, side, cells) for side in args)

@@ -18,7 +18,6 @@ from proofcheck.checking.applying.schemas import (
     has_blanks,
     is_blank,
 )
-from proofcheck.models.model import is_function
 from proofcheck.terms.binding import at_outcome, fresh, instance, random_variables, substitute
 from proofcheck.terms.build import ANYTHING, MINUS_ONE, ONE, add, div, mul, neg, number, sub
 from proofcheck.terms.ops import BINDERS, COMPARISONS, SWAPPED, Op
@@ -193,7 +192,7 @@ class Matcher:
         if is_blank(argument) and argument not in so_far.values:
             constants = [name for name in body.symbols if _is_constant(name)]
             options = random_variables(body) if body.random and not function.random else constants
-            single = [at for at in options if not is_function(at)]
+            single = [at for at in options if not at.is_function]
             ways = [(at, way) for at in single for way in self._match(argument, at, so_far)]
         else:
             ways = [(self._schema.filled(argument, so_far.values), so_far)]

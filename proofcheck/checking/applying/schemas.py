@@ -12,7 +12,6 @@ from proofcheck.checking.lemmas import Lemma
 from proofcheck.checking.obligations import provisos
 from proofcheck.checking.tasks import Context
 from proofcheck.language.types import NUMBERS, inclusions_in, is_numeric, type_of
-from proofcheck.models.model import is_function
 from proofcheck.terms.binding import bind, fresh, instance, map_children, substitute
 from proofcheck.terms.build import (
     ANYTHING,
@@ -258,7 +257,7 @@ def _is_single(value: Term) -> bool:
     if value.op in (Op.ADD, Op.MUL, Op.NEG, Op.DIV):
         return all(map(_is_single, value.args))
     is_notation = value.op in (Op.INFINITY, Op.TUPLE, Op.GIVEN, Op.VALUE, Op.LAW)
-    return not is_notation and not is_function(value)
+    return not is_notation and not value.is_function
 
 
 def _is_number(value: Term, context: Context) -> bool:

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from itertools import combinations, permutations
 
 from proofcheck.language.types import NUMBERS, type_of
-from proofcheck.models.model import is_function
 from proofcheck.terms.binding import bind, opened
 from proofcheck.terms.build import (
     HALF,
@@ -224,7 +223,7 @@ def _miscounted(term: Term) -> Iterator[Term]:
 
 
 def _misshapen(term: Term) -> Iterator[Term]:
-    if term.sort is Sort.CONDITION and term.random and not is_function(term):
+    if term.sort is Sort.CONDITION and term.random and not term.is_function:
         yield negate(term)
     if is_number(term) and term.op is not Op.NUMBER:
         yield from (mul(TWO, term), div(term, TWO)) if term.op is not Op.NEG else ()
@@ -280,7 +279,7 @@ def role_of(name: Term) -> tuple[object, ...]:
 
 
 def is_number(term: Term) -> bool:
-    is_value = term.sort is Sort.VALUE and term.op not in _NOT_NUMBERS and not is_function(term)
+    is_value = term.sort is Sort.VALUE and term.op not in _NOT_NUMBERS and not term.is_function
     return is_value and not is_infinite(term) and type_of(term) == {NUMBERS}
 
 
