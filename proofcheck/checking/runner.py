@@ -8,8 +8,9 @@ from proofcheck.checking.outline import outline
 from proofcheck.checking.tasks import Assumption, Claim, Fault, Task
 from proofcheck.language.reader import read_text
 from proofcheck.language.statements import Script
-from proofcheck.results.steps import FileReport, Finding, Step
+from proofcheck.results.steps import FileReport, Finding, Formula, Step
 from proofcheck.results.verdict import Verdict
+from proofcheck.terms.latex import latex_sides
 from proofcheck.terms.printing import show
 
 
@@ -67,7 +68,8 @@ def as_step(task: Task, finding: Finding) -> Step | None:
     if isinstance(task, Claim):
         link = task.link
         place = link.sign.line, link.sign.column, finding.part or link.span
-        return Step(task.kind, *place, link.text, show(link.claim), finding, task.name)
+        reading, formula = show(link.claim), Formula(*latex_sides(link.claim))
+        return Step(task.kind, *place, link.text, reading, finding, task.name, formula=formula)
     if isinstance(task, Fault):
         span = task.invalid.span
         return Step("statement", span.line, span.column, span, task.invalid.text, None, finding)

@@ -39,6 +39,23 @@ class Finding:
 
 
 @dataclass(frozen=True)
+class Formula:
+    """A claim in LaTeX, cut at its relation sign so that a chain can be aligned there."""
+
+    left: str  # all of a claim that is not a relation
+    sign: str = ""
+    right: str = ""
+
+    @property
+    def latex(self) -> str:
+        return f"{self.left} {self.sign} {self.right}".strip()
+
+    def continues(self, previous: "Formula") -> bool:
+        """Whether it starts from where `previous` ends, as the next link of a chain does."""
+        return bool(self.sign) and self.left == previous.right
+
+
+@dataclass(frozen=True)
 class Step:
     kind: str  # "have", "theorem", "qed", "cases", or for an error "assume" or "statement"
     line: int  # of the relation sign, for a link of a chain
@@ -52,6 +69,7 @@ class Step:
     cell: tuple[int, int] | None = None  # in a notebook: the cell, and the line in it, from 1
     group: str | None = None  # the title of the part of a document that it stands in
     baselined: bool = False  # a fault that the project has accepted for now
+    formula: Formula | None = None  # the `reading`, in LaTeX
 
     @property
     def verdict(self) -> Verdict:
