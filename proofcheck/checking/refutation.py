@@ -49,11 +49,13 @@ class Refuter:
 
     def briefly(self) -> Refutation | None:
         """The quick search, in the closed forms too."""
-        return self.quickly() or self._first(self._search(Effort.QUICK), self._closed_forms)
+        return self.quickly() or self._in_closed_forms
+
+    def moderately(self) -> Refutation | None:
+        return self._in_closed_forms or self._first(self._search(Effort.MODERATE), self._forms())
 
     def thoroughly(self) -> Refutation | None:
-        quick = self._first(self._search(Effort.QUICK), self._closed_forms)
-        return quick or self._first(self._search(Effort.THOROUGH), self._forms())
+        return self._in_closed_forms or self._first(self._search(Effort.THOROUGH), self._forms())
 
     def stubbornly(self) -> Refutation | None:
         """With other seeds, for a claim that nothing has proved."""
@@ -79,6 +81,10 @@ class Refuter:
     def _forms(self) -> Iterator[tuple[Obligation, _Values]]:
         yield self.obligation, ()
         yield from self._closed_forms
+
+    @cached_property
+    def _in_closed_forms(self) -> Refutation | None:
+        return self._first(self._search(Effort.QUICK), self._closed_forms)
 
     @cached_property
     def _closed_forms(self) -> list[tuple[Obligation, _Values]]:

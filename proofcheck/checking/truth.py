@@ -22,11 +22,18 @@ from proofcheck.terms.printing import show
 from proofcheck.terms.term import Term
 from proofcheck.terms.unfold import unfold
 
+_GLANCE = 900  # units, which are enough for 19 of 20 cheap proofs, and less than most that fail
+
 
 def decide(
     question: Question, refuter: Refuter, supports: Callable[[], Iterable[Support]]
 ) -> Outcome:
     """The quick search has been run. Earlier steps are asked for only if they seem to be needed."""
+    at_a_glance = replace(question, units=min(question.units or _GLANCE, _GLANCE))
+    if found := proof(at_a_glance, Support(), Cost.LOW):
+        return found
+    if refutation := refuter.moderately():
+        return refuted(question, refutation)
     if found := proof(question, Support(), Cost.LOW):
         return found
     if refutation := refuter.thoroughly():

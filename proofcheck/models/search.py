@@ -44,6 +44,7 @@ class Effort(Enum):
     """The work allowed; what is allowed until two models have passed; and replays in vain."""
 
     QUICK = (3_000, 12_000, 1)
+    MODERATE = (10_000, 30_000, 2)
     THOROUGH = (80_000, 300_000, 4)
 
 

@@ -5,7 +5,7 @@ moves are tried on it, cheapest first.
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from proofcheck.proving.algebra.scope import Rewrite, Scope, Setting
@@ -56,20 +56,24 @@ class Attempt:
     exhaustive: bool  # every move was tried, and the solver answered every question
     rules: tuple[str, ...] = ()
     provisos: tuple[str, ...] = ()
+    spent: int = field(default=0, compare=False)  # units of the budget
 
 
 def prove(
     obligation: Obligation, rules: Sequence[Rule], cost: Cost = Cost.HIGH, units: int | None = None
 ) -> Attempt:
     """Prove that the claim is true wherever it is defined. `units` overrides the cost's budget."""
-    prover = Prover(rules, Budget(units or _UNITS[cost]))
+    units = units or _UNITS[cost]
+    budget = Budget(units)
+    prover = Prover(rules, budget)
     domains = [is_inhabited(name.args[0]) for name in obligation.symbols if len(name.args) == 1]
     hypotheses = (*(d for d in domains if d.op is not Op.EXISTS), *obligation.hypotheses)
     try:
         proved = prover.take_apart(obligation.claim, hypotheses, (), cost)
     except (OverBudgetError, RecursionError):
-        return Attempt(proved=False, exhaustive=False)
-    return Attempt(proved, prover.exhaustive, tuple(prover.used), tuple(prover.provisos))
+        return Attempt(proved=False, exhaustive=False, spent=units - budget.left)
+    rests_on = tuple(prover.used), tuple(prover.provisos)
+    return Attempt(proved, prover.exhaustive, *rests_on, spent=units - budget.left)
 
 
 class Prover:
@@ -137,7 +141,7 @@ class Prover:
         self._depth += 1
         self._subgoals += 1
         try:
-            local = [fact for fact in assuming if _is_local(fact)]
+            local = [fact for fact in assuming if fact.is_local]
             shared = [fact for fact in assuming if fact not in local]
             hypotheses, guards = (*scope.knowledge.hypotheses, *shared), (*scope.guards, *local)
             return self.take_apart(
@@ -159,7 +163,7 @@ class Prover:
         def under(premise: Term, conclusion: Term) -> bool:
             parts = conjuncts(premise)
             # A premise after a guard may be defined only under that guard.
-            if premise.random or _is_local(premise) or guards or setting:
+            if premise.random or premise.is_local or guards or setting:
                 return self.take_apart(conclusion, hypotheses, (*guards, *parts), cost, setting)
             return self.take_apart(conclusion, (*hypotheses, *parts), guards, cost)
 
@@ -182,7 +186,7 @@ class Prover:
                 steady = tuple(guard for guard in guards if not guard.random)
                 return self.take_apart(args[0], hypotheses, steady, cost, setting)
             case Op.FORALL if spelt_out(goal) is goal and _may_fix(goal):
-                if guards or setting or _is_local(goal):
+                if guards or setting or goal.is_local:
                     variable, body = opened(goal, *guards)
                 else:
                     variable = self.constant(args[0])
@@ -350,11 +354,6 @@ def _status(formulas: tuple[Term, ...], effort: int) -> Status:
     if worker.losses > losses:  # the questions to come would be no easier
         raise OverBudgetError
     return status
-
-
-def _is_local(term: Term) -> bool:
-    """Whether it mentions the variable of a binder that has been opened."""
-    return any(used.data.serial < 0 for used in term.symbols)
 
 
 def _is_guarded(conjunct: Term) -> bool:

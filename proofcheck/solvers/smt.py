@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from flint import fmpq, fmpz
@@ -17,7 +17,11 @@ from proofcheck.terms.term import Sort, Term
 
 _STEPS_PER_EFFORT = 60_000  # of z3's own count of work, which does not depend on load
 _CPU_SECONDS_PER_EFFORT = 1.0  # a backstop, for the places where z3 does not count
-_NLSAT = "(then simplify propagate-values solve-eqs qfnra-nlsat)"
+_TIDY = "(using-params simplify :elim_and true :blast_distinct true)"
+_NLSAT = f"(then {_TIDY} solve-eqs elim-term-ite {_TIDY} tseitin-cnf-core nlsat)"
+_NLSAT_FOR_MODELS = "(then simplify propagate-values solve-eqs qfnra-nlsat)"
+_LINEAR_ALLOWANCE = 50  # the steps of the linear solver are that much cheaper
+_GLANCE = 10  # of an attempt's steps, one in so many are first spent in the shared context
 
 
 class Status(Enum):
@@ -35,20 +39,23 @@ class Answer:
 
 def solve(formulas: Sequence[Term], effort: int = 1, wanted: Sequence[Term] = ()) -> Answer:
     """UNSAT is sound. SAT only says that the encoding, which forgets much, has a model."""
-    encoder = Encoder(quantified=any(map(_is_quantified, formulas)))
+    encoder = Encoder(quantified=any(map(_needs_quantifiers, formulas)))
     for formula in formulas:
         encoder.require(formula)
     asked = [encoder.text(term) for term in wanted]
     encoder.finish()
-    # The answer to a linear problem is the same whatever came before, so no new context is needed.
-    shared = not (encoder.nonlinear or encoder.quantified or asked)
+    is_linear = not (encoder.nonlinear or encoder.quantified or asked)
+    steps = _STEPS_PER_EFFORT * effort
+    seconds = _CPU_SECONDS_PER_EFFORT * (1 + effort / 2)
     fallback = Answer(Status.UNKNOWN)
-    for whole_numbers, tactic in _attempts(encoder):
-        script = f"{encoder.script(whole_numbers)}(check-sat-using {tactic})"
-        steps = _STEPS_PER_EFFORT * effort * (50 if shared else 1)
-        seconds = _CPU_SECONDS_PER_EFFORT * (1 + effort / 2)
+    for whole_numbers, tactic in _attempts(encoder, bool(asked)):
+        check = f"(check-sat-using {tactic})"
+        glance = "(check-sat)" if is_linear else check if tactic is _NLSAT else ""
+        glance = glance and _limited(glance, steps // _GLANCE)
+        check = _limited(check, steps * (_LINEAR_ALLOWANCE if is_linear else 1))
+        script = encoder.script(whole_numbers)
         try:
-            status, texts = worker.call(_run, script, steps, asked, shared, cpu_seconds=seconds)
+            status, texts = worker.call(_run, script, glance, check, asked, cpu_seconds=seconds)
         except WorkerLostError:
             break
         if status == "unsat":
@@ -69,10 +76,14 @@ def _is_about_integers(formulas: Sequence[Term]) -> bool:
     return first.contains(Op.FLOOR, Op.CEIL, Op.IN) or all(map(is_integer, first.symbols))
 
 
-def _attempts(encoder: Encoder) -> Iterator[tuple[bool, str]]:
+def _limited(check: str, steps: int) -> str:
+    return f"(set-option :rlimit {steps}){check}(set-option :rlimit 0)"
+
+
+def _attempts(encoder: Encoder, wants_model: bool) -> Iterator[tuple[bool, str]]:
     """Whether integers are taken as such, and the tactic."""
     if encoder.nonlinear and not encoder.quantified:
-        yield False, _NLSAT
+        yield False, _NLSAT_FOR_MODELS if wants_model else _NLSAT
         yield True, "smt"
     else:
         yield True, "smt"
@@ -80,22 +91,17 @@ def _attempts(encoder: Encoder) -> Iterator[tuple[bool, str]]:
             yield True, "default"
 
 
-def _is_quantified(formula: Term) -> bool:
+@lru_cache(maxsize=1 << 14)
+def _needs_quantifiers(formula: Term) -> bool:
     """Whether a quantifier stands outside every term that the encoding leaves opaque."""
-    seen, pending = {formula}, [formula]
-    while pending:
-        term = pending.pop()
-        if term.op in (Op.FORALL, Op.EXISTS):
-            if listed(term.args[0]) is None:
-                return True
-        elif term.op is Op.SUBSET or (term.op in (Op.EQ, Op.NE) and term.args[0].sort is Sort.SET):
-            return True
-        elif term.op in (Op.SYMBOL, Op.EXPECT, Op.SUM, Op.SURELY, Op.CONVERGES):
-            continue
-        unseen = [arg for arg in term.args if arg not in seen]
-        seen.update(unseen)
-        pending += unseen
-    return False
+    op, args = formula.op, formula.args
+    if op in (Op.SYMBOL, Op.EXPECT, Op.SUM, Op.SURELY, Op.CONVERGES):
+        return False
+    if op in (Op.FORALL, Op.EXISTS) and listed(args[0]) is None:
+        return True
+    if op is Op.SUBSET or (op in (Op.EQ, Op.NE) and args[0].sort is Sort.SET):
+        return True
+    return any(map(_needs_quantifiers, args))
 
 
 def _read_value(text: str) -> fmpq:
@@ -109,11 +115,20 @@ def _read_value(text: str) -> fmpq:
     return -size if "-" in text else size
 
 
-def _run(script: str, steps: int, asked: list[str], shared: bool) -> tuple[str, list[str]]:
-    """In the worker."""
+def _run(script: str, glance: str, check: str, asked: list[str]) -> tuple[str, list[str]]:
+    """In the worker.
+
+    A new context costs several times what an easy question does, so those are answered in a shared
+    one. What came before can sway z3's count of work there, so only a new one may give up.
+    """
     from z3 import z3core
 
-    context = _shared_context() if shared else _new_context()
+    if glance:
+        commands = f"(push){script}{glance}(pop)"
+        status = z3core.Z3_eval_smtlib2_string(_shared_context(), commands).strip()
+        if status != "unknown":
+            return status, []
+    context = _new_context()
 
     def run(commands: str) -> str:
         return str(z3core.Z3_eval_smtlib2_string(context, commands)).strip()
@@ -126,12 +141,9 @@ def _run(script: str, steps: int, asked: list[str], shared: bool) -> tuple[str, 
             run("(set-option :pp.decimal false)")
         return found
 
-    status = run(f"{'(push)' if shared else ''}(set-option :rlimit {steps}){script}")
+    status = run(script + check)
     texts = [value(text) for text in asked] if status == "sat" else []
-    if shared:
-        run("(set-option :rlimit 0)(pop)")
-    else:
-        z3core.Z3_del_context(context)
+    z3core.Z3_del_context(context)
     return status, texts
 
 

@@ -29,10 +29,18 @@ class _NoTermError(Exception):
     """The answer holds a function that the language does not have."""
 
 
-def suggested_antiderivative(normal: Term, variable: Term) -> Term | None:
-    """For algebraic and trigonometric forms. On others it is slow, and seldom finds anything."""
+def is_worth_asking(normal: Term, variable: Term) -> bool:
+    """Beyond algebraic and trigonometric forms sympy is slow, and seldom finds anything. So it is
+    with partial fractions whose divisors hold parameters."""
     if not all(part.op in _ASKED for part in normal.subterms()):
-        return None
+        return False
+    powers = (part.args for part in normal.subterms() if part.op is Op.POW)
+    bases = {base for base, times in powers if times.op is Op.NUMBER and times.data < 0}
+    divisors = [base for base in bases if base.op is Op.ADD and variable in base.symbols]
+    return len(divisors) < 2 or all(divisor.symbols == (variable,) for divisor in divisors)
+
+
+def suggested_antiderivative(normal: Term, variable: Term) -> Term | None:
     try:
         return worker.call(_integrate, normal, variable, cpu_seconds=_CPU_SECONDS)
     except WorkerLostError:

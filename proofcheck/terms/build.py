@@ -48,9 +48,13 @@ def symbol(
 
 
 def _associative(op: Op, unit: Term, operands: Iterable[Term]) -> Term:
-    flat = [part for term in operands for part in (term.args if term.op is op else (term,))]
-    kept = tuple(part for part in flat if part is not unit)
-    return Term(op, kept) if len(kept) > 1 else kept[0] if kept else unit
+    kept: list[Term] = []
+    for term in operands:
+        if term.op is op:
+            kept += [part for part in term.args if part is not unit]
+        elif term is not unit:
+            kept.append(term)
+    return Term(op, tuple(kept)) if len(kept) > 1 else kept[0] if kept else unit
 
 
 def add(*terms: Term) -> Term:

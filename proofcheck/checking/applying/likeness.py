@@ -69,7 +69,7 @@ class Matcher:
         if blank in so_far.values:
             if any(self._match(so_far.values[blank], term, so_far)):
                 yield _plus(so_far, _AGREEMENT)
-        elif term.random == blank.random and not _has_locals(term):
+        elif term.random == blank.random and not term.is_local:
             spelt_alike = bool(term.symbols) and term.symbols[-1].data.text == blank.data.text
             bonus = _SPELLING * (spelt_alike and (term.op is Op.SYMBOL or len(blank.args) > 1))
             yield Likeness({**so_far.values, blank: term}, so_far.score + bonus)
@@ -184,7 +184,7 @@ class Matcher:
         """The function that gives the body at the arguments."""
         if not arguments:
             value = abstraction(variables, body)
-            if value.random == function.random and not _has_locals(value):
+            if value.random == function.random and not value.is_local:
                 yield Likeness({**so_far.values, function: value}, so_far.score)
             return
         argument = arguments[0]
@@ -247,8 +247,3 @@ def _factors(term: Term) -> list[Term]:
 
 def _is_constant(name: Term) -> bool:
     return name.data.kind is Kind.FIXED and len(name.args) == 1
-
-
-def _has_locals(term: Term) -> bool:
-    """Whether it mentions the variable of a binder that is being matched."""
-    return any(name.data.serial < 0 for name in term.symbols)

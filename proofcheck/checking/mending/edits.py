@@ -262,7 +262,7 @@ def _is_square_of_sum(term: Term) -> bool:
 def _written_parts(term: Term) -> list[Term]:
     """Those that show, and that mean something outside the binders that they stand under."""
     parts = dict.fromkeys(part for part, _ in places_in(term, lambda part: part))
-    return [part for part in parts if all(name.data.serial >= 0 for name in part.symbols)]
+    return [part for part in parts if not part.is_local]
 
 
 def _names(term: Term) -> list[Term]:

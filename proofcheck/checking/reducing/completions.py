@@ -106,7 +106,7 @@ def couplings(completion: Completion) -> Iterator[Completion]:
         for value in _copies(this, that.law):
             yield completion.putting(that.subject, value, without=that.source)
     for draw in (draw for draw in roots if draw not in single and draw.source.op is Op.FORALL):
-        if all(used.data.serial >= 0 for used in draw.law.symbols) and len(draw.subject.args) == 2:
+        if not draw.law.is_local and len(draw.subject.args) == 2:
             alike = _all_alike(completion, draw)
             # What is said of the family as a whole, such as `iid(X)`, cannot be rewritten.
             if draw.subject not in alike.obligation.symbols:

@@ -173,7 +173,7 @@ def _parents_first(draws: list[Draw]) -> list[Draw] | None:
 
 def _varies(term: Term) -> bool:
     """With the outcome, or with the index of a family."""
-    return term.random or any(used.data.serial < 0 for used in term.symbols)
+    return term.random or term.is_local
 
 
 def _fits_its_domain(draw: Draw) -> Term:

@@ -143,8 +143,7 @@ class Reducer:
                 self._restrict(negate(all_of(*path)))
 
     def _restrict(self, condition: Term) -> None:
-        is_local = any(used.data.serial < 0 for used in condition.symbols)
-        if condition is FALSE or condition.random or is_local:
+        if condition is FALSE or condition.random or condition.is_local:
             raise Stuck
         self.restrictions[condition] = None
 

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 
-from proofcheck.terms.ops import COMPARISONS, CONNECTIVES, Op
+from proofcheck.terms.ops import COMPARISONS, CONNECTIVES, Op, between
 from proofcheck.terms.term import Term
 
 _ARITHMETIC = frozenset({Op.ADD, Op.MUL, Op.NEG, Op.DIV, Op.TRUE, Op.FALSE, Op.NUMBER})
 _TRANSPARENT = _ARITHMETIC | COMPARISONS | CONNECTIVES
-_POINTWISE = frozenset(op for op in Op if Op.APPLY <= op <= Op.IF) | {Op.IN}
+_POINTWISE = between(Op.APPLY, Op.IF) | {Op.IN}
 
 
 def atoms_of(formulas: Iterable[Term]) -> list[Term]:

@@ -29,12 +29,13 @@ from proofcheck.proving.calculus.univariate import (
     split,
     value_at,
 )
-from proofcheck.solvers.symbolic import suggested_antiderivative
+from proofcheck.solvers.symbolic import is_worth_asking, suggested_antiderivative
 from proofcheck.terms.binding import substitute
 from proofcheck.terms.build import HALF, PI, POSITIVE, REAL, eq, exp, log, make, neg, power
 from proofcheck.terms.ops import Op
 from proofcheck.terms.term import Term
 
+_UNITS_PER_SUGGESTION = 2_500
 _DEEPEST = 6  # integrations by parts and substitutions, one within another
 _MOST_WAVES = 12
 _SIMPLER_WHEN_DIFFERENTIATED = (Op.LOG, Op.PHI, Op.ARCTAN)
@@ -48,6 +49,9 @@ def antiderivative(poly: Poly, variable: Term, scope: Scope, depth: int = _DEEPE
 
 def checked_suggestion(poly: Poly, variable: Term, scope: Scope) -> Poly:
     """One from sympy, if it is defined throughout the interval and differentiates back."""
+    if not is_worth_asking(poly.term(), variable):
+        raise Stuck
+    scope.setting.budget.spend(_UNITS_PER_SUGGESTION)
     suggestion = suggested_antiderivative(poly.term(), variable)
     if suggestion is None or not scope.knows_defined(suggestion):
         raise Stuck

@@ -94,7 +94,7 @@ def by_cases(problem: Problem) -> bool:
 
 def _splits(problem: Problem) -> Iterator[list[Term]]:
     deep = [part for part in problem.normal.subterms() if not part.loose and not part.random]
-    deep = [part for part in deep if all(used.data.serial >= 0 for used in part.symbols)]
+    deep = [part for part in deep if not part.is_local]
     for part in deep:
         condition = None
         if part.op in (Op.INDICATOR, Op.IF):

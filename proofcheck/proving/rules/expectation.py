@@ -176,7 +176,7 @@ def _expand(atom: Term, scope: Scope) -> Term | None:
 def _note_versions(conditions: Term, scope: Scope) -> None:
     # A bound variable stands for the variable conditioned on, or is weighted by its chance.
     values = pinned_values(conditions).values()
-    if any(all(used.data.serial >= 0 for used in value.symbols) for value in values):
+    if not all(value.is_local for value in values):
         scope.setting.provisos[ALMOST_EVERY] = None
 
 
