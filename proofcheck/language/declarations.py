@@ -149,8 +149,8 @@ class Introduction:
             for text, name in new.items():
                 self._add(name, Term(Op.LABEL, (), text))
 
-    def define(self, statement: Node) -> str | None:
-        """The new name, or None if the statement gives a value to a declared one."""
+    def define(self, statement: Node) -> tuple[str, tuple[str, ...], Term] | None:
+        """The new name, its parameters and its value. None if a declared name gets a value."""
         _, head, sign, body = statement.parts
         if sign.text not in ("=", ":="):
             raise ReadError(sign.span, f"expected `=`, but found `{sign.text}`")
@@ -162,21 +162,23 @@ class Introduction:
             self.hypotheses.append(self._assigned(declared, name, parameters, sign, body))
             return None
         try:
-            self._add_definition(name, parameters, body)
+            return self._add_definition(name, parameters, body)
         except Undeclared as error:
             stem, _, index = name.text.rpartition("_")
             if not stem or index != error.name:
                 raise
             name = name._replace(text=stem)  # `let a_n = 1/n` defines a sequence
-            self._add_definition(name, [index, *parameters], body)
-        return name.text
+            return self._add_definition(name, [index, *parameters], body)
 
-    def _add_definition(self, name: Node, parameters: Sequence[str], body: Node) -> None:
+    def _add_definition(
+        self, name: Node, parameters: Sequence[str], body: Node
+    ) -> tuple[str, tuple[str, ...], Term]:
         definition = Definition(name.text, tuple(parameters), body, self.context.scope)
         value = check_definition(self.context, definition)
         if is_infinite(value):
             self.context.as_value(value, body.span)
         self._add(name, definition)
+        return name.text, definition.parameters, value
 
     def _assigned(
         self, declared: Term, name: Node, parameters: Sequence[str], sign: Node, body: Node

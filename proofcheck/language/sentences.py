@@ -133,8 +133,8 @@ class Sentences:
         if tree.kind == "declaration":
             new.declare(tree)
             statement = Declare(line.span, text, tuple(new.symbols), tuple(new.hypotheses))
-        elif name := new.define(tree):
-            statement = Define(line.span, text, name)
+        elif defined := new.define(tree):
+            statement = Define(line.span, text, *defined)
         else:
             statement = Assume(line.span, text, None, tuple(new.hypotheses))
         names.add(new.meanings, new.hypotheses)

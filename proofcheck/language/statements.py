@@ -36,6 +36,8 @@ class Define:
     span: Span
     text: str
     name: str
+    parameters: tuple[str, ...] = ()
+    value: Term | None = field(default=None, compare=False)  # for showing: nothing is expanded
 
 
 @dataclass(frozen=True)
