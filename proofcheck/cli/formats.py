@@ -38,9 +38,22 @@ def _sarif(report: Report, gate: Gate, quiet: bool) -> str:
     return render_sarif(report, gate, _checkout(), __version__)
 
 
+def _html(report: Report, gate: Gate, quiet: bool) -> str:
+    from proofcheck.report.html.page import render_html
+
+    return render_html(report, gate)
+
+
 def _checkout() -> str:
     """GitHub places a finding by its path from here, wherever the command is run."""
     return os.environ.get("GITHUB_WORKSPACE") or os.curdir
 
 
-FORMATS = {"text": _text, "json": _json, "github": _github, "junit": _junit, "sarif": _sarif}
+FORMATS = {
+    "text": _text,
+    "json": _json,
+    "html": _html,
+    "github": _github,
+    "junit": _junit,
+    "sarif": _sarif,
+}

@@ -9,7 +9,7 @@ from proofcheck.language.characters import JOINER, CleanLine, clean
 from proofcheck.language.lexer import tokens
 from proofcheck.language.parser import parse_statement
 from proofcheck.language.syntax import Node, ReadError, phrase
-from proofcheck.terms.span import Span
+from proofcheck.terms.span import Span, lines_of
 
 # Each keyword's terminal in the grammar.
 KEYWORDS = {
@@ -45,11 +45,11 @@ class Source:
     """A file's text, by line."""
 
     def __init__(self, text: str) -> None:
-        self.lines = re.split(r"\r\n?|\n", text)
+        self.lines = lines_of(text)
 
     def text(self, span: Span) -> str:
         """What the span covers, on one line and without comments."""
-        lines = self.lines[span.line - 1 : span.end_line]
+        lines = list(self.lines[span.line - 1 : span.end_line])
         lines[-1] = lines[-1][: span.end_column - 1]
         lines[0] = lines[0][span.column - 1 :]
         kept = [*(line.partition("#")[0].strip() for line in lines[:-1]), lines[-1].strip()]

@@ -1,8 +1,6 @@
 """The lines of a file that a span covers, with the span underlined."""
 
-import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 
 from proofcheck.report.style import Colour, Style
 from proofcheck.terms.span import Span
@@ -10,11 +8,6 @@ from proofcheck.terms.span import Span
 _LINES_AT_EACH_END = 3  # of a span too long to show whole
 _CONTEXT = 16  # columns kept before the span, on a line too long to show whole
 _GAP = "..."
-
-
-@lru_cache(maxsize=4)
-def lines_of(source: str) -> Sequence[str]:
-    return re.split(r"\r\n?|\n", source) if source else []
 
 
 def margin(number: str, gutter: int, style: Style) -> str:

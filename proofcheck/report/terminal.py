@@ -4,11 +4,13 @@ import textwrap
 from collections.abc import Iterator, Sequence
 
 from proofcheck.report.counterexample import failure_facts, model_lines
-from proofcheck.report.excerpt import excerpt, lines_of
+from proofcheck.report.excerpt import excerpt
 from proofcheck.report.style import Colour, Style
+from proofcheck.report.wording import corrections, part_of_file, plural, remarks, tally, title
 from proofcheck.results.gate import LENIENT, Gate
 from proofcheck.results.steps import FileReport, Finding, Report, Step
 from proofcheck.results.verdict import Verdict
+from proofcheck.terms.span import lines_of
 
 _COLOURS = {
     Verdict.PROVED: Colour.GREEN,
@@ -58,17 +60,15 @@ def _listing(file: FileReport, style: Style) -> Iterator[str]:
     gutter = 2 + len(str(max(step.line for step in file.steps)))
     marks = max(len(step.verdict.value) for step in file.steps)
     indent = gutter + marks + 4
-    part: tuple[str | None, ...] = ()
+    part = ""
     for step in file.steps:
-        # A step's line may be that of another file, and its group may have a title.
-        within = (step.path, f"cell {step.cell[0]}" if step.cell else None, step.group)
-        if within != part and (any(within) or any(part)):
-            heading = ": ".join(filter(None, within)) or file.path
-            yield "  " + style.paint(style.shorten(heading, style.columns - 2), Colour.BOLD)
-        part = within
+        if part_of_file(step) != part:
+            part = part_of_file(step)
+            heading = style.shorten(part or file.path, style.columns - 2)
+            yield "  " + style.paint(heading, Colour.BOLD)
         mark = style.paint(step.verdict.value.ljust(marks), _COLOURS[step.verdict])
-        title = style.shorten(_title(step), style.columns - indent)
-        yield f"{step.line:>{gutter}}  {mark}  {title}"
+        heading = style.shorten(title(step), style.columns - indent)
+        yield f"{step.line:>{gutter}}  {mark}  {heading}"
         if step.verdict.accepted or (file.is_document and not step.verdict.flagged):
             for caveat in _caveats(step.finding):
                 for line in _wrapped(caveat, style.columns - indent - 2, style):
@@ -79,21 +79,12 @@ def _coverage(file: FileReport, style: Style) -> str:
     coverage = file.coverage
     if not file.is_document or not coverage.total:
         return ""
-    counted = f"  {coverage.decided} of {_plural(coverage.total, 'step')} decided"
+    counted = f"  {coverage.decided} of {plural(coverage.total, 'step')} decided"
     return style.paint(f"{counted} ({coverage.percent:.0f}%)", Colour.FAINT)
 
 
-def _title(step: Step) -> str:
-    if step.kind == "theorem":
-        return f"theorem {step.name}: {step.text}"
-    return step.text or step.finding.message
-
-
 def _caveats(finding: Finding) -> Iterator[str]:
-    if finding.message:
-        yield finding.message
-    if finding.verdict is Verdict.VERIFIED and finding.bound is not None:
-        yield f"for sizes up to {finding.bound}; not proved for larger ones"
+    yield from remarks(finding)
     if finding.provided:
         yield f"provided {'; '.join(finding.provided)}"
     yield from (mend.advice for mend in finding.mends)
@@ -102,7 +93,8 @@ def _caveats(finding: Finding) -> Iterator[str]:
 
 def fault_lines(file: FileReport, step: Step, style: Style) -> Iterator[str]:
     """The first gives the place, the verdict and the message."""
-    path, source = file.path_of(step), lines_of(file.source_of(step))
+    path, text = file.path_of(step), file.source_of(step)
+    source = lines_of(text) if text else ()
     finding, colour = step.finding, _COLOURS[step.verdict]
     place = style.paint(f"{style.safe(path)}:{step.line}:{step.column}:", Colour.BOLD)
     message = style.safe(finding.message)
@@ -131,12 +123,11 @@ def fault_lines(file: FileReport, step: Step, style: Style) -> Iterator[str]:
             yield from (indent + line for line in model)
         for label, text in failure_facts(finding.counterexample, finding.message):
             yield from _fact(label, text, gutter, style)
-    for mend in finding.mends:
-        yield from _fact("help", mend.advice, gutter, style)
-        if mend.corrected not in (step.text, step.reading) and mend.corrected not in mend.advice:
-            indent = " " * (gutter + len(" = help: "))
-            for line in _wrapped(mend.corrected, style.columns - len(indent), style):
-                yield indent + style.paint(line, Colour.GREEN)
+    for advice, corrected in corrections(step):
+        yield from _fact("help", advice, gutter, style)
+        indent = " " * (gutter + len(" = help: "))
+        for line in _wrapped(corrected, style.columns - len(indent), style):
+            yield indent + style.paint(line, Colour.GREEN)
 
 
 def _fact(label: str, text: str, gutter: int, style: Style) -> Iterator[str]:
@@ -159,20 +150,12 @@ def _wrapped(text: str, columns: int, style: Style) -> list[str]:
 
 def count_line(report: Report, style: Style) -> str:
     counts = report.counts
-    total = f"{_plural(counts.total(), 'step')} in {_plural(len(report.files), 'file')}"
+    total = f"{plural(counts.total(), 'step')} in {plural(len(report.files), 'file')}"
     parts = [
-        style.paint(_tally(counts[verdict], verdict), _COLOURS[verdict])
+        style.paint(tally(counts[verdict], verdict), _COLOURS[verdict])
         for verdict in Verdict
         if counts[verdict]
     ]
     accepted = sum(step.baselined for file in report.files for step in file.steps)
     baseline = f" ({accepted} in the baseline)" if accepted else ""
     return f"{total}: {', '.join(parts)}{baseline}" if parts else total
-
-
-def _tally(count: int, verdict: Verdict) -> str:
-    return _plural(count, "error") if verdict is Verdict.ERROR else f"{count} {verdict.value}"
-
-
-def _plural(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"

@@ -1,6 +1,15 @@
 """Places in source text."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+
+
+@lru_cache(maxsize=4)
+def lines_of(text: str) -> Sequence[str]:
+    """As spans count them. `str.splitlines` would also break at form feeds and the like."""
+    return tuple(re.split(r"\r\n?|\n", text))
 
 
 @dataclass(frozen=True, order=True)

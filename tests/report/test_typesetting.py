@@ -34,7 +34,7 @@ def test_the_library_alone_would_let_markup_through():
 def test_what_a_user_writes_stays_text(hostile):
     for element in fromstring(typeset(hostile)).iter():
         assert element.tag.startswith("m") or element.tag in {"span", "code"}
-        assert set(element.attrib.values()) <= {"true", "false", "0", "1em", "formula"}
+        assert set(element.attrib.values()) <= {"true", "false", "0", "1em", "infix", "formula"}
 
 
 def test_text_is_kept():

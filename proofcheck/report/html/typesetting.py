@@ -7,12 +7,16 @@ here is written out.
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
-from html import escape, unescape
+from html import unescape
 from xml.etree.ElementTree import Element
 
 from latex2mathml.converter import convert_to_element
+
+from proofcheck.report.html.markup import text
+from proofcheck.report.html.spacing import CLOSING, OPENING, adjust
 
 _LONGEST = 20_000
 # Macros can expand without end.
@@ -45,8 +49,41 @@ def typeset(latex: str) -> str:
         # Its errors have no common base, and bad input also raises built-in ones.
         with suppress(Exception):
             row = convert_to_element(latex, display="block")[0]
-            return f'<math displaystyle="true">{_markup(row)}</math>'
-    return f"<code>{escape(latex)}</code>"
+            for token in row.iter():
+                token.text = _characters(token)
+            adjust(row)
+            parts = list(row) if row.tag == "mrow" else [row]
+            return f'<span class="formula">{_breakable(parts)}</span>'
+    return f"<code>{text(latex)}</code>"
+
+
+def _breakable(parts: Sequence[Element]) -> str:
+    """Browsers never break a `math` element, so each term is one. Brackets break last."""
+    terms: list[list[list[Element]]] = [[[]]]
+    depth = 0
+    for part in parts:
+        if terms[-1][-1] and _may_start_line(part):
+            if depth:
+                terms[-1].append([])
+            else:
+                terms.append([[]])
+        terms[-1][-1].append(part)
+        sign = (part[0] if part.tag == "msup" else part).text
+        depth += (sign in OPENING) - (sign in CLOSING)
+    return "".join(
+        _math(pieces[0]) if len(pieces) == 1 else f"<span>{''.join(map(_math, pieces))}</span>"
+        for pieces in terms
+    )
+
+
+def _may_start_line(part: Element) -> bool:
+    return part.get("form") == "infix" or part.tag in ("mtext", "mspace") or part.text == "∣"
+
+
+def _math(parts: Sequence[Element]) -> str:
+    # Beside nothing else, an operator would lose its spacing.
+    alone = "<mi></mi>" if len(parts) == 1 and parts[0].tag == "mo" else ""
+    return f'<math displaystyle="true">{alone}{"".join(map(_markup, parts))}</math>'
 
 
 def _markup(element: Element) -> str:
@@ -56,14 +93,14 @@ def _markup(element: Element) -> str:
         for name, value in element.attrib.items()
         if name in _ATTRIBUTES and _ATTRIBUTES[name].fullmatch(value)
     )
-    text = escape(_characters(element)) if tag in _TOKENS else ""
-    return f"<{tag}{attributes}>{text}{''.join(map(_markup, element))}</{tag}>"
+    content = text(element.text or "") if tag in _TOKENS else ""
+    return f"<{tag}{attributes}>{content}{''.join(map(_markup, element))}</{tag}>"
 
 
 def _characters(token: Element) -> str:
-    text = unescape(token.text or "")
+    letters = unescape(token.text or "")
     alphabet = _ALPHABETS.get(token.get("mathvariant", ""))
-    return "".join(_in_alphabet(alphabet, letter) for letter in text) if alphabet else text
+    return "".join(_in_alphabet(alphabet, letter) for letter in letters) if alphabet else letters
 
 
 def _in_alphabet(alphabet: str, letter: str) -> str:
