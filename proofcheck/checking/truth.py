@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
+from proofcheck.checking.divergence import Doubt, doubts
+from proofcheck.checking.legible import legible
 from proofcheck.checking.obligations import Question, is_bounded, is_taken_to_exist
 from proofcheck.checking.outcome import Outcome
 from proofcheck.checking.proofs import Support, proof
@@ -155,9 +157,22 @@ def with_provisos(
                 f"it holds where it is defined, but no model was found in which {show(doubtful[0])}"
             )
             return Outcome(Finding(Verdict.UNKNOWN, why))
+    for doubt in () if was_met else doubts(question):
+        if all(map(is_contradictory, doubt.tests)):
+            if is_contradictory(bare):
+                return outcome
+            return _diverging(doubt)
     granted = _taken_to_exist(written or question.claim, question) if question.presupposed else []
     listed = (*map(show, conditions), *granted, *outcome.finding.provided)
     return replace(outcome, finding=replace(outcome.finding, provided=tuple(dict.fromkeys(listed))))
+
+
+def _diverging(doubt: Doubt) -> Outcome:
+    named = show(legible(doubt.expectation))
+    if doubt.is_decisive:
+        return Outcome(Finding(Verdict.ERROR, f"it is defined in no model, since {named} diverges"))
+    why = f"it holds where it is defined, but {named} seems to diverge under the given law"
+    return Outcome(Finding(Verdict.UNKNOWN, why))
 
 
 def _cost_of(condition: Term) -> Cost:
