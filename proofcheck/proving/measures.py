@@ -65,7 +65,7 @@ def measures_of(terms: Iterable[Term], scope: Scope) -> list[Measure]:
                 found[key] = _over_a_domain(term, terms, scope)
             if (measure := found[key]) and measure.variable is not None:
                 measure.integrands[term] = instance(term, measure.variable)
-        elif parts := _as_expectation(term):
+        elif parts := as_expectation(term):
             integrand, conditions, event = parts
             key = (Op.EXPECT, (conditions,), event)
             if key not in found:
@@ -109,7 +109,7 @@ def _under_conditions(conditions: Term, event: Term, scope: Scope) -> Measure | 
     return Measure(Op.EXPECT, (conditions,), inside, event=event)
 
 
-def _as_expectation(term: Term) -> tuple[Term, Term, Term] | None:
+def as_expectation(term: Term) -> tuple[Term, Term, Term] | None:
     """The integrand, the GIVEN and the event, undoing what `unfold` does to `E[Z | B]`."""
     if term.op is Op.EXPECT:
         return term.args[0], term.args[1], TRUE

@@ -1,0 +1,253 @@
+"""A rule's own rewrites, applied to a term as it was written.
+
+A normal form would multiply out every definition, indicator and bracket. So whatever the rule need
+not look into is first hidden behind an unknown function of the variables in it, and is put back
+afterwards.
+"""
+
+from collections.abc import Callable, Sequence
+from enum import Enum, auto
+
+from proofcheck.checking.legible import legible
+from proofcheck.deriving.places import ARITHMETIC, flattened, meaning, rebuilt
+from proofcheck.proving.algebra.polynomial import Poly
+from proofcheck.proving.algebra.scope import Scope
+from proofcheck.proving.budget import Budget, OverBudgetError
+from proofcheck.proving.filtrations import Filtration
+from proofcheck.proving.problem import Rule
+from proofcheck.proving.prover import Prover
+from proofcheck.terms.binding import (
+    at_outcome,
+    is_family_member,
+    map_children,
+    random_variables,
+    substitute,
+)
+from proofcheck.terms.build import (
+    ANYTHING,
+    ONE,
+    REAL,
+    TRUE,
+    TWO,
+    add,
+    expect,
+    indicator,
+    make,
+    mul,
+    symbol,
+)
+from proofcheck.terms.ops import ABOUT_LAWS, MOMENTS, Op
+from proofcheck.terms.term import Kind, Sort, Term
+from proofcheck.terms.unfold import unfold
+
+_UNITS = 2_000
+_FIRST_MASK = 7 * 10**9  # a serial that no other name has
+_PLAIN_MOMENTS = (Op.EXPECT, Op.PROBABILITY)
+
+
+class Grain(Enum):
+    """How far into an integrand a rule may look."""
+
+    WHOLE = auto()  # only to see whether it is an expectation itself
+    TERMS = auto()  # its terms, and their factors
+    FINE = auto()  # brackets, powers and definitions are multiplied out
+
+
+def rewritten(
+    term: Term, rule: Rule, grain: Grain, laws: Sequence[Term], filtration: Filtration = ()
+) -> Term:
+    """With the rule applied to each moment in it, innermost first. `laws` are the hypotheses."""
+    term = rebuilt(term, lambda part: rewritten(part, rule, grain, laws, filtration))
+    takes_spreads = rule.name == "linearity"
+    if term.op not in (
+        (*_PLAIN_MOMENTS, Op.VARIANCE, Op.COVARIANCE) if takes_spreads else _PLAIN_MOMENTS
+    ):
+        return term
+    masks = _Masks(grain, lambda part: unfold(part))
+    hidden = masks.moment(term)
+    prover = Prover([rule], Budget(_UNITS))
+    known = tuple(
+        _freed(law) for law in laws if law.op in ABOUT_LAWS and law.op is not Op.DISTRIBUTED
+    )
+    try:
+        scope = prover.scope(known, TRUE, tuple(tuple(map(_freed, step)) for step in filtration))
+        normal = _without_means_of_constants(scope.normal(hidden), scope)
+    except OverBudgetError:
+        return term
+    if not prover.used:
+        return term
+    if grain is Grain.TERMS and term.op not in _PLAIN_MOMENTS:
+        normal = _as_covariances(normal)
+    changed = masks.restored(normal)
+    return term if unfold(changed) is unfold(term) else changed
+
+
+def collected(term: Term, key: Callable[[Term], Term]) -> Term:
+    """Multiplied out, with like terms together. Parts with the same `key` are alike."""
+    masks = _Masks(Grain.FINE, key)
+    try:
+        return masks.restored(Prover([], Budget(_UNITS)).scope((), TRUE).normal(masks.sums(term)))
+    except OverBudgetError:
+        return term
+
+
+def _without_means_of_constants(normal: Term, scope: Scope) -> Term:
+    """`E[1]` is 1 by algebra, which is not in force here."""
+    units = (part for part in normal.subterms() if part.op is Op.EXPECT and part.args[0] is ONE)
+    return scope.normal(substitute(normal, dict.fromkeys(units, ONE)))
+
+
+def _as_covariances(normal: Term) -> Term:
+    """A covariance multiplied out, read off from its terms of the second degree."""
+    parts = []
+    for monomial, weight in Poly.read(normal):
+        for atom, _ in monomial:
+            integrand = atom.args[0] if atom.op is Op.EXPECT else ONE
+            is_square = integrand.op is Op.POW and integrand.args[1] is TWO
+            if is_square or (integrand.op is Op.MUL and len(integrand.args) == 2):
+                op, factors = (Op.VARIANCE, 1) if is_square else (Op.COVARIANCE, 2)
+                rest = (Poly.of(monomial, weight) * Poly.atom(atom, -1)).term()
+                parts.append(mul(rest, make(op, *integrand.args[:factors], atom.args[1])))
+    return add(*parts)
+
+
+def _freed(term: Term) -> Term:
+    """Its random variables may take any value, so that none is written out value by value."""
+    return substitute(term, {name: _free(name) for name in term.symbols if name.random})
+
+
+def _free(name: Term) -> Term:
+    return name.with_args((REAL, *name.args[1:])) if name.data.kind is Kind.RANDOM else name
+
+
+class _Masks:
+    def __init__(self, grain: Grain, key: Callable[[Term], Term]) -> None:
+        self._grain, self._key = grain, key
+        self._masks: dict[Term, Term] = {}  # by the key of what each hides
+        self._hidden: dict[Term, tuple[Term, tuple[Term, ...]]] = {}  # with its variables
+        self._variables: dict[Term, Term] = {}  # as they were declared
+
+    def moment(self, term: Term) -> Term:
+        *bodies, conditions = term.args
+        if term.op is Op.PROBABILITY:
+            return expect(self._mask(indicator(bodies[0])), self._conditions(conditions))
+        return unfold(make(term.op, *map(self._integrand, bodies), self._conditions(conditions)))
+
+    def sums(self, term: Term) -> Term:
+        """Only its arithmetic shows, and not that of its divisors."""
+        if term.op is Op.NUMBER:
+            return term
+        if term.op is Op.DIV or (term.op is Op.POW and _is_whole(term.args[1])):
+            return term.with_args((self.sums(term.args[0]), self._factors(term.args[1])))
+        if term.op in (Op.ADD, Op.MUL, Op.NEG):
+            return term.with_args([self.sums(arg) for arg in term.args])
+        return self._mask(term)
+
+    def restored(self, normal: Term) -> Term:
+        return self._unmasked(legible(self._in_order(normal)))
+
+    def _factors(self, term: Term) -> Term:
+        if term.op is Op.MUL or (term.op is Op.POW and _is_whole(term.args[1])):
+            return term.with_args([self._factors(arg) for arg in term.args])
+        return term if term.op is Op.NUMBER else self._mask(term)
+
+    def _integrand(self, term: Term) -> Term:
+        inner, is_fine = meaning(term), self._grain is Grain.FINE
+        if self._grain is Grain.WHOLE:
+            return self.moment(inner) if inner.op in _PLAIN_MOMENTS else self._mask(term)
+        if is_fine and inner.random and inner.op in (*ARITHMETIC, Op.SUM):
+            term = inner
+        if term.op is Op.NUMBER:
+            return term
+        if not term.random and not (is_fine and term.op in ARITHMETIC):
+            return self._factors(term)
+        if term.op is Op.SUM and not term.args[0].random:
+            return map_children(term, lambda p: self._integrand(p) if p.sort is Sort.VALUE else p)
+        if term.op is Op.DIV:
+            return term.with_args((self._integrand(term.args[0]), self._factors(term.args[1])))
+        if term.op is Op.MUL and not is_fine and sum(arg.random for arg in term.args) > 1:
+            return self._factors(term)
+        if term.op in (Op.ADD, Op.MUL, Op.NEG):
+            return term.with_args([self._integrand(arg) for arg in term.args])
+        if term.op is Op.POW and is_fine and _is_whole(term.args[1]):
+            return term.with_args((self._integrand(term.args[0]), term.args[1]))
+        return self._mask(term)
+
+    def _conditions(self, conditions: Term) -> Term:
+        """An event is hidden as the value 1 of its indicator."""
+        return conditions.with_args(
+            [
+                given.with_args([self._variable(side) for side in given.args])
+                if given.op is Op.VALUE
+                else make(Op.VALUE, self._mask(indicator(given)), ONE)
+                for given in conditions.args
+            ]
+        )
+
+    def _variable(self, term: Term) -> Term:
+        self._variables.update({_free(name): name for name in term.symbols if name.random})
+        return _freed(unfold(term))
+
+    def _mask(self, term: Term) -> Term:
+        key = self._key(term)
+        if key not in self._masks:
+            bound = (name for name in term.symbols if name.data.serial < 0)
+            variables = (*random_variables(unfold(term)), *bound)
+            variables = tuple(v for v in variables if not v.is_function) or tuple(
+                v for v in variables
+            )
+            name = symbol(
+                "g", Kind.FIXED, REAL, [ANYTHING] * len(variables), _FIRST_MASK + len(self._hidden)
+            )
+            self._hidden[name] = term, variables
+            arguments = map(self._variable, variables)
+            self._masks[key] = make(Op.APPLY, name, *arguments) if variables else name
+        return self._masks[key]
+
+    def _unmasked(self, term: Term) -> Term:
+        name = term.args[0] if term.op is Op.APPLY else term
+        if name in self._hidden:
+            hidden, variables = self._hidden[name]
+            values = map(self._unmasked, term.args[1:] if variables else ())
+            moved = {old: new for old, new in zip(variables, values, strict=True) if old is not new}
+            if any(old.random and not is_family_member(old) for old in moved):
+                return at_outcome(hidden, moved)
+            return substitute(hidden, moved)
+        if term.op is Op.SYMBOL:
+            return self._variables.get(term, term)
+        term = flattened(map_children(term, self._unmasked))
+        if term.op is Op.VALUE and term.args[0].op is Op.INDICATOR and term.args[1] is ONE:
+            return term.args[0].args[0]
+        return term
+
+    def _in_order(self, term: Term) -> Term:
+        """Terms and factors come as their parts first came, with constant factors in front."""
+        term = map_children(term, self._in_order)
+        if term.op is Op.MUL:
+            return mul(
+                *sorted(term.args, key=lambda factor: (self._weight(factor), self._rank(factor)))
+            )
+        if term.op is Op.COVARIANCE:
+            return term.with_args((*sorted(term.args[:2], key=self._rank), term.args[2]))
+        if term.op is Op.ADD:
+            return add(*sorted(term.args, key=lambda part: (self._rank(part), length_of(part))))
+        return term
+
+    def _weight(self, factor: Term) -> tuple[bool, bool, bool]:
+        hidden = [self._hidden[name][0] for name in factor.symbols if name in self._hidden]
+        is_moment = any(part.contains(*MOMENTS, Op.SUM) for part in (factor, *hidden))
+        return factor.op is not Op.NUMBER, factor.contains(*MOMENTS) or factor.random, is_moment
+
+    def _rank(self, term: Term) -> list[int]:
+        if term.op is Op.SYMBOL:
+            return [term.data.serial] if term in self._hidden else []
+        times = int(abs(term.args[1].data)) if term.op is Op.POW and _is_whole(term.args[1]) else 1
+        return sorted(rank for arg in term.args for rank in self._rank(arg) * min(times, 9))
+
+
+def length_of(term: Term) -> int:
+    return sum(part.op is Op.EXPECT for part in term.subterms())
+
+
+def _is_whole(term: Term) -> bool:
+    return term.op is Op.NUMBER and term.data.q == 1
