@@ -117,14 +117,17 @@ class Reading:
         except ReadError as error:
             return _unreadable(path, error), scope
         source = Source(text)
-        sentences = Sentences(path, source, self.serials, lambda name: self._use(name, path))
+        sentences = self.sentences(path, source)
         self._active.append(realpath(path))
         body, scope = Nesting(sentences, scope).read(split_statements(source))
         self._active.pop()
         self.scopes = sentences.scopes
         return Script(path, text, body), scope
 
-    def _use(self, name: Node, user: str) -> tuple[Script, Scope]:
+    def sentences(self, path: str, source: Source) -> Sentences:
+        return Sentences(path, source, self.serials, lambda name: self.use(name, path))
+
+    def use(self, name: Node, user: str) -> tuple[Script, Scope]:
         if not name.text.isprintable():
             raise ReadError(name.span, "this path has a character that cannot be printed")
         path = Path(user).parent / name.text
