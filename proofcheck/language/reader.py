@@ -55,14 +55,17 @@ def read_open(path: str | Path) -> OpenScript:
 def read_expression(expression: str, after: str = "") -> Term | Invalid:
     """A value, set or condition, in the scope at the end of the proof text `after`."""
     reading = Reading()
-    scope = reading.read(after, "<text>")[1]
+    return expression_in(reading.read(after, "<text>")[1], reading.serials, expression)
+
+
+def expression_in(scope: Scope, serials: Serials, expression: str) -> Term | Invalid:
     lines = enumerate(Source(expression).lines, start=1)
     found = [token for number, line in lines for token in tokens(clean(line), number)]
     try:
         formulas = parse_statement(Node("ASSUME", "the start", _START), found).parts[1]
         if len(formulas.parts) > 1:
             raise ReadError(formulas.parts[1].span, "expected one expression")
-        return Elaborator(scope, Work(reading.serials)).term(formulas.parts[0])
+        return Elaborator(scope, Work(serials)).term(formulas.parts[0])
     except ReadError as error:
         return Invalid(error.span, error.message, expression)
 
