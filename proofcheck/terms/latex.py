@@ -85,6 +85,12 @@ def _braced(text: str) -> str:
     return _fenced(text, r"\{", r"\}")
 
 
+def _fraction(top: str, bottom: str) -> Text:
+    """One of two single digits is set small."""
+    size = "t" * (len(top + bottom) == 2 and (top + bottom).isdigit())
+    return rf"\{size}frac{{{top}}}{{{bottom}}}", Level.POWER
+
+
 def _operator(op: Op) -> str:
     return _OPERATORS.get(op) or rf"\operatorname{{{word_for(op)}}}"
 
@@ -119,7 +125,7 @@ class _Latex(Printer):
         return _fenced(text)
 
     def fraction(self, value: fmpq) -> Text:
-        return rf"\frac{{{value.p}}}{{{value.q}}}", Level.POWER
+        return _fraction(str(value.p), str(value.q))
 
     def generated_field(self, listed: str) -> str:
         return r"\sigma" + _fenced(listed)
@@ -127,6 +133,10 @@ class _Latex(Printer):
     def spell(self, term: Term) -> Text:
         if term.op in _OF_EVENTS and _is_named_event(term):
             return self.joined(term.args, _OF_EVENTS[term.op])
+        if term.op is Op.OR:
+            # Few readers know by heart that `and` binds more tightly.
+            parts = [self.text(part, Level.NOT) for part in term.args]
+            return f" {_SIGNS[Op.OR]} ".join(parts), Level.OR
         if term.op is Op.NOT and _is_named_event(term):
             return self.text(term.args[0], Level.ATOM) + "^{c}", Level.POWER
         return super().spell(term)
@@ -155,7 +165,7 @@ class _Latex(Printer):
                 name = _name(term.data if op is Op.CALL else term.data.text)
                 return (name[0] + _fenced(self.listed(args[1:])), Level.ATOM) if args[1:] else name
             case Op.DIV:
-                return rf"\frac{{{self.text(args[0])}}}{{{self.text(args[1])}}}", Level.POWER
+                return _fraction(self.text(args[0]), self.text(args[1]))
             case Op.POW:
                 return self._power(*args), Level.POWER
             case Op.EXP if not self.e_is_taken:
@@ -276,7 +286,7 @@ class _Latex(Printer):
                 limits = f"_{{{self.text(outer[0])}}}^{{{self.text(outer[1])}}}"
                 text = rf"\int{limits} {inner.text(body, Level.QUOTIENT)} \, d{variable}"
             case Op.DERIVATIVE:
-                text = rf"\frac{{d}}{{d{variable}}} {inner.text(body, Level.POWER)}"
+                text = rf"\frac{{d}}{{d{variable}}} \, {inner.text(body, Level.POWER)}"
                 if self.text(outer[0]) != variable:
                     return self._at(text, variable, outer[0])
             case Op.LIMIT:
@@ -306,7 +316,7 @@ class _Latex(Printer):
 
 def _between_factors(before: str, after: str) -> str:
     """A dot where two numbers would run together, and a thin space between longer factors."""
-    if after[0].isdigit() or (after.startswith(r"\frac") and before[-1].isdigit()):
+    if after[0].isdigit() or (after.startswith((r"\frac", r"\tfrac")) and before[-1].isdigit()):
         return r" \cdot "
     is_short = _LETTER_OR_NUMBER.fullmatch(before) and _LETTER_OR_NUMBER.fullmatch(after)
     return " " if is_short or before[-1].isdigit() else r" \, "

@@ -26,7 +26,7 @@ def test_reading_the_latex_gives_the_term(maker):
     [
         ("(a/2)^2 - (b + 1)^n", r"\left(\frac{a}{2}\right)^{2} - (b + 1)^{n}"),
         ("2 * 3 a b", r"2 \cdot 3 a b"),
-        ("2 (1/3)", r"2 \cdot \frac{1}{3}"),
+        ("2 (1/3)", r"2 \cdot \tfrac{1}{3}"),
         ("exp(-a) + exp(a/2)", r"e^{-a} + \exp\left(\frac{a}{2}\right)"),
         ("E[X 1{Y > 0} | F]", r"\mathbb{E}[X \, \mathbf{1}\{Y > 0\} \mid F]"),
         ("P(X > 0 and Y > 0)", r"\mathbb{P}(X > 0, Y > 0)"),
@@ -35,7 +35,7 @@ def test_reading_the_latex_gives_the_term(maker):
         ("a sum(U_i for i in {1..n})", r"a \, \sum_{i = 1}^{n} U_{i}"),
         ("sum(U_i for i in Nat) a", r"\left(\sum_{i = 0}^{\infty} U_{i}\right) \, a"),
         ("integral(x + 1, x, 0, 1)", r"\int_{0}^{1} (x + 1) \, dx"),
-        ("diff(f(a), a)", r"\frac{d}{da} f(a)"),
+        ("diff(f(a), a)", r"\frac{d}{da} \, f(a)"),
         ("independent(X, Y | F)", r"X \perp Y \mid F"),
         (
             "1 if a > 0 else 2",
@@ -74,4 +74,4 @@ def test_terms_that_only_the_checker_makes():
     x, variable = SYMBOLS["X"], fresh(build.REAL, [])
     at = bind(Op.AT, variable, x, build.expect(build.mul(variable, x)))
     assert latex(at) == r"\left. \mathbb{E}[x X] \right|_{x = X}"
-    assert latex(build.number(fmpq(-1, 3))) == r"-\frac{1}{3}"
+    assert latex(build.number(fmpq(-1, 3))) == r"-\tfrac{1}{3}"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from proofcheck.report.html.evidence import evidence_html
-from proofcheck.report.html.markup import badge, code, text
+from proofcheck.report.html.markup import badge, code, line_number, text
 from proofcheck.report.html.typesetting import typeset
 from proofcheck.results.steps import Step
 
@@ -35,7 +35,12 @@ def chain_html(rows: Sequence[Row], prefix: str = "") -> str:
 
 
 def step_html(row: Row, prefix: str = "") -> str:
-    return _row(row, f'<div class="claim">{row.lead}{_claim(row.step)}</div>', prefix)
+    claim = _number(row.step, prefix) + row.lead + _claim(row.step)
+    return _row(row, f'<div class="claim">{claim}</div>', prefix)
+
+
+def _number(step: Step, prefix: str) -> str:
+    return line_number(step.cell[1] if step.cell else step.line, anchor(step, prefix))
 
 
 def _claim(step: Step) -> str:
@@ -57,7 +62,7 @@ def _link(row: Row, is_first: bool, prefix: str) -> str:
     elif not row.step.verdict.accepted:
         # For when the filter hides the link above.
         left = f'<div class="left repeated">{typeset(formula.left)}</div>'
-    right = typeset(f"{formula.sign} {formula.right}")
+    right = _number(row.step, prefix) + typeset(f"{formula.sign} {formula.right}")
     return _row(row, f'{left}<div class="right">{right}</div>', prefix)
 
 
@@ -65,11 +70,9 @@ def _row(row: Row, claim: str, prefix: str) -> str:
     step = row.step
     classes = step.verdict.value + " settled" * step.verdict.accepted
     classes += " flagged" * step.verdict.flagged
-    place = anchor(step, prefix)
     return (
-        f'<div class="step {classes}" id="{place}" data-line="{step.line}" '
-        f'data-column="{step.column}">'
-        f'<a class="line" href="#{place}">{step.cell[1] if step.cell else step.line}</a>{claim}'
+        f'<div class="step {classes}" id="{anchor(step, prefix)}" data-line="{step.line}" '
+        f'data-column="{step.column}">{claim}'
         f'<div class="standing">{_reasons(row)}{badge(step.verdict)}</div>'
         f"{evidence_html(step)}</div>"
     )

@@ -29,7 +29,7 @@ def evidence_html(step: Step) -> str:
 
 def _standing(step: Step) -> Iterator[tuple[str, str]]:
     finding = step.finding
-    if step.verdict.flagged and step.formula and step.kind != "cases":
+    if step.verdict.flagged and step.reading not in (None, step.text) and step.kind != "cases":
         yield "written as", code(step.text)
     yield from (("provided", text(proviso)) for proviso in finding.provided)
     yield from (("rests on", text(assumed)) for assumed in finding.assumed)
@@ -48,7 +48,7 @@ def counterexample_html(counterexample: Counterexample, message: str = "") -> st
     )
     tables = "".join(map(table_html, counterexample.tables))
     facts = failure_facts(counterexample, message)
-    if not (values or tables) and message:
+    if all(side and side in message for side in (counterexample.left, counterexample.right)):
         facts = (fact for fact in facts if not fact[0].endswith("side"))
     parts = [
         f'<ul class="values">{values}</ul>' if values else "",

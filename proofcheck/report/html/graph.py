@@ -81,7 +81,9 @@ def _arc(y: int, other_y: int) -> str:
 
 
 def _node(step: Step, y: int) -> str:
-    words = f"qed of {step.name}" if step.kind == "qed" else title(step)
+    words = step.reading or title(step)
+    if step.name:
+        words = f"qed of {step.name}" if step.kind == "qed" else f"{step.name}: {words}"
     words = shorten(words, _LONGEST_TITLE, placeholder=" …")
     return (
         f'<text class="mark" x="{_MARGIN + 10}" y="{y + 5}">{MARKS[step.verdict]}</text>'

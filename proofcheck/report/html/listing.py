@@ -20,7 +20,7 @@ from proofcheck.language.statements import (
     Use,
 )
 from proofcheck.report.html.chains import Row, chain_html, step_html
-from proofcheck.report.html.markup import prose, text
+from proofcheck.report.html.markup import line_number, prose, text
 from proofcheck.report.html.premises import keyword, label, premise_html
 from proofcheck.report.html.typesetting import typeset
 from proofcheck.report.wording import part_of_file
@@ -165,4 +165,4 @@ def _paragraphs(lines: Iterable[str]) -> Iterator[str]:
 
 
 def _premise(span: Span, markup: str) -> str:
-    return f'<div class="premise"><span class="line">{span.line}</span>{markup}</div>'
+    return f'<div class="premise">{line_number(span.line)}{markup}</div>'

@@ -33,6 +33,12 @@ def prose(message: str) -> str:
     return re.sub("`([^`]+)`", r"<code>\1</code>", text(message))
 
 
+def line_number(number: int, anchor: str = "") -> str:
+    """It stands in the margin, level with the line of text that it begins."""
+    link = f' href="#{anchor}"' if anchor else ""
+    return f'<span class="level"><a class="line"{link}>{number}</a></span>'
+
+
 def badge(verdict: Verdict, words: str = "") -> str:
     mark = f'<span aria-hidden="true">{MARKS[verdict]}</span>'
     return f'<span class="badge {verdict.value}">{mark} {text(words or verdict.value)}</span>'

@@ -9,26 +9,31 @@ SIGNS = frozenset("+−")
 _RESPELT = {"~": "∼", "⧵": "∖", "*": "∗"}
 _OPERATORS = OPENING | CLOSING | RELATIONS | frozenset(":;∖")
 _ORDINARY = frozenset("∅…∞∂∇")
-_SCRIPTED = ("msub", "msup", "msubsup")
+_SCRIPTED = ("msub", "msup", "msubsup", "munder", "munderover")
+# The usual characters for these are too large, and a bar that stretches is lost in some fonts.
+_ACCENTS = {"^": "ˆ", "¯": "ˉ", "∼": "˜"}
 _WITH_LIMITS = frozenset({"min", "max", "lim", "argmin", "argmax", "⋃", "⋂"})
 _TIGHT = {"lspace": "0", "rspace": "0"}
 _THIN = "0.167em"
 
 
-def adjust(element: Element) -> None:
+def adjust(element: Element, in_script: bool = False) -> None:
     """In place. Its text must be characters already, not references to them."""
-    for child in element:
-        adjust(child)
+    for place, child in enumerate(element):
+        adjust(child, in_script or (place > 0 and element.tag in _SCRIPTED))
     if element.tag in ("mi", "mo"):
         _adjust_token(element)
+        if in_script and element.text in RELATIONS | SIGNS | {"→"}:
+            element.attrib.update(lspace="0.05em", rspace="0.05em")
     elif element.tag == "msub" and element[0].text in _WITH_LIMITS:
         element.tag = "munder"
         element[0].attrib.update(movablelimits="true", rspace=_THIN)
     elif element.tag == "msubsup" and element[0].text in _WITH_LIMITS:
         element.tag = "munderover"
-    elif element.tag == "mover" and element[-1].text in ("^", "¯", "~", "∼"):
+    elif element.tag == "mover" and element[-1].text in _ACCENTS:
         element.set("accent", "true")
-        element[-1].text = {"^": "ˆ", "¯": "¯"}.get(element[-1].text or "", "˜")
+        element[-1].text = _ACCENTS[element[-1].text]
+        element[-1].set("stretchy", "false")
     elif element.tag in ("mrow", "mtd"):
         _adjust_row(element)
 
