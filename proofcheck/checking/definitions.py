@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from proofcheck.proving.instantiation import specialised
 from proofcheck.terms.binding import bind, define_function, opened, substitute
@@ -12,31 +13,49 @@ from proofcheck.terms.ops import Op
 from proofcheck.terms.sets import is_finite, is_inhabited, is_integer, lies_in
 from proofcheck.terms.term import Kind, Term
 
+_LARGEST_VALUE = 200  # nodes. Values that are built on each other would nest without limit
+
 
 @dataclass(frozen=True)
 class _Definition:
     name: Term  # the symbol, or the function applied to its variables
     value: Term
     conditions: Term  # what the declaration asks of the value
-    apply: Callable[[Term], Term]
+    substitution: Callable[[Term], Term]
+
+    def applied_to(self, term: Term) -> Term:
+        head = self.name.args[0] if self.name.op is Op.APPLY else self.name
+        return self.substitution(term) if head in term.symbols else term
 
 
 def without_definitions(obligation: Obligation) -> tuple[Obligation, list[tuple[Term, Term]]]:
     """An obligation with the same answer, and the names that have left it with their values."""
-    hypotheses = [part for each in obligation.hypotheses for part in conjuncts(each)]
-    claim, removed, place = obligation.claim, [], 0
+    hypotheses, definitions = _solved(obligation.hypotheses)
+    claim = obligation.claim
+    for definition in definitions:
+        claim = definition.applied_to(claim)
+    return Obligation(hypotheses, claim), [(each.name, each.value) for each in definitions]
+
+
+@lru_cache(maxsize=256)
+def _solved(stated: tuple[Term, ...]) -> tuple[tuple[Term, ...], list[_Definition]]:
+    hypotheses = [part for each in stated for part in conjuncts(each)]
+    removed, place = [], 0
     while place < len(hypotheses):
         definition = _as_definition(hypotheses[place])
         if definition is None:
             place += 1
             continue
         hypotheses[place] = definition.conditions
-        hypotheses = [part for each in hypotheses for part in conjuncts(definition.apply(each))]
-        claim, place = definition.apply(claim), 0
-        removed.append((definition.name, definition.value))
-    return Obligation(tuple(dict.fromkeys(hypotheses)), claim), removed
+        hypotheses = [
+            part for each in hypotheses for part in conjuncts(definition.applied_to(each))
+        ]
+        removed.append(definition)
+        place = 0
+    return tuple(dict.fromkeys(hypotheses)), removed
 
 
+@lru_cache(maxsize=1 << 12)
 def _as_definition(hypothesis: Term) -> _Definition | None:
     variables: list[Term] = []
     while hypothesis.op is Op.FORALL:
@@ -61,6 +80,8 @@ def _as_definition(hypothesis: Term) -> _Definition | None:
 
 def _asked_of(name: Term, value: Term) -> Term | None:
     if name.data.kind is Kind.FIXED:
+        if value.size > _LARGEST_VALUE:
+            return None
         return all_of(has_value(value), lies_in(value, name.args[0]))
     if name.data.kind is Kind.FINITE_SET and not is_finite(value):
         return None

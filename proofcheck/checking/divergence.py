@@ -59,7 +59,7 @@ def _under_a_formula(expectation: Term, question: Question) -> Iterator[Doubt]:
 
 
 def _total(integrand: Term, formula: Term) -> Term | None:
-    """Of the integrand's size, where the formula gives masses, tails or the distribution function."""
+    """Of the integrand's size, if the formula gives masses, tails or a distribution function."""
     point, body = opened(formula, integrand)
     guard, equation = body.args if body.op is Op.IMPLIES else (TRUE, body)
     domain = enclosing(formula.args[0])

@@ -13,7 +13,13 @@ from proofcheck.checking.proofs import Support, is_defined, is_true, resting_on
 from proofcheck.checking.reasons import Reasons, UnknownReasonError, advice, resolve
 from proofcheck.checking.refutation import Refuter
 from proofcheck.checking.tasks import Assumption, Claim, Context, Fact, Fault, Qed, Role, Task
-from proofcheck.checking.truth import decide, is_contradictory, refuted, with_provisos
+from proofcheck.checking.truth import (
+    are_consistent,
+    decide,
+    is_contradictory,
+    refuted,
+    with_provisos,
+)
 from proofcheck.proving.catalogue import ARITHMETIC, EVERY_RULE, in_force
 from proofcheck.proving.problem import Cost, Rule
 from proofcheck.results.steps import Finding
@@ -206,6 +212,8 @@ def _weaker(first: Outcome, second: Outcome) -> Outcome:
 
 def _consistency(task: Assumption) -> Outcome:
     """Suppositions are left out, since they are allowed to contradict what is assumed."""
+    if task.run and are_consistent(task.run):
+        return Outcome(Finding(Verdict.PROVED))
     assumed = (h for h in task.earlier.hypotheses if h.role is Role.ASSUMED)
     context = Context(hypotheses=(*assumed, *task.hypotheses))
     if is_contradictory(Question(all_of(*(h.term for h in task.hypotheses)), (), context)):

@@ -1,7 +1,7 @@
 """From a claim in its context to the questions that the methods are asked."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from proofcheck.checking.definitions import without_definitions
@@ -26,6 +26,7 @@ from proofcheck.terms.laws import support
 from proofcheck.terms.obligation import Obligation
 from proofcheck.terms.ops import COMPARISONS, Op
 from proofcheck.terms.sets import enclosing, is_finite, rational_value, values_of
+from proofcheck.terms.sharing import linked_names
 from proofcheck.terms.term import Sort, Term
 
 _BOUNDED = (Op.INDICATOR, Op.SIGN, Op.SIN, Op.COS, Op.ARCTAN, Op.PHI)
@@ -45,6 +46,15 @@ class Question:
         """Those that can bear on it. The rest are about other names, and taken to be consistent."""
         terms = (self.claim, *self.presupposed, *self.context.outcome, *self.lemmas)
         return connected(terms, self.context.hypotheses)
+
+    def within(self, units: int) -> "Question":
+        return replace(self, units=min(self.units or units, units))
+
+    def with_nearest_hypotheses(self) -> "Question":
+        """Only those that mention one of the claim's own names, or none. Not for refuting."""
+        names = set(self.claim.symbols)
+        near = (h for h in self.hypotheses if not h.term.symbols or names & set(h.term.symbols))
+        return replace(self, context=replace(self.context, hypotheses=tuple(near)))
 
     @cached_property
     def for_models(self) -> tuple[Obligation, list[tuple[Term, Term]]]:
@@ -104,14 +114,9 @@ class Question:
 
 def connected(terms: Iterable[Term], hypotheses: Sequence[Hypothesis]) -> tuple[Hypothesis, ...]:
     """The hypotheses that share names with the terms, directly or through each other."""
-    chosen = {h for h in hypotheses if h.role is Role.SUPPOSED or not h.term.symbols}
-    reached = {s for term in (*terms, *(h.term for h in chosen)) for s in term.symbols}
-    while more := [
-        h for h in hypotheses if h not in chosen and not reached.isdisjoint(h.term.symbols)
-    ]:
-        chosen.update(more)
-        reached.update(symbol for hypothesis in more for symbol in hypothesis.term.symbols)
-    return tuple(hypothesis for hypothesis in hypotheses if hypothesis in chosen)
+    supposed = (h.term for h in hypotheses if h.role is Role.SUPPOSED)
+    names = linked_names((*terms, *supposed), [h.term for h in hypotheses])
+    return tuple(h for h in hypotheses if names.issuperset(h.term.symbols))
 
 
 def provisos(term: Term, context: Context) -> Term:

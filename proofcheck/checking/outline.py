@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import groupby
 
 from proofcheck.checking.library import script_with
 from proofcheck.checking.tasks import (
@@ -21,6 +22,7 @@ from proofcheck.language.statements import (
     Assume,
     Cases,
     Declare,
+    Define,
     Have,
     Invalid,
     Link,
@@ -40,6 +42,8 @@ from proofcheck.terms.span import Span
 from proofcheck.terms.term import Term
 from proofcheck.terms.unfold import unfold
 
+_LONG_RUN = 8  # of `assume` lines, whose consistency is better settled at once than line by line
+
 
 def outline(script: Script) -> list[Task]:
     """The tasks of the script's own lines, in order."""
@@ -57,11 +61,25 @@ class _Walk:
     def __init__(self, used: dict[int, Context]) -> None:
         self.tasks: list[Task] = []
         self._used = used  # what each script that has been used leaves in force
+        self._run: tuple[Term, ...] = ()
 
     def block(self, body: Sequence[Statement], context: Context) -> Context:
-        for statement in body:
-            context = self._statement(statement, context)
+        for states, group in groupby(
+            body, lambda each: isinstance(each, Declare | Assume | Define)
+        ):
+            statements = list(group)
+            self._run = self._assumed_after(statements, context) if states else ()
+            for statement in statements:
+                context = self._statement(statement, context)
         return context
+
+    def _assumed_after(self, statements: Sequence[Statement], context: Context) -> tuple[Term, ...]:
+        if sum(isinstance(each, Assume) for each in statements) < _LONG_RUN:
+            return ()
+        ahead = _Walk(self._used)
+        for statement in statements:
+            context = ahead._statement(statement, context)
+        return tuple(h.term for h in context.hypotheses if h.role is Role.ASSUMED)
 
     def _statement(self, statement: Statement, context: Context) -> Context:
         match statement:
@@ -116,7 +134,7 @@ class _Walk:
             Hypothesis(implies(event, term) if term.random else term, Role.ASSUMED, written, label)
             for term, written in hypotheses
         )
-        task = Assumption(statement.span, statement.text, own, context)
+        task = Assumption(statement.span, statement.text, own, context, self._run)
         self.tasks.append(task)
         return replace(
             context,
@@ -207,7 +225,7 @@ class _Walk:
         for name in (reason.name for reason in allow.names):
             if name not in known and (script := script_with(name)):
                 facts = self._use(script, Context()).newest_facts()
-                context = with_facts(context, [fact for fact in facts if fact.label == name][:1])
+                context = _importing(context, [fact for fact in facts if fact.label == name][:1])
         return context
 
     def _use(self, script: Script, context: Context) -> Context:
@@ -217,12 +235,16 @@ class _Walk:
         known = set(context.newest_facts())
         theorems = (f for f in facts_since(Context(), other) if f.label and f not in known)
         return replace(
-            with_facts(context, (fact for fact in theorems if fact.is_theorem or not fact.tasks)),
+            _importing(context, [fact for fact in theorems if fact.is_theorem or not fact.tasks]),
             symbols=tuple(dict.fromkeys((*context.symbols, *other.symbols))),
             hypotheses=tuple(dict.fromkeys((*context.hypotheses, *other.hypotheses))),
             assumptions=tuple(dict.fromkeys((*context.assumptions, *other.assumptions))),
             unreadable=context.unreadable or other.unreadable,
         )
+
+
+def _importing(context: Context, facts: Sequence[Fact]) -> Context:
+    return replace(with_facts(context, facts), imported=context.imported.union(facts))
 
 
 def _ends(have: Have) -> tuple[Term, ...]:

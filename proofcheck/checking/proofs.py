@@ -57,6 +57,7 @@ def resting_on(
     speaks_of_versions = conditions_on_a_value(
         question.claim, *(h.term for h in question.hypotheses)
     )
+    local = (lemma for lemma in lemmas if lemma.fact not in question.context.imported)
     finding = Finding(
         verdict,
         method=method,
@@ -66,7 +67,7 @@ def resting_on(
         else (),
         rules=tuple(name for name in attempt.rules if name in CITABLE),
         hypotheses=tuple(h.label or show(h.written) for h in question.hypotheses if h.written),
-        steps=tuple(sorted({lemma.line for lemma in lemmas})),
+        steps=tuple(sorted({lemma.line for lemma in local})),
     )
     drawn_on = frozenset(question.hypotheses).union(*(lemma.hypotheses for lemma in lemmas))
     return Outcome(finding, drawn_on)

@@ -50,6 +50,7 @@ class Context:
     outcome: tuple[Term, ...] = ()  # random suppositions, which restrict claims to an event
     assumptions: tuple["Assumption", ...] = ()
     facts: Facts | None = None
+    imported: frozenset[Fact] = frozenset()  # those of the facts that stand in other files
     in_proof: bool = False
     unreadable: int | None = None  # a line that may have held a hypothesis
 
@@ -68,6 +69,7 @@ class Assumption:
     text: str
     hypotheses: tuple[Hypothesis, ...]  # its own
     earlier: Context
+    run: tuple[Term, ...] = ()  # all that is assumed at the end of a long run that it is part of
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import lru_cache
 
 from proofcheck.checking.divergence import Doubt, doubts
 from proofcheck.checking.legible import legible
@@ -9,7 +10,8 @@ from proofcheck.checking.obligations import Question, is_bounded, is_taken_to_ex
 from proofcheck.checking.outcome import Outcome
 from proofcheck.checking.proofs import Support, proof
 from proofcheck.checking.refutation import Refutation, Refuter
-from proofcheck.checking.tasks import Hypothesis, Role
+from proofcheck.checking.sizes import excess
+from proofcheck.checking.tasks import Context, Hypothesis, Role
 from proofcheck.models.display import summary
 from proofcheck.models.instantiate import verify
 from proofcheck.proving.catalogue import EVERY_RULE
@@ -24,6 +26,8 @@ from proofcheck.terms.printing import show
 from proofcheck.terms.term import Term
 from proofcheck.terms.unfold import unfold
 
+_PAST_A_LIMIT = 5_000  # units
+_CROWD = 24  # hypotheses
 _GLANCE = 900  # units, which are enough for 19 of 20 cheap proofs, and less than most that fail
 
 
@@ -31,13 +35,21 @@ def decide(
     question: Question, refuter: Refuter, supports: Callable[[], Iterable[Support]]
 ) -> Outcome:
     """The quick search has been run. Earlier steps are asked for only if they seem to be needed."""
-    at_a_glance = replace(question, units=min(question.units or _GLANCE, _GLANCE))
-    if found := proof(at_a_glance, Support(), Cost.LOW):
+    is_crowded = len(question.hypotheses) > _CROWD
+    first = question.with_nearest_hypotheses() if is_crowded else question
+    if found := proof(first.within(_GLANCE), Support(), Cost.LOW):
         return found
     if refutation := refuter.moderately():
         return refuted(question, refutation)
     if found := proof(question, Support(), Cost.LOW):
         return found
+    limit = excess(question.claim, *(h.term for h in question.hypotheses))
+    # Random models seldom meet many hypotheses at once, and are slow past a limit.
+    if (limit or (is_crowded and not refuter.passed)) and (refutation := refuter.by_solver()):
+        return refuted(question, refutation)
+    if limit:
+        found = proof(question.within(_PAST_A_LIMIT), Support(), Cost.HIGH)
+        return found or Outcome(Finding(Verdict.UNKNOWN, limit))
     if refutation := refuter.thoroughly():
         return refuted(question, refutation)
     helps = list(supports())
@@ -122,6 +134,20 @@ def is_contradictory(question: Question) -> bool:
     if Refuter(impossible).quickly():
         return False
     return prove(impossible.for_prover(FALSE), EVERY_RULE, Cost.MIDDLE, question.units).proved
+
+
+@lru_cache(maxsize=64)
+def are_consistent(hypotheses: tuple[Term, ...]) -> bool:
+    """Whether each set of them that shares names has a model that is quickly found."""
+    left = [Hypothesis(term, Role.ASSUMED) for term in hypotheses]
+    while left:
+        question = Question(left[0].term, (), Context(hypotheses=tuple(left)))
+        refuter = Refuter(absurd(question))
+        if not (refuter.quickly() or refuter.by_solver()):
+            return False
+        met = set(question.hypotheses)
+        left = [hypothesis for hypothesis in left if hypothesis not in met]
+    return True
 
 
 def absurd(question: Question) -> Question:

@@ -173,7 +173,7 @@ class _Searcher:
             repair = self._model(way, meter)
             return repair.run.model.finished() if repair and self._refutes(repair) else None
         finally:
-            self._spent += allowed - max(meter.left, 0) + 40
+            self._spent += allowed - max(meter.left, 0) + max(40, 3 * len(self.hypotheses))
 
     def _refutes(self, repair: Repair) -> bool:
         if self.ties and self.dice.chance(0.4):

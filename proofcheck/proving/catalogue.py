@@ -37,6 +37,7 @@ ARITHMETIC = Rule(
         Tactic(Cost.LOW, logic.by_evaluation),
         Tactic(Cost.LOW, logic.with_quantifiers),
         Tactic(Cost.LOW, pointwise.at_one_point),
+        Tactic(Cost.LOW, logic.by_signs_of_bases),
         Instances(Cost.LOW, transcendental.order_on_the_curve, lasting=True),
         Tactic(Cost.MIDDLE, transcendental.on_the_other_scale),
         Instances(Cost.MIDDLE, transcendental.power_comparisons),

@@ -11,6 +11,7 @@ from functools import lru_cache
 from proofcheck.proving.algebra.scope import Rewrite, Scope, Setting
 from proofcheck.proving.budget import Budget, OverBudgetError
 from proofcheck.proving.filtrations import Filtration, filtrations
+from proofcheck.proving.high_powers import generalised, high_powers
 from proofcheck.proving.hypotheses import spelt_out, take_in
 from proofcheck.proving.knowledge import Knowledge
 from proofcheck.proving.problem import Cost, Instances, Problem, Rule, Tactic
@@ -196,6 +197,11 @@ class Prover:
                 return under(all_of(inside, TRUE if inhabited.op is Op.EXISTS else inhabited), body)
         if (plainer := spelt_out(goal)) is not goal:
             return self.take_apart(plainer, hypotheses, guards, cost, setting)
+        if self._depth == 0 and high_powers(goal):
+            general = generalised(goal, self.scope(hypotheses, goal), self.stand_in)
+            quickly = min(cost, Cost.LOW)
+            if general is not goal and self.take_apart(general, hypotheses, guards, quickly):
+                return True
         if setting:
             return self._settle(goal, [setting.scope(guards)], cost)
         formulas = (goal, *guards, *hypotheses)

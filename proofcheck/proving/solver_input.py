@@ -10,6 +10,7 @@ from proofcheck.proving.knowledge import Universal
 from proofcheck.terms.build import TRUE, conjuncts, implies
 from proofcheck.terms.ops import ABOUT_LAWS, BINDERS, Op
 from proofcheck.terms.sets import is_inhabited, listed
+from proofcheck.terms.sharing import linked_names
 from proofcheck.terms.term import Sort, Term
 
 _MOST_ATOMS = 300
@@ -105,12 +106,8 @@ def _normal_guards(scope: Scope) -> Iterable[Term]:
 
 
 def _connected(seeds: Sequence[Term], facts: Sequence[Term]) -> list[Term]:
-    reached = {symbol for seed in seeds for symbol in seed.symbols}
-    chosen = {fact for fact in facts if not reached or not fact.symbols}
-    while more := [f for f in facts if f not in chosen and not reached.isdisjoint(f.symbols)]:
-        chosen.update(more)
-        reached.update(symbol for fact in more for symbol in fact.symbols)
-    return [fact for fact in facts if fact in chosen]
+    names = linked_names(seeds, facts)
+    return [fact for fact in facts if not names or names.issuperset(fact.symbols)]
 
 
 def _connected_universals(seeds: Sequence[Term], scope: Scope) -> list[Universal]:

@@ -59,3 +59,25 @@ def test_a_step_that_needs_the_right_version_says_so():
     text = "random X, Y, Z in Real\nfix c, d in Real\n"
     text += "assume E[Y | X = 0] = c, E[E[Y | X, Z] | X = 0] = d\nhave c = d"
     assert last(text).finding.provided == ("for almost every value conditioned on",)
+
+
+def test_a_theorem_of_another_file_is_not_listed_as_a_line_of_this_one(tmp_path):
+    (tmp_path / "other.proof").write_text("fix a in Real\ntheorem square: a^2 >= 0\n")
+    text = 'use "other.proof"\nhave own: a^4 >= 0\nhave a^2 + a^4 >= 0 by square, own\n'
+    assert check_text(text, str(tmp_path / "a.proof")).steps[-1].finding.steps == (2,)
+
+
+def test_a_contradiction_in_a_long_run_of_hypotheses_is_placed_on_its_line():
+    chain = [f"assume x_{k} < x_{k + 1}" for k in range(30)]
+    head = "fix x : Nat -> Real"
+    assert check_text("\n".join([head, *chain, "have x_0 < x_30"])).passed
+    steps = check_text("\n".join([head, *chain[:20], "assume x_9 < x_2", *chain[20:]])).steps
+    assert [(step.line, step.verdict.value) for step in steps] == [(22, "error")]
+
+
+def test_many_hypotheses_neither_hide_a_counterexample_nor_a_proof():
+    names = ", ".join(f"X{k}" for k in range(41))
+    chain = "".join(f"assume E[X{k}] <= E[X{k + 1}]\n" for k in range(40))
+    claims = "have E[X3] <= E[X5]\nhave E[X0] <= E[X40]\nhave E[X0] < E[X40]\n"
+    steps = check_text(f"random {names} in Real\n{chain}{claims}").steps
+    assert [step.verdict.value for step in steps] == ["proved", "proved", "refuted"]

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations, permutations
+from math import lcm
 
-from flint import fmpq
+from flint import fmpq, fmpq_poly, fmpz_poly
 
 from proofcheck.proving.algebra.factoring import content, is_zero, reciprocal
 from proofcheck.proving.algebra.polynomial import NOUGHT, UNIT, Monomial, Poly, monomial_term
@@ -35,7 +36,8 @@ from proofcheck.terms.term import Term
 
 _Point = tuple[Poly, Poly]  # on the unit circle: the cosine and the sine
 
-_LARGEST_MULTIPLE = 12
+_LARGEST_MULTIPLE = 24
+_MOST_PARTS = 60  # of pi, in which constant angles are measured
 _MOST_PAIRED = 5
 _RIGHT_ANGLE = mul(HALF, PI)
 _ROOT_2, _ROOT_3 = (Poly.atom(number(square), fmpq(1, 2)) for square in (2, 3))
@@ -128,6 +130,29 @@ def _about_the_circle(atoms: Sequence[Term], _: Scope) -> Iterator[Term]:
                 yield eq(side.term(), value.term())
 
 
+def _at_fractions_of_pi(atoms: Sequence[Term], _: Scope) -> Iterator[Term]:
+    """Each is a polynomial in the cosine of one small angle, which is an algebraic number."""
+    turns: dict[Term, fmpq] = {}  # each as the cosine of so many times pi
+    for atom in atoms:
+        if atom.op in (Op.SIN, Op.COS) and not atom.symbols:
+            share = (Poly.read(atom.args[0]) * Poly.atom(PI, -1)).value
+            if share is not None:
+                turns[atom] = share if atom.op is Op.COS else fmpq(1, 2) - share
+    parts = lcm(*(int(share.q) for share in turns.values()))
+    if not turns or parts > _MOST_PARTS:
+        return
+    cosine = make(Op.COS, mul(number(fmpq(1, parts)), PI))
+    minimal = fmpq_poly(fmpz_poly.cos_minpoly(2 * parts)(fmpz_poly([0, 2])))
+
+    def at_cosine(polynomial: fmpq_poly) -> Term:
+        return Poly.sum(Poly.atom(cosine, k) * c for k, c in enumerate(polynomial.coeffs())).term()
+
+    yield eq(at_cosine(minimal), ZERO)
+    for atom, share in turns.items():
+        chebyshev = fmpz_poly.chebyshev_t(int(share * parts) % (2 * parts))
+        yield eq(atom, at_cosine(fmpq_poly(chebyshev) % minimal))
+
+
 def _signs_within_a_turn(angle: Term, cosine: Term, sine: Term) -> Term:
     return all_of(
         make(Op.IFF, _between(ZERO, angle, PI), gt(sine, ZERO)),
@@ -152,4 +177,4 @@ REWRITES: tuple[tuple[Op, Rewrite], ...] = (
     (Op.COS, _sine_or_cosine),
     (Op.ARCTAN, _arctangent),
 )
-FACTS: tuple[AtomFacts, ...] = (_about_the_circle, _about_arctangents)
+FACTS: tuple[AtomFacts, ...] = (_about_the_circle, _at_fractions_of_pi, _about_arctangents)

@@ -1,11 +1,14 @@
 """Moves that know no probability: evaluation, quantifiers and case splits."""
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 
 from proofcheck.models.evaluate import evaluate
 from proofcheck.models.model import Model
 from proofcheck.models.values import NoValue
 from proofcheck.proving.algebra.atoms import atoms_of
+from proofcheck.proving.algebra.factoring import factored
+from proofcheck.proving.algebra.polynomial import Poly
 from proofcheck.proving.algebra.scope import Scope
 from proofcheck.proving.problem import Cost, Problem
 from proofcheck.proving.solver_input import is_quantified
@@ -25,6 +28,7 @@ from proofcheck.terms.term import Kind, Sort, Term
 
 _MOST_WITNESSES = 8
 _MOST_CASES = 8
+_MOST_BASES = 2
 
 
 def by_evaluation(problem: Problem) -> bool:
@@ -80,6 +84,30 @@ def _is_value(term: Term) -> bool:
     return term.op is not Op.SYMBOL or (len(term.args) == 1 and term.data.kind is not Kind.FIELD)
 
 
+def by_signs_of_bases(problem: Problem) -> bool:
+    """The laws of exponents apply once the sign of each factor of each base is known."""
+    if problem.depth > 0 or problem.normal.op is not Op.EQ:
+        return False
+    bases = [atom.args[0] for atom in atoms_of([problem.normal]) if _is_unsigned_power(atom)]
+    factors = list({f: None for base in bases for f in factored(Poly.read(base))[1] if f.symbols})
+    are_fixed = not any(factor.random or factor.is_local for factor in factors)
+    if not 0 < len(factors) <= _MOST_BASES or not are_fixed:
+        return False
+    return all(map(problem.scope.knows_defined, factors)) and all(
+        problem.prove(problem.goal, assuming=signs, cost=Cost.FREE)
+        for signs in product(*map(_signs, factors))
+    )
+
+
+def _is_unsigned_power(part: Term) -> bool:
+    """In a normal form, one whose base is known to be positive has become an exponential."""
+    return part.op is Op.POW and part.args[1].op is not Op.NUMBER and bool(part.args[0].symbols)
+
+
+def _signs(value: Term) -> list[Term]:
+    return [make(op, value, ZERO) for op in (Op.GT, Op.EQ, Op.LT)]
+
+
 def by_cases(problem: Problem) -> bool:
     """Split on something fixed, after which the goal may have a better normal form."""
     if problem.depth > 1:
@@ -103,12 +131,8 @@ def _splits(problem: Problem) -> Iterator[list[Term]]:
             condition = ge(part.args[0], ZERO)
         elif part.op in (Op.MIN, Op.MAX):
             condition = ge(*part.args[:2])
-        elif part.op is Op.POW and part.args[1].op is not Op.NUMBER:
-            yield from (
-                ([make(op, part.args[0], ZERO) for op in (Op.GT, Op.EQ, Op.LT)],)
-                if part.args[0].symbols
-                else ()
-            )
+        elif _is_unsigned_power(part):
+            yield _signs(part.args[0])
         if condition is not None and condition.symbols:
             yield [condition, negate(condition)]
     for part in deep:

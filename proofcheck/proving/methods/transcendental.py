@@ -167,6 +167,7 @@ def powers(atoms: Sequence[Term], scope: Scope) -> Iterator[Term]:
         if scope.knows(member(exponent, INT)):
             yield implies(ne(base, ZERO), ne(atom, ZERO))
             size, own = make(Op.ABS, base), make(Op.ABS, atom)
+            yield implies(eq(size, ONE), eq(own, ONE))
             yield implies(
                 all_of(gt(size, ZERO), gt(exponent, ZERO)), same_order((size, ONE), (own, ONE))
             )
