@@ -190,7 +190,7 @@ def at_outcome(root: Term, values: Mapping[Term, Term]) -> Term:
                 for given in term.args[-1].args
             ]
             return term.with_args([*term.args[:-1], term.args[-1].with_args(moved)])
-        changed = map_children(term, visit, *values.values())
+        changed = map_children(term, visit, *values, *values.values())
         if changed.op is Op.AT and not changed.args[0].random:
             return instance(changed, changed.args[0])
         return changed

@@ -137,7 +137,7 @@ class Schema:
             if term.op in BINDERS:
                 # The domain goes first, so that the variable that is opened lies in the new one.
                 outer = term.with_args((*map(visit, term.args[:-1]), term.args[-1]))
-                return map_children(outer, visit)
+                return map_children(outer, visit, *values.values())
             if term.op is Op.CHOICE and is_blank(term):
                 name = values.get(chooser(term), self._choosers[chooser(term)]).data
                 return Term(Op.CHOICE, tuple(map(visit, term.args)), name)

@@ -105,7 +105,7 @@ class Analysis:
             return map_leaves(convergence(term, scope), scope, lambda v, s: self._mean(term, v, s))
         if term.op in _OPAQUE:
             return self._normalised(term, scope)
-        return map_children(term, lambda part: self.resolved(part, scope))
+        return map_children(term, lambda part: self.resolved(part, scope), *scope.guards)
 
     def _leaf(self, term: Term, leaf: Term, scope: Scope) -> Term:
         if leaf is UNKNOWN and not is_presupposed(term, scope):
