@@ -2,10 +2,10 @@
 
 import re
 from functools import cache
-from importlib.resources import files
 from pathlib import Path
 
 from proofcheck.language.reader import read_file
+from proofcheck.language.shipped import shipped_folder
 from proofcheck.language.statements import Script
 
 _THEOREM = re.compile(r"^\s*theorem\s+([\w']+)\s*:", re.MULTILINE)
@@ -19,5 +19,5 @@ def script_with(theorem: str) -> Script | None:
 
 @cache
 def _homes() -> dict[str, Path]:
-    paths = sorted(Path(str(files("proofcheck.proofs"))).rglob("*.proof"))
+    paths = sorted(shipped_folder("proofcheck.proofs").rglob("*.proof"))
     return {name: p for p in paths for name in _THEOREM.findall(p.read_text(encoding="utf-8"))}

@@ -1,5 +1,7 @@
 """A run of pieces as sums, products, powers and applications."""
 
+from functools import lru_cache
+
 from flint import fmpq, fmpz
 
 from proofcheck.language.calculus import as_fraction_if_derivative, take_evaluation
@@ -27,10 +29,10 @@ def read_run(context: Context, run: Node) -> Term:
     pieces = Pieces(run.parts)
     terms: list[Term] = []
     while pieces:
-        first = pieces.peek()
+        first = pieces.next
         term = read_product(context, pieces)
-        if pieces and pieces.peek().kind != "SIGN":
-            raise ReadError(pieces.peek().span, f"unexpected {quoted(pieces.peek().text)}")
+        if pieces and pieces.next.kind != "SIGN":
+            raise ReadError(pieces.next.span, f"unexpected {quoted(pieces.next.text)}")
         terms.append(context.as_number(term, pieces.since(first)) if terms or pieces else term)
     return terms[0] if len(terms) == 1 else make(Op.ADD, *terms)
 
@@ -38,7 +40,7 @@ def read_run(context: Context, run: Node) -> Term:
 def _take_signs(pieces: Pieces) -> int | None:
     """How many minus signs are among the signs at the cursor, if there are any signs."""
     signs = []
-    while pieces.peek().kind == "SIGN":
+    while pieces.next.kind == "SIGN":
         signs.append(pieces.take().text)
     return signs.count("-") if signs else None
 
@@ -56,15 +58,15 @@ def _multiplied(factors: list[Term]) -> Term:
 
 
 def read_product(context: Context, pieces: Pieces) -> Term:
-    start = pieces.peek()
+    start = pieces.next
     minuses = _take_signs(pieces)
-    first = pieces.peek()
+    first = pieces.next
     factors = [read_factor(context, pieces)]
-    while pieces.at_operand() or pieces.peek().kind == "TIMES":
+    while pieces.at_operand() or pieces.next.kind == "TIMES":
         if len(factors) == 1:
             context.as_number(factors[0], pieces.since(first))
-        operator = pieces.take() if pieces.peek().kind == "TIMES" else None
-        following = pieces.peek()
+        operator = pieces.take() if pieces.next.kind == "TIMES" else None
+        following = pieces.next
         if not operator and following.kind == "NUMBER" and factors[-1].op is Op.NUMBER:
             _refuse_adjacent_numbers(pieces)
         operand = context.as_number(_signed_factor(context, pieces), pieces.since(following))
@@ -73,32 +75,34 @@ def read_product(context: Context, pieces: Pieces) -> Term:
             continue
         is_fraction = factors[-1].op is Op.NUMBER and operand.op is Op.NUMBER
         if pieces.at_operand() and not is_fraction:
-            span = operator.span.through(pieces.peek().span)
+            span = operator.span.through(pieces.next.span)
             raise ReadError(span, "`a/b c` can be read in two ways: write `a/(b c)` or `(a/b) c`")
-        if pieces.peek().kind == "NUMBER":
+        if pieces.next.kind == "NUMBER":
             _refuse_adjacent_numbers(pieces)
         factors = [context.made(make(Op.DIV, _multiplied(factors), operand), pieces.since(first))]
-    product = context.made(_multiplied(factors), pieces.since(first))
+    product = factors[0]
+    if len(factors) > 1:
+        product = context.made(make(Op.MUL, *factors), pieces.since(first))
     return _signed(context, product, minuses, start, pieces)
 
 
 def _refuse_adjacent_numbers(pieces: Pieces) -> None:
     if pieces.last.kind == "NUMBER" and not _at_indicator(pieces):
-        span = pieces.last.span.through(pieces.peek().span)
+        span = pieces.last.span.through(pieces.next.span)
         raise ReadError(span, "two numbers stand side by side: put an operator between them")
 
 
 def _signed_factor(context: Context, pieces: Pieces) -> Term:
-    first = pieces.peek()
+    first = pieces.next
     minuses = _take_signs(pieces)
     return _signed(context, read_factor(context, pieces), minuses, first, pieces)
 
 
 def read_factor(context: Context, pieces: Pieces) -> Term:
-    first = pieces.peek()
+    first = pieces.next
     with context.nested(first.span):
         term = _primary(context, pieces)
-        while pieces.peek().kind == "MARK":
+        while pieces.next.kind == "MARK":
             context.made(term, pieces.since(first))
             term = _take_mark(context, pieces, term, first)
         return context.made(term, pieces.since(first))
@@ -106,7 +110,7 @@ def read_factor(context: Context, pieces: Pieces) -> Term:
 
 def _take_mark(context: Context, pieces: Pieces, base: Term, first: Node) -> Term:
     span, mark = pieces.since(first), pieces.take()
-    if mark.text == "^" and _is_complement(base, pieces.peek(), context):
+    if mark.text == "^" and _is_complement(base, pieces.next, context):
         pieces.take()
         return make(Op.NOT, base)
     if mark.text in ("_", "'", "^*"):
@@ -123,7 +127,7 @@ def _take_mark(context: Context, pieces: Pieces, base: Term, first: Node) -> Ter
         return make(Op.FACTORIAL, base)
     if mark.text != "^":
         return make(Op.MAX, base if mark.text == "^+" else neg(base), ZERO)
-    following = pieces.peek()
+    following = pieces.next
     exponent = context.as_number(_signed_factor(context, pieces), pieces.since(following))
     if pieces.last.text == "!":
         raise ReadError(span.through(pieces.last.span), "write `a^(n!)` or `(a^n)!`")
@@ -141,15 +145,17 @@ def _is_complement(base: Term, exponent: Node, context: Context) -> bool:
 
 
 def _at_indicator(pieces: Pieces) -> bool:
+    if pieces.next.text != "1":
+        return False
     following = pieces.peek(1)
     holds_condition = following.text in ROUND_OR_SQUARE and any(
         part.kind in _CONDITIONS for part in following.parts
     )
-    return pieces.at("1") and (following.text in (*BRACES, "_") or holds_condition)
+    return following.text in (*BRACES, "_") or holds_condition
 
 
 def _primary(context: Context, pieces: Pieces) -> Term:
-    token = pieces.peek()
+    token = pieces.next
     if not pieces.at_operand():
         if pieces.last is token and pieces:
             raise ReadError(token.span, f"`{token.text}` needs something before it")
@@ -172,7 +178,7 @@ def _primary(context: Context, pieces: Pieces) -> Term:
         return take_application(context, pieces, name, meaning)
     if isinstance(meaning, Term) and is_undecided(meaning):
         return take_undecided(context, pieces, meaning)
-    if pieces.at("()") and len(pieces.peek().parts) != 1:
+    if pieces.at("()") and len(pieces.next.parts) != 1:
         raise ReadError(name.span, f"`{name.text}` is not a function, so it takes no arguments")
     return apply(context, meaning, (), name.span) if isinstance(meaning, Definition) else meaning
 
@@ -182,4 +188,9 @@ def _number(token: Node) -> Term:
     if len(whole) > 1 and whole.startswith("0"):
         message = "a number cannot begin with 0; write large numbers without separators"
         raise ReadError(token.span, message)
+    return _decimal(whole, fraction)
+
+
+@lru_cache(maxsize=256)
+def _decimal(whole: str, fraction: str) -> Term:
     return number(fmpq(fmpz(whole + fraction), fmpz(10) ** len(fraction)))

@@ -294,7 +294,7 @@ def _subscripted(op: Op, context: Context, pieces: Pieces, name: Node) -> Term:
     header.filters += comma_separated(conditions)
 
     def read_body(inner: Context) -> Term:
-        first = pieces.peek()
+        first = pieces.next
         if op is Op.PRODUCT:
             _refuse_second_product(pieces, header)
         check = inner.as_condition if op in _QUANTIFIERS else inner.as_number

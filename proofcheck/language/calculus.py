@@ -114,7 +114,7 @@ def _diff(context: Context, pieces: Pieces, name: Node) -> Term:
 
 def _take_d(context: Context, pieces: Pieces) -> bool:
     r"""Take a `d` or `\partial`, even from the front of a word."""
-    word = pieces.peek()
+    word = pieces.next
     if word.kind == "WORD" and differential_variable(word, context.scope):
         pieces.take()
         pieces.put_back(*cut(word, 1))
@@ -132,7 +132,7 @@ def _leibniz_variables(context: Context, bottom: Node) -> list[Node]:
     pieces = Pieces(bottom.parts)
     names: list[Node] = []
     while pieces:
-        if not _take_d(context, pieces) or pieces.peek().kind != "WORD":
+        if not _take_d(context, pieces) or pieces.next.kind != "WORD":
             return []
         name = take_new_name(pieces)
         names += [name] * _take_order(pieces)
@@ -155,7 +155,7 @@ def _fraction(context: Context, pieces: Pieces, name: Node) -> Term:
         return _differentiate(context, names, lambda inner: inner.number(operand))
 
     def read_body(inner: Context) -> Term:
-        first, second = pieces.peek(), pieces.peek(1)
+        first, second = pieces.next, pieces.peek(1)
         is_cut_off = first.text == "[]" and second.kind in ("WORD", "group")
         if is_cut_off or (first.text in ROUND_OR_SQUARE and second.text == "*"):
             raise ReadError(second.span, "it is unclear where the derivative ends: add brackets")
@@ -193,7 +193,7 @@ def _limit(context: Context, pieces: Pieces, name: Node) -> Term:
         written, target, side = parts[0], parts[2], _SIDES.get(parts[1].text, 0)
 
         def read_body(inner: Context) -> Term:
-            first = pieces.peek()
+            first = pieces.next
             return inner.as_number(inner.product(pieces), pieces.since(first))
 
     else:

@@ -75,7 +75,7 @@ def take_power_of_function(context: Context, pieces: Pieces) -> Term | None:
     r"""The 2 of `\sin^2 x`."""
     if not pieces.skip("^"):
         return None
-    exponent = pieces.peek()
+    exponent = pieces.next
     power = context.number(phrase("run", [pieces.take()])) if pieces.at_operand() else None
     is_plain = (
         power and exponent.text != "()" and "()" not in [sole_piece(p).text for p in exponent.parts]

@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import TypeVar
@@ -47,6 +46,12 @@ class Work:
     calls: dict[Hashable, Term] = field(default_factory=dict)
     integrated: list[str] = field(default_factory=list)  # the variables of its integrals so far
     local_serials: Iterator[int] = field(default_factory=lambda: count(_FIRST_LOCAL_SERIAL))
+
+    def __enter__(self) -> None:
+        self.depth += 1
+
+    def __exit__(self, *exception: object) -> None:
+        self.depth -= 1
 
 
 def is_local(variable: Term) -> bool:
@@ -101,20 +106,15 @@ class Context(ABC):
     def new_variable(self, name: str, domain: Term, kind: Kind = Kind.FIXED) -> Term:
         return symbol(name, kind, domain, serial=next(self.work.local_serials))
 
-    @contextmanager
-    def nested(self, span: Span) -> Iterator[None]:
-        """Stops runaway recursion, which definitions can cause in a short text."""
+    def nested(self, span: Span) -> Work:
+        """For a `with`. Stops runaway recursion, which definitions can cause in a short text."""
         work = self.work
         work.steps += 1
         if work.depth >= limits.TERM_DEPTH:
             raise _too_deep(span)
         if work.steps > limits.READING_STEPS:
             raise TooLarge(span, "the definitions here take too long to write out")
-        work.depth += 1
-        try:
-            yield
-        finally:
-            work.depth -= 1
+        return work
 
     def made(self, term: Term, span: Span) -> Term:
         """The term, once it is known to be within the limits, with its place recorded."""

@@ -29,7 +29,7 @@ class Elaborator(Context):
             return self.made(_READERS[node.kind](self, node), node.span)
 
     def product(self, pieces: Pieces) -> Term:
-        first = pieces.peek()
+        first = pieces.next
         if not pieces:
             raise pieces.missing("an expression")
         return self.made(read_product(self, pieces), pieces.since(first))

@@ -111,7 +111,7 @@ def _prefix(function: Callable[[Term], Term], context: Context, pieces: Pieces, 
         base = context.number(phrase("run", [pieces.take_argument(context.scope)]))
     power = take_power_of_function(context, pieces)
     if pieces.at(*ANY_BRACKETS):
-        is_call = not pieces.at("{}") and not (pieces.peek().spaced and name.text.startswith("\\"))
+        is_call = not pieces.at("{}") and not (pieces.next.spaced and name.text.startswith("\\"))
         if not is_call and pieces.peek(1).text == "^":
             advice = f"write `{name.text}((a)^k)` or `({name.text}(a))^k`"
             raise ReadError(
@@ -129,11 +129,11 @@ def _take_unbracketed(context: Context, pieces: Pieces, name: Node) -> Term:
     """The product that follows, up to the next function."""
     factors: list[Term] = []
     while not factors or (pieces.at_operand() and not _at_function(context, pieces, 0)):
-        first = pieces.peek()
+        first = pieces.next
         if factors and first.kind == "NUMBER":
             break
         factors.append(context.as_number(context.factor(pieces), pieces.since(first)))
-    following = pieces.peek()
+    following = pieces.next
     is_indexed = pieces.peek(1).text == "_" and not following.whole and following.kind == "WORD"
     in_fraction = pieces.at("/") and not following.spaced and not _at_function(context, pieces, 1)
     if is_indexed or in_fraction:

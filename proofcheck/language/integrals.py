@@ -75,7 +75,7 @@ def _take_integrand(scope: Scope, pieces: Pieces, name: Node) -> Node | None:
             elif glued := _ENDS_IN_DIFFERENTIAL.fullmatch(piece.text):
                 pieces.put_back(*cut(piece, glued.end(1)))
                 continue
-        following = pieces.peek()
+        following = pieces.next
         is_d = piece.text == "d" and following.kind == "WORD" and not is_script
         if is_d and not (scope.own("d") and following.spaced):
             if not inner_integrals:
@@ -90,7 +90,7 @@ def _take_integrand(scope: Scope, pieces: Pieces, name: Node) -> Node | None:
 
 def _lower_differential(scope: Scope, pieces: Pieces) -> None:
     r"""Respell the arguments of `\frac{x\,dx}{y}` as `{x}{y} dx`."""
-    top = pieces.peek()
+    top = pieces.next
     is_plain = top.text == "{}" and len(top.parts) == 1 and top.parts[0].kind == "run"
     if not is_plain or pieces.peek(1).text != "{}" or scope.own("d"):
         return

@@ -15,6 +15,7 @@ _DIGITS = re.compile(f"[0-9]{{1,{limits.DIGITS}}}")
 _TOKEN = re.compile(
     rf"""
       (?P<space>    \s+ | \\[,;:\ ] | \\$ )
+    | (?P<simple>   [][(){{}},+/_|] )
     | (?P<word>     [^\W\d_][^\W_]* )
     | (?P<exponent> [0-9]+(?:\.[0-9]+)?[eE][-+]?[0-9]+ )
     | (?P<number>   [0-9]+(?:\.[0-9]+)? | \.[0-9]+ )
@@ -46,12 +47,14 @@ def tokens(line: CleanLine, number: int, start: int = 0) -> list[Node]:
     found: list[Node] = []
     spaced = True
     for match in _TOKEN.finditer(line.text, start):
-        if match.lastgroup == "comment" or len(found) > limits.STATEMENT_TOKENS:
-            break
-        if match.lastgroup == "space":
+        group = match.lastgroup
+        if group == "space":
             spaced = True
             continue
-        span = Span(number, line.starts[match.start()], number, line.ends[match.end() - 1])
+        if group == "comment" or len(found) > limits.STATEMENT_TOKENS:
+            break
+        first, end = match.span()
+        span = Span(number, line.starts[first], number, line.ends[end - 1])
         for kind, text, whole in _meanings(match):
             found.append(Node(kind, text, span, (), spaced, whole))
             spaced = False
@@ -62,6 +65,8 @@ def _meanings(match: re.Match[str]) -> Iterator[tuple[str, str, bool]]:
     """The kind and text of each token in the match, and whether it is a word that never splits."""
     text = match.group()
     match match.lastgroup:
+        case "simple" | "sign":  # the commonest signs are matched apart, and so sooner
+            yield (*SIGNS[text], False)
         case "word" | "command" if len(text) > limits.NAME_LENGTH:
             yield "ERROR", f"a name may have at most {limits.NAME_LENGTH} letters", False
         case "word":
@@ -77,8 +82,6 @@ def _meanings(match: re.Match[str]) -> Iterator[tuple[str, str, bool]]:
         case "exponent":
             advice = "write a power of ten with `10^`, or put a space before the constant `e`"
             yield "ERROR", f"`{text[:20]}` can be read in two ways: {advice}", False
-        case "sign":
-            yield (*SIGNS[text], False)
         case "command":
             yield from _command(text)
         case "star":

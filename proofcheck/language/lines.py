@@ -49,6 +49,8 @@ class Source:
 
     def text(self, span: Span) -> str:
         """What the span covers, on one line and without comments."""
+        if span.line == span.end_line:
+            return self.lines[span.line - 1][span.column - 1 : span.end_column - 1].strip()
         lines = list(self.lines[span.line - 1 : span.end_line])
         lines[-1] = lines[-1][: span.end_column - 1]
         lines[0] = lines[0][span.column - 1 :]
@@ -103,6 +105,8 @@ class Line:
 def split_statements(source: Source) -> list[Line]:
     statements: list[Line] = []
     for number, raw in enumerate(source.lines, start=1):
+        if raw.lstrip()[:1] in ("", "#"):
+            continue
         line = clean(raw)
         if keyword := _KEYWORD.match(line.text):
             statements.append(_begin(raw, line, number, keyword))
@@ -141,10 +145,10 @@ def _with_reasons(found: Sequence[Node], source: Source) -> Iterator[Node]:
     place, depth, related = 0, 0, False
     while place < len(found):
         token = found[place]
-        before = found[place - 1].kind if place else ""
-        if token.text == "by" and not depth and before in _ENDS_CLAIM:
+        if token.text == "by" and place and not depth and found[place - 1].kind in _ENDS_CLAIM:
             reasons, end = _reasons(found, place + 1, source)
-            rest = next((t.kind for t in found[end:] if t.kind not in ("ALIGN", "PERIOD")), None)
+            later = (found[at].kind for at in range(end, len(found)))
+            rest = next((kind for kind in later if kind not in ("ALIGN", "PERIOD")), None)
             if reasons and (rest is None or (related and rest == "RELATION")):
                 yield phrase("REASONS", reasons, "by")._replace(span=token.span)
                 place = end

@@ -84,12 +84,14 @@ def _take_written(pieces: Pieces) -> _Written:
             written.marks.append(pieces.take())
         elif pieces.at("_") and pieces.peek(1).kind in ("WORD", "NUMBER", "group"):
             written.subscripts.append((pieces.take(), pieces.take()))
+        else:
+            break
     return written
 
 
 def take_new_name(pieces: Pieces) -> Node:
     """The whole of a name that is being introduced, as one word."""
-    first = pieces.peek()
+    first = pieces.next
     if first.kind != "WORD" or first.text == "...":
         raise ReadError(first.span, f"expected a name, but found {quoted(first.text)}")
     text = _take_written(pieces).full_text
@@ -135,7 +137,7 @@ def _resolve(written: _Written, scope: Scope) -> tuple[str, Meaning, list[Node]]
 
 def take_name(pieces: Pieces, scope: Scope) -> tuple[Node, Term | Builtin | Definition]:
     """The longest name in scope at the cursor. Of a run of letters, that is the first letter."""
-    word = pieces.peek()
+    word = pieces.next
     meaning = scope.own(word.text)
     if meaning and pieces.peek(1).kind != "MARK":
         pieces.take()

@@ -1,18 +1,11 @@
 """Tokens into a surface tree, by the LALR grammars in `proofcheck.grammars`."""
 
-import os
-import sys
-from collections.abc import Iterator, Sequence
-from functools import cache
-from importlib.resources import files
-from pathlib import Path
+from collections.abc import Collection, Sequence
 from typing import Any, cast
-
-from lark import Lark, Token, Transformer, Tree, UnexpectedToken
-from lark.lexer import Lexer
 
 from proofcheck.language.punctuation import settle
 from proofcheck.language.syntax import Node, ReadError, phrase, quoted
+from proofcheck.language.tables import END, tables
 
 # Left-recursive rules, each of which becomes one flat phrase.
 _LISTS = {"equivalence", "disjunction", "conjunction", "relation", "combination"}
@@ -26,82 +19,70 @@ _ADVICE = {
 }
 
 
-class _Prepared(Lexer):
-    """Hands lark the tokens that `lexer` and `punctuation` have made."""
-
-    def __init__(self, configuration: object) -> None:
-        pass
-
-    def lex(self, nodes: Sequence[Node]) -> Iterator[Token]:  # type: ignore[override]
-        for node in nodes:
-            token = Token(node.kind, "")
-            token.value = node
-            yield token
-
-
-class _Builder(Transformer[Token, Node]):
-    def __default__(self, data: str, children: list[Any], meta: object) -> Any:
-        if data.startswith("_"):
-            return Tree(data, children)  # lark splices these into their parents
-        parts = [child.value if isinstance(child, Token) else child for child in children]
-        if data == "group":
-            opener, closer = parts[0], parts[-1]
-            span = opener.span.through(closer.span)
-            return Node("group", opener.text + closer.text, span, tuple(parts[1:-1]), opener.spaced)
-        if data in _LISTS and parts[0].kind == data:
-            parts[:1] = parts[0].parts
-        return phrase(str(data), parts)
-
-
-def _cache_file() -> str | bool:
-    """Where lark keeps its tables. It unpickles them, so they stay out of shared folders."""
-    folder = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "proofcheck")
-    if not folder.is_absolute():
-        return False
-    try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    except OSError:
-        return False
-    return str(folder / f"parser-{sys.implementation.cache_tag}.pickle")
-
-
-@cache
-def build_parser(strict: bool = False) -> Lark:
-    """With `strict`, a conflict in the grammars is an error."""
-    folder = files("proofcheck.grammars")
-    names = ("statements.lark", "mathematics.lark")
-    return Lark(
-        "\n".join((folder / name).read_text(encoding="utf-8") for name in names),
-        parser="lalr",
-        lexer=_Prepared,
-        start="statement",
-        transformer=_Builder(),
-        maybe_placeholders=False,
-        strict=strict,
-        cache=False if strict else _cache_file(),
-    )
-
-
 def parse_statement(keyword: Node, tokens: Sequence[Node]) -> Node:
     """The phrase that the keyword begins."""
     terminals = [keyword, *settle(tokens)]
-    try:
-        tree: object = build_parser().parse(terminals)
-    except UnexpectedToken as error:
-        raise _explain(error, terminals) from None
-    return cast(Node, tree.value if isinstance(tree, Token) else tree)
+    start, accept, moves, rules = tables()
+    states = [start]
+    values: list[Any] = []  # nodes, and the lists of them that rules named with `_` gather
+    for place, kind in enumerate([*(token.kind for token in terminals), END]):
+        while states[-1] != accept:
+            move = moves[states[-1]].get(kind)
+            if move is None:
+                raise _explain(terminals, place, moves[states[-1]])
+            if move >= 0:
+                states.append(move)
+                values.append(terminals[place])
+                break
+            name, length, result = rules[~move]
+            if result:
+                values[-length:] = [_reduced(result, values[-length:])]
+                del states[len(values) + 1 :]
+            states[-1] = moves[states[-2]][name]
+    return cast(Node, _finished(values[0]))
 
 
-def _explain(error: UnexpectedToken, terminals: Sequence[Node]) -> ReadError:
-    wants_operand = "WORD" in error.expected and "TIMES" not in error.expected
-    at_end = error.token.type == "$END"
-    found = terminals[-1] if at_end else error.token.value
-    read = terminals[: len(terminals) if at_end else [id(t) for t in terminals].index(id(found))]
+class _Gathering(list[Node]):
+    """A left-recursive phrase that may yet grow. Copying it at each operand would be quadratic."""
+
+    kind: str
+
+
+def _reduced(kind: str, values: list[Any]) -> Node | list[Node]:
+    first = values[0]
+    goes_on = type(first) is list or (type(first) is _Gathering and first.kind == kind)
+    parts: list[Node] = first if goes_on else [_finished(first)]
+    for value in values[1:]:
+        if type(value) is list:
+            parts += value
+        else:
+            parts.append(_finished(value))
+    if kind[0] == "_" or type(parts) is _Gathering:
+        return parts
+    if kind in _LISTS:
+        gathering = _Gathering(parts)
+        gathering.kind = kind
+        return gathering
+    if kind == "group":
+        opener, closer = parts[0], parts[-1]
+        span = opener.span.through(closer.span)
+        return Node("group", opener.text + closer.text, span, tuple(parts[1:-1]), opener.spaced)
+    return phrase(kind, parts)
+
+
+def _finished(value: Node | _Gathering) -> Node:
+    return phrase(value.kind, value) if isinstance(value, _Gathering) else value
+
+
+def _explain(terminals: Sequence[Node], place: int, expected: Collection[str]) -> ReadError:
+    wants_operand = "WORD" in expected and "TIMES" not in expected
+    at_end = place == len(terminals)
+    found, read = terminals[-1 if at_end else place], terminals[:place]
     kinds = [token.kind for token in read]
     if wants_operand:
         instead = "" if at_end else f", but found {quoted(found.text)}"
         return ReadError(found.span, f"expected an expression after `{read[-1].text}`{instead}")
-    if "ELSE" in error.expected and (at_end or found.kind == "CLOSE"):
+    if "ELSE" in expected and (at_end or found.kind == "CLOSE"):
         return ReadError(found.span, "an `if` needs its `else`: write `a if p else b`")
     if not at_end:
         return ReadError(
@@ -111,6 +92,6 @@ def _explain(error: UnexpectedToken, terminals: Sequence[Node]) -> ReadError:
         return ReadError(found.span, 'expected a path in quotes, as in `use "other.proof"`')
     if "QUANTIFIER" in kinds:
         return ReadError(found.span, "a quantifier needs a colon and a body: `forall x in D: p`")
-    if kinds[0] == "LET" and "DEFINE" in error.expected:
+    if kinds[0] == "LET" and "DEFINE" in expected:
         return ReadError(found.span, "expected `=` and a value, as in `let f(x) = x^2`")
     return ReadError(found.span, f"the statement is incomplete after {quoted(found.text)}")

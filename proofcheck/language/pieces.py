@@ -28,28 +28,29 @@ def is_run_of_letters(token: Node, scope: Scope) -> bool:
 
 class Pieces:
     def __init__(self, parts: Sequence[Node]) -> None:
-        self._rest = list(reversed(parts))
+        self._rest = [Node("END", "", parts[-1].span), *reversed(parts)]
+        self.next = parts[0]  # the piece at the cursor
         self.last = parts[0]  # the piece most recently taken
-        self._end = Node("END", "", parts[-1].span)
 
     def __bool__(self) -> bool:
-        return bool(self._rest)
+        return len(self._rest) > 1
 
-    def peek(self, ahead: int = 0) -> Node:
-        return self._rest[-1 - ahead] if ahead < len(self._rest) else self._end
+    def peek(self, ahead: int) -> Node:
+        return self._rest[-1 - ahead if ahead < len(self._rest) else 0]
 
     def at(self, *texts: str) -> bool:
-        return self.peek().text in texts
+        return self.next.text in texts
 
     def at_operand(self) -> bool:
-        return self.peek().kind in ("WORD", "NUMBER", "group")
+        return self.next.kind in ("WORD", "NUMBER", "group")
 
     def take(self) -> Node:
         self.last = self._rest.pop()
+        self.next = self._rest[-1]
         return self.last
 
     def take_all(self) -> list[Node]:
-        return [self.take() for _ in range(len(self._rest))]
+        return [self.take() for _ in range(len(self._rest) - 1)]
 
     def skip(self, text: str) -> bool:
         found = self.at(text)
@@ -59,13 +60,14 @@ class Pieces:
 
     def put_back(self, *parts: Node) -> None:
         self._rest += reversed(parts)
+        self.next = self._rest[-1]
 
     def since(self, first: Node) -> Span:
-        return first.span.through(self.last.span)
+        return first.span if first is self.last else first.span.through(self.last.span)
 
     def missing(self, what: str) -> ReadError:
-        found = f", but found {quoted(self.peek().text)}" if self else ""
-        return ReadError(self.peek().span, f"expected {what} after `{self.last.text}`{found}")
+        found = f", but found {quoted(self.next.text)}" if self else ""
+        return ReadError(self.next.span, f"expected {what} after `{self.last.text}`{found}")
 
     def take_group(self, brackets: Sequence[str], example: str) -> Node:
         if not self.at(*brackets):
@@ -86,9 +88,9 @@ class Pieces:
     def take_scripts(self, scope: Scope) -> tuple[Node | None, Node | None]:
         """The lower and upper limits of an operator, in either order."""
         scripts: dict[str, Node] = {}
-        while self.at("_", "^") and self.peek().text not in scripts:
+        while self.at("_", "^") and self.next.text not in scripts:
             mark = self.take().text
-            parts = [self.take()] if self.peek().kind == "SIGN" else []
+            parts = [self.take()] if self.next.kind == "SIGN" else []
             parts.append(self.take_argument(scope))
             if parts[-1].text == r"\frac":
                 parts += [self.take_argument(scope, one_digit=True) for _ in range(2)]

@@ -49,7 +49,7 @@ def _take_conditional(pieces: Pieces, name: Node, example: str) -> tuple[list[No
     """The parts of the bracket before its bar, and the items after it."""
     if pieces.at("_"):
         message = f"`{name.text}` takes no subscript: write what is held fixed after a `|`"
-        raise ReadError(pieces.peek().span, message)
+        raise ReadError(pieces.next.span, message)
     group = pieces.take_group(ANY_BRACKETS, example)
     before, *after = split_at(group.parts, r"\mid")
     if not before or len(after) > 1:

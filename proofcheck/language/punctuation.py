@@ -5,6 +5,7 @@ Each bracket is settled by itself. Until the end, a settled bracket is one `grou
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from operator import attrgetter
 
 from proofcheck.language import limits
 from proofcheck.language.bars import ENDS_OPERAND, STARTS_OPERAND, pair_bars
@@ -24,6 +25,9 @@ _JOINED = {
     },
 }
 _KEYWORDS = frozenset({"in", "and", "or", "not", "if", "else", "for", "union", "subset"})
+# A bracket with none of these in it needs no settling.
+_SETTLED_HERE = frozenset({"ALIGN", "ELLIPSIS", "BAR", "QUANTIFIER", "RELATION"})
+_KIND = attrgetter("kind")
 
 
 def settle(tokens: Sequence[Node]) -> list[Node]:
@@ -50,15 +54,16 @@ def settle(tokens: Sequence[Node]) -> list[Node]:
             levels[-1].append(token)
     if len(levels) > 1:
         raise ReadError(levels[-1][0].span, f"this `{levels[-1][0].text}` is never closed")
-    return list(_flattened(_outermost(levels[0])))
+    return _flattened(_outermost(levels[0]), [])
 
 
-def _flattened(level: Sequence[Node]) -> Iterator[Node]:
+def _flattened(level: Sequence[Node], into: list[Node]) -> list[Node]:
     for token in level:
         if token.kind == "group":
-            yield from _flattened(token.parts)
+            _flattened(token.parts, into)
         else:
-            yield token
+            into.append(token)
+    return into
 
 
 def _joined(tokens: Sequence[Node]) -> list[Node]:
@@ -71,12 +76,16 @@ def _joined(tokens: Sequence[Node]) -> list[Node]:
             kind, text = _JOINED[last.text, token.text]
             joined[-1] = Node(kind, text, last.span.through(token.span), (), last.spaced, True)
             continue
-        typed_plainly = token.span.column == last.span.end_column == token.span.end_column - 2
-        if token.text == "!=" and typed_plainly and not token.spaced and last.kind in ENDS_OPERAND:
+        if token.text == "!=" and _may_be_factorial(last, token):
             advice = "add a space, as in `n! = 1` or `n != 1`"
             raise ReadError(token.span, f"`!=` could begin with a factorial here: {advice}")
         joined.append(token)
     return joined
+
+
+def _may_be_factorial(before: Node, sign: Node) -> bool:
+    typed_plainly = sign.span.column == before.span.end_column == sign.span.end_column - 2
+    return typed_plainly and not sign.spaced and before.kind in ENDS_OPERAND
 
 
 def _outermost(level: list[Node]) -> list[Node]:
@@ -97,6 +106,8 @@ def _outermost(level: list[Node]) -> list[Node]:
 def _bracket(level: list[Node], opener: str) -> list[Node]:
     if len(level) == 1 and level[0].text in _KEYWORDS:
         return [level[0]._replace(kind="WORD")]  # as in `E_{in}`
+    if _SETTLED_HERE.isdisjoint(map(_KIND, level)) and opener != r"\begin{cases}":
+        return level
     level = _rows(level) if opener == r"\begin{cases}" else _without_alignment(level)
     level = _with_evaluations(level)
     may_condition = opener in ("(", "[", "{", r"\{") and all(t.text != r"\mid" for t in level)

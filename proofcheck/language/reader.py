@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from importlib.resources import files
 from itertools import pairwise
 from os.path import exists, realpath
 from pathlib import Path
@@ -17,6 +16,7 @@ from proofcheck.language.lines import Source, split_statements
 from proofcheck.language.parser import parse_statement
 from proofcheck.language.scope import Scope, Serials
 from proofcheck.language.sentences import Sentences
+from proofcheck.language.shipped import shipped_folder
 from proofcheck.language.statements import Invalid, Script
 from proofcheck.language.syntax import Node, ReadError
 from proofcheck.terms.span import Span
@@ -134,7 +134,7 @@ class Reading:
         if not name.text.isprintable():
             raise ReadError(name.span, "this path has a character that cannot be printed")
         path = Path(user).parent / name.text
-        shipped = Path(str(files("proofcheck.proofs"))) / name.text
+        shipped = shipped_folder("proofcheck.proofs") / name.text
         self.sought.append(str(path))
         if not exists(path) and exists(shipped):
             path = shipped

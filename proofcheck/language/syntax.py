@@ -36,7 +36,9 @@ class ReadError(Exception):
 
 
 def phrase(kind: str, parts: Sequence[Node], text: str = "") -> Node:
-    return Node(kind, text, parts[0].span.through(parts[-1].span), tuple(parts), parts[0].spaced)
+    first = parts[0]
+    span = first.span if len(parts) == 1 else first.span.through(parts[-1].span)
+    return Node(kind, text, span, tuple(parts), first.spaced)
 
 
 def braced(pieces: Sequence[Node]) -> Node:

@@ -1,10 +1,11 @@
 """Each spelling beside the plain one that it must equal, and each mistake beside its message."""
 
 import pytest
+from lark import Lark
 
-from proofcheck.language.parser import build_parser
 from proofcheck.language.reader import read_expression
 from proofcheck.language.statements import Invalid
+from proofcheck.language.tables import grammar
 from proofcheck.terms import build
 from proofcheck.terms.ops import Op
 from proofcheck.terms.printing import show
@@ -175,7 +176,7 @@ limit(N/n, n, inf)  ::  `N` depends on `n`
 
 
 def test_the_grammars_have_no_conflicts():
-    assert build_parser(strict=True).options.strict
+    assert Lark(grammar(), parser="lalr", start="statement", strict=True).options.strict
 
 
 @pytest.mark.parametrize(("written", "plain"), rows(SPELLINGS))

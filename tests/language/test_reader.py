@@ -215,7 +215,7 @@ def test_use_prefers_a_neighbour_to_the_library(tmp_path, monkeypatch):
     library = tmp_path / "library"
     library.mkdir()
     write_files(library, shared="fix a in Real", common="fix b in Real")
-    monkeypatch.setattr("proofcheck.language.reader.files", lambda package: library)
+    monkeypatch.setattr("proofcheck.language.reader.shipped_folder", lambda package: library)
     uses = write_files(tmp_path, common="", main='use "shared.proof"\nuse "common.proof"')
     assert [Path(use.script.path).parent for use in uses] == [library, tmp_path]
 
