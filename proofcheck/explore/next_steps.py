@@ -1,0 +1,56 @@
+"""The steps that could follow from each side of a step, and where in the text each would go."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from proofcheck.checking.tasks import Claim, Context
+from proofcheck.deriving.moves import Move, as_side, moves
+from proofcheck.explore.instances.setting import has_sides
+from proofcheck.explore.outlines import Outline
+from proofcheck.language.lines import Source
+from proofcheck.language.statements import Have
+from proofcheck.terms.term import Term
+
+_CONTINUATION = " " * 4
+_INDENT = " " * 2
+
+
+@dataclass(frozen=True)
+class Insertion:
+    move: Move
+    after_line: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Offer:
+    term: Term
+    continues_chain: bool
+    insertions: tuple[Insertion, ...]
+
+
+def offers(outline: Outline, task: Claim) -> Iterator[Offer]:
+    """A chain goes on from its last side. Any other side starts a new step."""
+    have, claim = outline.statement_of(task), task.link.claim
+    if have is None or not has_sides(claim):
+        return
+    line = Source(outline.script.source).lines[have.span.line - 1]
+    indent = line[: len(line) - len(line.lstrip())]
+    context: Context = outline.chain_of(task)[0].context
+    after = have.span.end_line
+    if task.proof:
+        after, indent = task.proof.span.line - 1, indent + _INDENT
+    sides = claim.args[:2] if task.kind == "theorem" else claim.args[1::-1]
+    for side in (side for side in dict.fromkeys(sides) if side.symbols):
+        continues = side is claim.args[1] and _can_go_on(have, task)
+        start = _CONTINUATION if continues else f"have {as_side(side)} "
+        found = moves(side, context, outline.scopes.get(have.span.line))
+        # A move back to the line before would only undo the step.
+        forward = (move for move in found if not (continues and move.term is claim.args[0]))
+        insertions = (Insertion(move, after, f"{indent}{start}{move.text}") for move in forward)
+        yield Offer(side, continues, tuple(insertions))
+
+
+def _can_go_on(have: Have, task: Claim) -> bool:
+    """A longer chain would change what a theorem, or a label that others cite, stands for."""
+    return task.kind == "have" and task.link is have.links[-1] and have.label is None

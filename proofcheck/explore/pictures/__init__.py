@@ -1,0 +1,1 @@
+"""Charts of one instance: the sides against a dial, and an expectation as an area."""

@@ -1,0 +1,76 @@
+"""Each line of a chain, as one dial goes through its settings and the hypotheses stay true."""
+
+import math
+from collections.abc import Sequence
+
+from proofcheck.explore.instances.dials import Dial
+from proofcheck.explore.instances.setting import Setting, has_sides
+from proofcheck.explore.instances.turning import turned
+from proofcheck.explore.instances.values import is_number, value_of
+from proofcheck.models.evaluate import Meter, Run
+from proofcheck.models.model import Model
+from proofcheck.models.values import is_rational
+from proofcheck.report import charts
+from proofcheck.terms.printing import show
+from proofcheck.terms.term import Sort, Term
+
+_OTHER_HUES = (charts.GREEN, charts.PURPLE, charts.GREY)
+_FINENESS = 3
+_MOST_OUTCOMES_IN_DETAIL = 40
+
+
+def lines_of(setting: Setting) -> list[Term]:
+    """The sides that are numbers, as written, the chosen step's first."""
+    statements = [setting.comparison, *setting.statements]
+    sides = (side for each in statements if each and has_sides(each) for side in each.args[:2])
+    return [side for side in dict.fromkeys(sides) if side.sort is Sort.VALUE]
+
+
+def fixed_lines(setting: Setting) -> list[Term]:
+    lines = [line for line in lines_of(setting) if not line.random]
+    return lines[: 2 + len(_OTHER_HUES)] if any(line.symbols for line in lines) else []
+
+
+def can_be_swept(dial: Dial) -> bool:
+    return is_rational(dial.value) and len(dial.settings()) > 1
+
+
+def dial_name(dial: Dial) -> str:
+    return f"{show(dial.name)}, {dial.caption}" if dial.caption else show(dial.name)
+
+
+def sweep(setting: Setting, model: Model, dial: Dial) -> charts.Chart | None:
+    """None if the hypotheses allow it no other setting."""
+    lines = fixed_lines(setting)
+    is_small = len(model.weights) <= _MOST_OUTCOMES_IN_DETAIL
+    stops = dial.settings(_FINENESS if is_small else 1)
+    rows = {}
+    for stop in stops:
+        if sheet := turned(setting, dial, stop):
+            rows[stop] = _heights(setting, sheet.model, lines)
+    if len(rows) < 2:
+        return None
+    hues = (charts.BLUE, charts.ORANGE, *_OTHER_HUES)
+    marks: list[charts.Mark] = [charts.Reference(float(dial.value), upright=True)]
+    here = _heights(setting, model, lines)
+    # The chosen sides are drawn last, the right one dashed, so that equal lines all show.
+    for place in [*range(2, len(lines)), *range(min(len(lines), 2))]:
+        points = [(float(x), rows[x][place] if x in rows else math.nan) for x in stops]
+        marks.append(charts.Line(points, show(lines[place]), hues[place], dashed=place == 1))
+        dots = [(float(dial.value), here[place])] if dial.is_continuous else points
+        marks.append(charts.Dots(dots, hue=hues[place]))
+    title = f"Each side against {dial_name(dial)}"
+    return charts.Chart(title, charts.Axis(dial_name(dial)), charts.Axis(), marks, 520, 290)
+
+
+def _heights(setting: Setting, model: Model, lines: Sequence[Term]) -> list[float]:
+    run = Run(model, Meter())
+    return [as_float(value_of(run, setting.meaning(line))) for line in lines]
+
+
+def as_float(value: object) -> float:
+    """NaN, which no chart draws, for what is not a number or is too large."""
+    try:
+        return float(value) if is_number(value) else math.nan  # type: ignore[arg-type]
+    except OverflowError:
+        return math.nan

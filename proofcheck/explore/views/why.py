@@ -1,0 +1,76 @@
+"""The panel that says why a step has its verdict."""
+
+from collections.abc import Iterator, Sequence
+
+from proofcheck.explore.views.pieces import formula, note
+from proofcheck.explore.why import Trial
+from proofcheck.proving.catalogue import CITABLE
+from proofcheck.report.html.evidence import counterexample_html, evidence_html
+from proofcheck.report.html.markup import badge, code, prose, text
+from proofcheck.report.html.premises import label
+from proofcheck.results.steps import Step
+from proofcheck.results.verdict import Verdict
+
+_METHODS = {
+    "reasons": "It follows from the reasons that it cites.",
+    "general": "It was proved for every model, by any rule that the checker has.",
+    "proof": "Its written proof gives it.",
+    "steps": "The theorem follows from the steps of the proof by logic and arithmetic.",
+    "instantiation": "The solver checked it in finite models.",
+    "search": "A search found a counterexample, which was then evaluated exactly.",
+}
+_LOAD = '<p><button type="button" data-load="counterexample">Load this counterexample</button></p>'
+
+
+def verdict_html(step: Step, cited: Sequence[str]) -> str:
+    finding = step.finding
+    method = text(_METHODS.get(finding.method or "", ""))
+    facts = "".join(f"<dt>{name}</dt><dd>{value}</dd>" for name, value in _facts(step, cited))
+    return (
+        f'<div class="{step.verdict.value}{" flagged" * step.verdict.flagged}">'
+        f'<p class="verdict">{badge(step.verdict)} {method}</p>'
+        f"{f'<dl>{facts}</dl>' if facts else ''}{evidence_html(step)}"
+        f"{_LOAD if finding.counterexample else ''}</div>"
+    )
+
+
+def _facts(step: Step, cited: Sequence[str]) -> Iterator[tuple[str, str]]:
+    if cited:
+        yield "cites", ", ".join(map(code, cited))
+    for name in step.finding.rules:
+        yield "rule", f"<b>{text(name)}</b>: {text(CITABLE[name].statement)}"
+    if lines := step.finding.steps:
+        yield "rests on", f"line{'s' * (len(lines) > 1)} {', '.join(map(str, lines))}"
+
+
+def trials_html(trials: Sequence[Trial]) -> str:
+    if not trials:
+        return note("It needs no hypothesis: it holds for whatever its names stand for.")
+    needed = sum(trial.is_needed is False for trial in trials)
+    caution = "Each was dropped alone. Two that are not needed may not both be spared."
+    items = "".join(map(_trial, trials))
+    return f'<h3>Which hypotheses it needs</h3><ul class="trials">{items}</ul>' + note(
+        caution if needed > 1 else ""
+    )
+
+
+def _trial(trial: Trial) -> str:
+    finding, evidence = trial.finding, ""
+    without = "with any number there" if trial.is_declared else "without it"
+    if finding is None:
+        kind, standing, words = "pending", "checking", ""
+    elif trial.is_needed and finding.counterexample:
+        kind, standing, words = "needed", "needed", f"{without}, {finding.message}"
+        evidence = counterexample_html(finding.counterexample, finding.message)
+    elif trial.is_needed is False:
+        kind, standing, words = "spare", "not needed", f"the step is proved {without}"
+    else:
+        kind, standing = "undecided", "not known"
+        words = f"{without}, the step was neither proved nor refuted"
+        if finding.verdict is Verdict.VERIFIED:
+            words = f"{without}, the step holds for sizes up to {finding.bound}, but is not proved"
+    return (
+        f'<li class="{kind}"><p class="hypothesis"><span class="need">{standing}</span> '
+        f"{label(trial.label)}{formula(trial.hypothesis)}</p>"
+        f'<div class="evidence"><p>{prose(words[:1].upper() + words[1:])}</p>{evidence}</div></li>'
+    )
