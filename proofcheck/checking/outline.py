@@ -191,18 +191,7 @@ class _Walk:
         if isinstance(suppose.condition, Invalid):
             hidden = replace(suppose.condition, hides_hypothesis=True, label=None)
             return self.block(suppose.body, self._invalid(hidden, context))
-        condition = unfold(suppose.condition)
-        if condition.random:
-            event = all_of(has_value(condition), condition)
-            # Its label may be cited, though it adds nothing that is not in force.
-            named = Hypothesis(TRUE, Role.SUPPOSED, label=suppose.label)
-            inner = replace(
-                context, outcome=(*context.outcome, event), hypotheses=(*context.hypotheses, named)
-            )
-        else:
-            supposed = Hypothesis(condition, Role.SUPPOSED, suppose.condition, suppose.label)
-            inner = replace(context, hypotheses=(*context.hypotheses, supposed))
-        return self.block(suppose.body, inner)
+        return self.block(suppose.body, supposing(context, suppose.condition, suppose.label))
 
     def _cases(self, cases: Cases, context: Context) -> Context:
         written = [b.condition for b in cases.branches if isinstance(b.condition, Term)]
@@ -245,6 +234,20 @@ class _Walk:
 
 def _importing(context: Context, facts: Sequence[Fact]) -> Context:
     return replace(with_facts(context, facts), imported=context.imported.union(facts))
+
+
+def supposing(context: Context, written: Term, label: str | None) -> Context:
+    """What is in force inside a `suppose` block."""
+    condition = unfold(written)
+    if not condition.random:
+        supposed = Hypothesis(condition, Role.SUPPOSED, written, label)
+        return replace(context, hypotheses=(*context.hypotheses, supposed))
+    event = all_of(has_value(condition), condition)
+    # Its label may be cited, though it adds nothing that is not in force.
+    named = Hypothesis(TRUE, Role.SUPPOSED, label=label)
+    return replace(
+        context, outcome=(*context.outcome, event), hypotheses=(*context.hypotheses, named)
+    )
 
 
 def _ends(have: Have) -> tuple[Term, ...]:

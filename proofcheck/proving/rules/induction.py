@@ -89,7 +89,7 @@ def _climbs(
     return holds(at(add(index, ONE)), known)
 
 
-def _counters(goal: Term) -> list[Term]:
+def counters(goal: Term) -> list[Term]:
     """The fixed integers in it, the last declared first."""
     names = (part for part in goal.subterms() if part.op is Op.SYMBOL and len(part.args) == 1)
     whole = (name for name in names if name.data.kind is Kind.FIXED and is_integer(name))
@@ -178,15 +178,15 @@ def _predicates(goal: Term, step: _Step) -> Iterator[tuple[Term, Term]]:
             return
         for other in others:
             claim = instance(bind(Op.FORALL, other, ANYTHING, claim), matched[0][other])
-    counters = _counters(goal)
-    targets = [*(bound[index] for bound in matched if index in bound), *counters]
-    targets += [add(counter, ONE) for counter in counters[:1]]
+    names = counters(goal)
+    targets = [*(bound[index] for bound in matched if index in bound), *names]
+    targets += [add(counter, ONE) for counter in names[:1]]
     for target in dict.fromkeys(targets):
         if is_integer(target) and not target.random and has_value(target).op is Op.TRUE:
             yield bind(Op.FORALL, index, ANYTHING, claim), target
 
 
-def _is_recursive_in(goal: Term, counter: Term) -> bool:
+def is_recursive_in(goal: Term, counter: Term) -> bool:
     """Whether the counter stands where one more makes a difference that algebra can see."""
     for part in goal.subterms():
         places = part.args[1:] if part.op in (Op.POW, Op.APPLY) else part.args
@@ -200,8 +200,8 @@ def _on_the_goal(problem: Problem) -> bool:
     if problem.depth > 0:
         return False
     claim = implies(all_of(*(guard for guard in scope.guards if guard.random)), problem.goal)
-    for target in _counters(problem.goal):
-        if _is_recursive_in(problem.goal, target):
+    for target in counters(problem.goal):
+        if is_recursive_in(problem.goal, target):
             single = bind(Op.FORALL, target, ANYTHING, claim)
             # A recurrence may look two steps back.
             double = bind(
