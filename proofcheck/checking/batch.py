@@ -109,6 +109,8 @@ def _in_process(checkers: Sequence[_Checker], places: Sequence[_Place]) -> _Resu
         losses = worker.losses
         try:
             result = checkers[file].step(index)
+        except MemoryError:
+            result = Finding(Verdict.UNKNOWN, "checking this step took too much memory")
         except Exception as error:  # a bug costs one step, here or in a job alike
             cause = f"{type(error).__name__}: {error}"
             result = Finding(Verdict.UNKNOWN, f"proofcheck failed here, which is a bug ({cause})")

@@ -1,12 +1,13 @@
 """Work shared among forked processes, any of which may die without harming the rest."""
 
 import os
-import signal
+import select
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import suppress
-from multiprocessing.connection import Connection, Pipe, wait
-from typing import Generic, NoReturn, TypeVar
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Sequence
+from functools import partial
+from typing import TypeVar
+
+from proofcheck.solvers.children import Channel, Child
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -27,77 +28,63 @@ def in_jobs(
 ) -> Generator[tuple[Item, Result], None, None]:
     """`work` gives a result for each item of a run. Runs are drawn only as jobs fall idle.
 
-    The items that a dead job still owed get `lost` of the cause of its death.
+    The item on which a job dies gets `lost` of the cause. The rest of its run goes to a new job.
     """
-    jobs: dict[Connection, _Job[Item]] = {}
+    owed: dict[Child, deque[Item]] = {}
+    returned: list[Sequence[Item]] = []
+
+    def next_run() -> Sequence[Item] | None:
+        return returned.pop() if returned else next(runs, None)
+
     try:
         while True:
-            while len(jobs) < count and (run := next(runs, None)):
-                job = _Job(work, list(jobs))
-                jobs[job.connection] = job
-                job.give(run)
-            if not jobs:
-                return
-            ready = wait(list(jobs))
-            for job in [job for connection, job in jobs.items() if connection in ready]:
+            while len(owed) < count and (run := next_run()):
                 try:
-                    result = job.connection.recv()
-                except (EOFError, OSError):
-                    instead = lost(_cause(jobs.pop(job.connection).stop()))
-                    yield from ((item, instead) for item in job.run)
+                    job = Child(partial(_serve, work))
+                except OSError as error:  # the system allows no more processes, or open files
+                    if owed:
+                        count = len(owed)
+                        returned.append(run)
+                    else:
+                        instead = lost(f"it could not be started: {error.strerror}")
+                        yield from ((item, instead) for item in run)
                     continue
-                yield job.run.popleft(), result
-                if job.run:
+                owed[job] = deque(run)
+                job.send(run)
+            if not owed:
+                return
+            for job in _with_news(owed):
+                try:
+                    result = job.receive()
+                except EOFError:
+                    fatal, *rest = owed.pop(job)
+                    returned += [rest] if rest else []
+                    yield fatal, lost(job.stop())
                     continue
-                if run := next(runs, None):
-                    job.give(run)
+                yield owed[job].popleft(), result
+                if owed[job]:
+                    continue
+                if run := next_run():
+                    owed[job].extend(run)
+                    job.send(run)
                 else:
-                    jobs.pop(job.connection).stop()
+                    del owed[job]
+                    job.stop()
     finally:
-        for job in jobs.values():
+        for job in owed:
             job.stop()
 
 
-def _cause(exit_code: int) -> str:
-    return str(signal.strsignal(-exit_code)) if exit_code < 0 else f"exit status {exit_code}"
+def _with_news(jobs: Collection[Child]) -> list[Child]:
+    """Waits until some have a result, or have died."""
+    poll = select.poll()
+    for job in jobs:
+        poll.register(job, select.POLLIN)
+    ready = dict(poll.poll())
+    return [job for job in jobs if job.fileno() in ready]
 
 
-class _Job(Generic[Item]):
-    """A process that leads its own group: Ctrl-C passes it by, and its solver is killed with it."""
-
-    def __init__(self, work: _Work[Item, object], others: Sequence[Connection]) -> None:
-        self.run: deque[Item] = deque()  # the items that it still owes
-        self.connection, theirs = Pipe()
-        self._pid = os.fork()
-        if self._pid == 0:
-            _serve(work, theirs, [self.connection, *others])
-        theirs.close()
-        with suppress(ProcessLookupError):  # it has died already, which the next read finds
-            os.setpgid(self._pid, self._pid)
-
-    def give(self, run: Sequence[Item]) -> None:
-        self.run.extend(run)
-        with suppress(OSError):  # as above
-            self.connection.send(run)
-
-    def stop(self) -> int:
-        """Returns its exit code."""
-        with suppress(ProcessLookupError, PermissionError):  # macOS refuses a group that is dead
-            os.killpg(self._pid, signal.SIGKILL)
-        self.connection.close()
-        return os.waitstatus_to_exitcode(os.waitpid(self._pid, 0)[1])
-
-
-def _serve(
-    work: _Work[Item, object], connection: Connection, inherited: Sequence[Connection]
-) -> NoReturn:
-    try:
-        # Each end of a pipe stays in one process, so that either side notices the other's death.
-        for other in inherited:
-            other.close()
-        os.register_at_fork(after_in_child=connection.close)
-        while True:
-            for result in work(connection.recv()):
-                connection.send(result)
-    finally:
-        os._exit(1)
+def _serve(work: _Work[Item, object], parent: Channel) -> None:
+    while True:
+        for result in work(parent.receive()):
+            parent.send(result)

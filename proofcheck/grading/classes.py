@@ -1,10 +1,9 @@
 """A whole class graded: each submission in a process that can be stopped, and none twice."""
 
 import hashlib
-import resource
 import signal
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,7 +15,7 @@ from proofcheck.grading.policy import GradingError
 from proofcheck.grading.roster import Handin, HandinError
 from proofcheck.grading.store import Store
 from proofcheck.results.grades import Grade
-from proofcheck.solvers.worker import MEMORY_BYTES
+from proofcheck.solvers.children import limit_memory
 
 
 class _Work(NamedTuple):
@@ -89,8 +88,7 @@ def grade_class(
 def _mark(grader: Grader, run: Sequence[_Work]) -> Iterator[Marked | str]:
     """In a job. The limit is on processor time, which a loaded machine does not reach sooner."""
     signal.signal(signal.SIGPROF, signal.SIG_DFL)
-    with suppress(ValueError, OSError):  # a lower limit is in force already
-        resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
+    limit_memory()
     for work in run:
         signal.setitimer(signal.ITIMER_PROF, grader.policy.cpu_seconds)
         result: Marked | str

@@ -6,7 +6,8 @@ import time
 
 import pytest
 
-from proofcheck.solvers.worker import MEMORY_BYTES, Worker, WorkerLostError
+from proofcheck.solvers.children import MEMORY_BYTES
+from proofcheck.solvers.worker import Worker, WorkerLostError
 
 
 @pytest.fixture
@@ -21,7 +22,7 @@ def worker():
     ("function", "arguments", "cause"),
     [
         pytest.param(sum, [range(10**15)], "out of time", id="spins"),
-        pytest.param(bytes, [MEMORY_BYTES + 1], "MemoryError", id="exhausts memory"),
+        pytest.param(bytes, [2 * MEMORY_BYTES], "MemoryError", id="exhausts memory"),
         pytest.param(signal.raise_signal, [signal.SIGKILL], "out of time or memory", id="killed"),
         pytest.param(os._exit, [3], "out of time or memory", id="exits"),
         pytest.param(divmod, [1, 0], "ZeroDivisionError", id="raises"),
