@@ -36,8 +36,9 @@ ARITHMETIC = Rule(
     moves=(
         Tactic(Cost.LOW, logic.by_evaluation),
         Tactic(Cost.LOW, logic.with_quantifiers),
-        Tactic(Cost.LOW, pointwise.at_one_point),
+        Tactic(Cost.LOW, pointwise.at_one_point, eager=True),
         Tactic(Cost.LOW, logic.by_signs_of_bases),
+        Tactic(Cost.LOW, transcendental.equation_on_the_other_scale),
         Instances(Cost.LOW, transcendental.order_on_the_curve, lasting=True),
         Tactic(Cost.MIDDLE, transcendental.on_the_other_scale),
         Instances(Cost.MIDDLE, transcendental.power_comparisons),

@@ -121,6 +121,7 @@ class Tactic:
 
     cost: Cost
     attempt: Callable[[Problem], bool]
+    eager: bool = False  # worth a try with free subgoals, before another view is normalised
 
 
 @dataclass(frozen=True)

@@ -272,9 +272,20 @@ class Prover:
             problems.append(Problem(goal, scope, self, cost, self._depth, context))
             if not is_quantified(normal) and problems[-1].follows_from():
                 return True
+            if self._depth == 0 and scope.knowledge.filtration and self._try_eagerly(problems[-1]):
+                return True
         self._settled[key] = False  # in case a move comes back to the same goal
         self._settled[key] = self._try_moves(problems, cost)
         return self._settled[key]
+
+    def _try_eagerly(self, problem: Problem) -> bool:
+        cost, problem.cost = problem.cost, Cost.FREE
+        eager = (
+            (name, move)
+            for name, move in self._moves
+            if isinstance(move, Tactic) and move.eager and move.cost <= cost
+        )
+        return any(self._try_move(problem, name, move, {}) for name, move in eager)
 
     def _link(self, problems: list[Problem]) -> bool:
         """Tell each view what the others make of the same expectations."""

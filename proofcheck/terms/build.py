@@ -9,7 +9,7 @@ from proofcheck.terms.term import Kind, Name, Term
 
 
 def number(value: int | fmpq) -> Term:
-    return Term(Op.NUMBER, (), fmpq(value))
+    return Term(Op.NUMBER, (), value if isinstance(value, fmpq) else fmpq(value))
 
 
 ZERO, ONE, TWO, MINUS_ONE = map(number, (0, 1, 2, -1))

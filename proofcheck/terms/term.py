@@ -8,9 +8,10 @@ depends on structure alone, or use a dictionary.
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, partial
 from itertools import chain
+from operator import attrgetter
 from typing import Any, NamedTuple
 from weakref import ref
 from zlib import crc32
@@ -144,8 +145,11 @@ class Term:
     def symbols(self) -> tuple[Term, ...]:
         """Its symbols in order of appearance, each after those that its domains mention."""
         if self._symbols is None:
-            self._symbols = tuple({symbol: None for arg in self.args for symbol in arg.symbols})
-        return (*self._symbols, self) if self.op is Op.SYMBOL else self._symbols
+            found: list[Term] = []
+            for arg in self.args:
+                found += arg.symbols
+            self._symbols = tuple(dict.fromkeys(found))
+        return (*self._symbols, self) if self.op is _SYMBOL else self._symbols
 
     @property
     def is_function(self) -> bool:
@@ -178,8 +182,7 @@ def _bits(ops: tuple[Op, ...]) -> int:
     return sum(1 << op for op in set(ops))
 
 
-def by_key(term: Term) -> int:
-    return term.key
+by_key: Callable[[Term], int] = attrgetter("key")
 
 
 def _forget(table: dict[object, ref[Term]], identity: object, dead: ref[Term]) -> None:

@@ -7,12 +7,12 @@ defined, and every use of a normal form relies on its being so.
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 
-from flint import fmpq
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from proofcheck.proving.budget import OverBudgetError
 from proofcheck.terms.build import ONE, ZERO, add, mul, number, power
 from proofcheck.terms.ops import Op
-from proofcheck.terms.term import Term
+from proofcheck.terms.term import Term, by_key
 
 Exponent = int | fmpq  # an int whenever it is whole
 Monomial = tuple[tuple[Term, Exponent], ...]  # sorted by the atoms' keys
@@ -20,7 +20,9 @@ Monomial = tuple[tuple[Term, Exponent], ...]  # sorted by the atoms' keys
 # A sum or product is an atom only under a negative or fractional exponent.
 COMPOSITE = (Op.ADD, Op.MUL)
 _REDUCIBLE = frozenset({*COMPOSITE, Op.NUMBER, Op.ABS, Op.INDICATOR, Op.IF})
+_ONE = fmpq(1)
 _MOST_PRODUCTS = 60_000
+_FEW_PRODUCTS = 64  # beyond these, flint repays the conversion
 _MOST_BITS = 100_000
 
 
@@ -41,11 +43,12 @@ class Poly:
 
     @staticmethod
     def product(factors: dict[Term, Exponent]) -> "Poly":
-        kept = [(atom, whole_or_not(e)) for atom, e in factors.items() if e != 0]
-        kept.sort(key=lambda factor: factor[0].key)
-        if any(atom.op in _REDUCIBLE for atom, _ in kept):
-            return _reduced(kept)
-        return Poly({tuple(kept): fmpq(1)})
+        kept, is_reducible = [], False
+        for atom in sorted(factors, key=by_key) if len(factors) > 1 else factors:
+            if exponent := factors[atom]:
+                kept.append((atom, exponent if type(exponent) is int else whole_or_not(exponent)))
+                is_reducible |= atom.op in _REDUCIBLE
+        return _reduced(kept) if is_reducible else Poly({tuple(kept): _ONE})
 
     @staticmethod
     def of(monomial: Iterable[tuple[Term, Exponent]], coefficient: int | fmpq = 1) -> "Poly":
@@ -56,6 +59,9 @@ class Poly:
     def sum(parts: Iterable["Poly"]) -> "Poly":
         total: dict[Monomial, fmpq] = {}
         for part in parts:
+            if not total:
+                total.update(part.terms)
+                continue
             for monomial, coefficient in part.terms.items():
                 _accumulate(total, monomial, coefficient)
         return Poly(total)
@@ -134,15 +140,23 @@ class Poly:
         return self * -1
 
     def __sub__(self, other: "Poly | int | fmpq") -> "Poly":
-        return self + -other
+        if not isinstance(other, Poly):
+            return self + -other
+        total = dict(self.terms)
+        for monomial, coefficient in other.terms.items():
+            _accumulate(total, monomial, -coefficient)
+        return Poly(total)
 
     def __mul__(self, other: "Poly | int | fmpq") -> "Poly":
         if not isinstance(other, Poly):
             return Poly({m: c * other for m, c in self.terms.items()} if other != 0 else {})
         if self is UNIT or other is UNIT:
             return other if self is UNIT else self
-        if len(self.terms) * len(other.terms) > _MOST_PRODUCTS:
+        products = len(self.terms) * len(other.terms)
+        if products > _MOST_PRODUCTS:
             raise OverBudgetError
+        if products > _FEW_PRODUCTS and self._is_ordinary and other._is_ordinary:
+            return _product_by_flint(self, other)
         total: dict[Monomial, fmpq] = {}
         for left, a in self.terms.items():
             for right, b in other.terms.items():
@@ -155,6 +169,12 @@ class Poly:
                 for monomial, c in Poly.product(factors).terms.items():
                     _accumulate(total, monomial, a * b * c)
         return Poly(total)
+
+    @property
+    def _is_ordinary(self) -> bool:
+        """Whether its exponents are natural, and its atoms' powers obey no relations."""
+        factors = (factor for monomial in self.terms for factor in monomial)
+        return all(type(e) is int and e > 0 and atom.op not in _REDUCIBLE for atom, e in factors)
 
     def __pow__(self, times: int) -> "Poly":
         """`times` may be negative only for a single monomial."""
@@ -200,10 +220,24 @@ def _accumulate(total: dict[Monomial, fmpq], monomial: Monomial, coefficient: fm
     earlier = total.get(monomial)
     if earlier is None:
         total[monomial] = coefficient
-    elif (merged := earlier + coefficient) != 0:
+    elif merged := earlier + coefficient:
         total[monomial] = merged
     else:
         del total[monomial]
+
+
+def _product_by_flint(this: Poly, that: Poly) -> Poly:
+    atoms = sorted({*this.atoms, *that.atoms}, key=by_key)
+    ring = fmpq_mpoly_ctx.get(("x", len(atoms)))
+
+    def there(poly: Poly) -> fmpq_mpoly:
+        rows = ((dict(monomial), c) for monomial, c in poly.terms.items())
+        return ring.from_dict({tuple(row.get(atom, 0) for atom in atoms): c for row, c in rows})
+
+    def back(powers: tuple[int, ...]) -> Monomial:
+        return tuple((atom, int(e)) for atom, e in zip(atoms, powers, strict=True) if e)
+
+    return Poly({back(powers): c for powers, c in (there(this) * there(that)).terms()})
 
 
 def _raised(value: fmpq, times: int) -> fmpq:
@@ -218,7 +252,7 @@ def _reduced(factors: list[tuple[Term, Exponent]]) -> Poly:
     expanded: list[Poly] = []
     pinned: set[Term] = set()
     for atom, exponent in factors:
-        whole = int(fmpq(exponent).floor())
+        whole = exponent if isinstance(exponent, int) else int(exponent.floor())
         if is_switch(atom):
             exponent = 1
             condition = atom.args[0]

@@ -13,6 +13,7 @@ from proofcheck.proving.algebra.polynomial import Poly, monomial_term
 from proofcheck.proving.algebra.scope import Scope
 from proofcheck.proving.algebra.special import same_order
 from proofcheck.proving.problem import Problem
+from proofcheck.proving.solver_input import is_about_constants
 from proofcheck.terms.build import (
     INT,
     ONE,
@@ -149,6 +150,12 @@ def on_the_other_scale(problem: Problem) -> bool:
     else:
         return False
     return scope.knows_defined(claim) and problem.prove(claim)
+
+
+def equation_on_the_other_scale(problem: Problem) -> bool:
+    """For an identity between constants it is the first thing to try."""
+    is_identity = problem.normal.op is Op.EQ and is_about_constants(problem.normal)
+    return problem.depth == 0 and is_identity and on_the_other_scale(problem)
 
 
 def powers(atoms: Sequence[Term], scope: Scope) -> Iterator[Term]:
