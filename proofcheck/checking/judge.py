@@ -99,12 +99,14 @@ class Judge:
         support = self._support(sound, question, cited=True)
         aided = replace(question, lemmas=support.statements)
         attempt = is_true(aided, in_force(reasons.rules), Cost.HIGH)
-        if attempt.proved and is_defined(aided, Cost.HIGH):
+        # A step that was only verified may be false where it is now used.
+        is_firm = all(lemma.verdict is Verdict.PROVED for lemma in support.lemmas)
+        if attempt.proved and is_firm and is_defined(aided, Cost.HIGH):
             return resting_on(support.lemmas, aided, attempt, "reasons")
         truth = decide(question, refuter, lambda: self._supports(task, question))
         if truth.verdict is Verdict.REFUTED or (attempt.proved and not truth.verdict.accepted):
             return truth
-        if attempt.proved:  # and the other methods have shown it to be defined
+        if attempt.proved:  # and the other methods have borne it out
             followed = resting_on(support.lemmas, aided, attempt, "reasons")
             return _weaker(followed, truth)
         if unsound := [lemma for lemma in lemmas if lemma not in sound]:

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from proofcheck.checking.obligations import conditions_on_a_value, on_every_version, provisos
+from proofcheck.checking.obligations import provisos
 from proofcheck.checking.outcome import Outcome
 from proofcheck.checking.tasks import Context, Fact, Hypothesis
+from proofcheck.checking.versions import conditions_on_a_value, on_every_version
 from proofcheck.results.verdict import Verdict, weakest
 from proofcheck.terms.binding import bind
 from proofcheck.terms.build import all_of, implies, surely

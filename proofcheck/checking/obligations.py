@@ -1,30 +1,25 @@
 """From a claim in its context to the questions that the methods are asked."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from proofcheck.checking.definitions import without_definitions
 from proofcheck.checking.tasks import Context, Hypothesis, Role
-from proofcheck.proving.dependence import held_variables
-from proofcheck.proving.hypotheses import at_every_value
+from proofcheck.checking.versions import conditions_on_a_value, on_every_version_that_exists
 from proofcheck.terms.binding import random_variables
 from proofcheck.terms.build import (
-    ONE,
     TRUE,
-    ZERO,
     all_of,
     conjuncts,
     implies,
-    interval,
     is_infinite,
     make,
-    member,
 )
-from proofcheck.terms.definedness import defined, granting, pinned_values
+from proofcheck.terms.definedness import defined, granting
 from proofcheck.terms.laws import support
 from proofcheck.terms.obligation import Obligation
-from proofcheck.terms.ops import COMPARISONS, Op
+from proofcheck.terms.ops import Op
 from proofcheck.terms.sets import enclosing, is_finite, rational_value, values_of
 from proofcheck.terms.sharing import linked_names
 from proofcheck.terms.term import Sort, Term
@@ -71,7 +66,7 @@ class Question:
             for part in (_definedness(hypothesis.term), hypothesis.term)
         ]
         if conditions_on_a_value(goal, *self.lemmas, *(h.term for h in self.hypotheses)):
-            stated += [every for h in self.hypotheses for every in on_every_version(h.term)]
+            stated += on_every_version_that_exists(tuple(h.term for h in self.hypotheses))
         known = (self.on_the_event(_definedness(term)) for term in defined_terms)
         hypotheses = (*stated, *self._presuppositions, *known)
         if _with_infinite_laws((goal, *hypotheses)):
@@ -170,25 +165,6 @@ def _with_infinite_laws(statements: Sequence[Term]) -> set[Term]:
     while more := [own for own in ties if len(own - found) == 1 and own & found]:
         found.update(*more)
     return found
-
-
-def conditions_on_a_value(*terms: Term) -> bool:
-    parts = (part for term in terms if term.contains(Op.VALUE) for part in term.subterms())
-    return any(part.op is Op.GIVEN and pinned_values(part) for part in parts)
-
-
-def on_every_version(hypothesis: Term) -> Iterator[Term]:
-    """A hypothesis that says what `E[Z | X]` is, says so at every value of X. A step does not."""
-    for part in conjuncts(hypothesis):
-        sides = part.args if part.op in COMPARISONS and part.random else ()
-        for side in (side for side in sides if side.op is Op.EXPECT):
-            held = held_variables(side.args[1])
-            if set(random_variables(part)) == set(held):
-                # Where it asks for a chance outside [0, 1], it says rather that X is not there.
-                is_chance = side.args[0].op is Op.INDICATOR
-                others = [other for other in sides if is_chance and other is not side]
-                possible = all_of(*(member(other, interval(ZERO, ONE)) for other in others))
-                yield at_every_value(implies(possible, part), held, likely=False)
 
 
 def _definedness(term: Term) -> Term:

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from proofcheck.checking.lemmas import Lemma
-from proofcheck.checking.obligations import Question, conditions_on_a_value
+from proofcheck.checking.obligations import Question
 from proofcheck.checking.outcome import Outcome
+from proofcheck.checking.versions import conditions_on_a_value
 from proofcheck.proving.catalogue import CITABLE, EVERY_RULE
 from proofcheck.proving.problem import Cost, Rule
 from proofcheck.proving.prover import Attempt, prove

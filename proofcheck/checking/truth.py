@@ -6,11 +6,13 @@ from functools import lru_cache
 
 from proofcheck.checking.divergence import Doubt, doubts
 from proofcheck.checking.legible import legible
-from proofcheck.checking.obligations import Question, is_bounded, is_taken_to_exist
+from proofcheck.checking.lemmas import Lemma
+from proofcheck.checking.obligations import Question, connected, is_bounded, is_taken_to_exist
 from proofcheck.checking.outcome import Outcome
 from proofcheck.checking.proofs import Support, proof
 from proofcheck.checking.refutation import Refutation, Refuter
 from proofcheck.checking.sizes import excess
+from proofcheck.checking.small_models import why_they_may_mislead
 from proofcheck.checking.tasks import Context, Hypothesis, Role
 from proofcheck.models.display import summary
 from proofcheck.models.instantiate import verify
@@ -71,14 +73,25 @@ def decide(
     if verification.complete and not refuter.passed and _holds_for_want_of_a_model(question):
         why = "no model meets its hypotheses and defines its terms"
         return Outcome(Finding(Verdict.ERROR, why))
+    doubt = None if verification.complete else why_they_may_mislead(refuter.obligation)
+    if doubt and verification.bound is not None:
+        why = f"it holds in every model up to size {verification.bound}, but {doubt}"
+        return Outcome(Finding(Verdict.UNKNOWN, f"no general proof was found; {why}"))
     if verification.complete or verification.bound is not None:
         verdict = Verdict.PROVED if verification.complete else Verdict.VERIFIED
         finding = Finding(verdict, method="instantiation", bound=verification.bound)
         return Outcome(finding, frozenset(question.hypotheses))
-    for support in (s for s in helps if s not in strong):
-        if found := proof(question, support, Cost.HIGH):
+    for support in (s for s in helps if s not in strong and not doubt):
+        is_within_bounds = not any(_is_stretched(lemma, question) for lemma in support.lemmas)
+        if is_within_bounds and (found := proof(question, support, Cost.HIGH)):
             return found
     return _where_values_are_likely(question) or _unknown(verification.reason, refuter.passed)
+
+
+def _is_stretched(lemma: Lemma, question: Question) -> bool:
+    """Whether other names or hypotheses may take a `verified` step beyond its bound."""
+    is_same = set(question.hypotheses) == set(connected([question.claim], lemma.hypotheses))
+    return lemma.verdict is not Verdict.PROVED and (lemma.fact.is_theorem or not is_same)
 
 
 def refuted(question: Question, refutation: Refutation) -> Outcome:
@@ -118,7 +131,9 @@ def _where_values_are_likely(question: Question) -> Outcome | None:
     if found is None or not has_model(narrower):
         return None
     return Outcome(
-        replace(found.finding, provided=tuple(map(show, conditions))), found.hypotheses, conditions
+        replace(found.finding, provided=tuple(map(_shown, conditions))),
+        found.hypotheses,
+        conditions,
     )
 
 
@@ -173,15 +188,13 @@ def with_provisos(
         if is_contradictory(question):
             if is_contradictory(replace(bare, claim=all_of(*conditions))):
                 return outcome
-            needs = " and ".join(map(show, conditions))
+            needs = " and ".join(map(_shown, conditions))
             return Outcome(
                 Finding(Verdict.ERROR, f"it is defined in no model, since it needs {needs}")
             )
         doubtful = [c for c in conditions if c.contains(Op.CONVERGES)]
         if doubtful and not has_model(question):
-            why = (
-                f"it holds where it is defined, but no model was found in which {show(doubtful[0])}"
-            )
+            why = f"it holds where it is defined, but no model was found in which {_shown(doubtful[0])}"
             return Outcome(Finding(Verdict.UNKNOWN, why))
     for doubt in () if was_met else doubts(question):
         if all(map(is_contradictory, doubt.tests)):
@@ -189,16 +202,20 @@ def with_provisos(
                 return outcome
             return _diverging(doubt)
     granted = _taken_to_exist(written or question.claim, question) if question.presupposed else []
-    listed = (*map(show, conditions), *granted, *outcome.finding.provided)
+    listed = (*map(_shown, conditions), *granted, *outcome.finding.provided)
     return replace(outcome, finding=replace(outcome.finding, provided=tuple(dict.fromkeys(listed))))
 
 
 def _diverging(doubt: Doubt) -> Outcome:
-    named = show(legible(doubt.expectation))
+    named = _shown(doubt.expectation)
     if doubt.is_decisive:
         return Outcome(Finding(Verdict.ERROR, f"it is defined in no model, since {named} diverges"))
     why = f"it holds where it is defined, but {named} seems to diverge under the given law"
     return Outcome(Finding(Verdict.UNKNOWN, why))
+
+
+def _shown(unfolded: Term) -> str:
+    return show(legible(unfolded))
 
 
 def _cost_of(condition: Term) -> Cost:

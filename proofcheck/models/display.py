@@ -17,6 +17,7 @@ from proofcheck.models.values import OPEN, CannotTell, NoValue, Value, as_term, 
 from proofcheck.results.counterexample import Counterexample, Table
 from proofcheck.terms import build
 from proofcheck.terms.binding import substitute
+from proofcheck.terms.build import ZERO
 from proofcheck.terms.obligation import Obligation
 from proofcheck.terms.ops import COMPARISONS, Op
 from proofcheck.terms.printing import show
@@ -43,13 +44,18 @@ def describe(obligation: Obligation, model: Model) -> Counterexample:
             values=tuple(_constants(run.model, symbols)),
             tables=tuple(table for table in tables if table.rows),
             where=_where(run, failure, obligation.claim),
-            undefined=_shown(failure.undefined) if failure.undefined else None,
+            undefined=_named_fault(failure.undefined) if failure.undefined else None,
             notes=tuple(dict.fromkeys(_notes(run, failure, symbols)))[:_MOST_NOTES],
         )
     if failure.undefined or failure.claim.op not in (*COMPARISONS, Op.IFF, Op.SUBSET):
         return shown
     left, right = _sides(run.model, failure)
     return replace(shown, left=left, right=right)
+
+
+def _named_fault(undefined: Term) -> str:
+    """The checker writes `0/0` for what diverges, and for a case that is left out."""
+    return "a term in it" if undefined.args == (ZERO, ZERO) else _shown(undefined)
 
 
 def summary(counterexample: Counterexample) -> str:

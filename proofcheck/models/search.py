@@ -1,6 +1,6 @@
 """Seeded random search for a counterexample: `search(obligation, Effort.QUICK)`."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum
@@ -92,6 +92,18 @@ def search(obligation: Obligation, effort: Effort, seed: int = 0) -> Search:
         return _Searcher(obligation, effort, seed).run()
 
 
+def drafts(
+    obligation: Obligation, styles: Iterable[Style], seed: int, work: int
+) -> Iterator[Repair]:
+    """Models that seem to meet the hypotheses, one for each style in which one is found."""
+    searcher = _Searcher(obligation, Effort.THOROUGH, seed)
+    for style in styles:
+        searcher.dice.begin(style)
+        with suppress(NoValue):
+            if repair := searcher.draft((), Meter(work)):
+                yield repair
+
+
 class _Searcher:
     def __init__(self, obligation: Obligation, effort: Effort, seed: int) -> None:
         self.obligation, self.effort = obligation, effort
@@ -170,7 +182,7 @@ class _Searcher:
         meter = Meter(allowed)
         self.dice.begin(style)
         try:
-            repair = self._model(way, meter)
+            repair = self.draft(way, meter)
             return repair.run.model.finished() if repair and self._refutes(repair) else None
         finally:
             self._spent += allowed - max(meter.left, 0) + max(40, 3 * len(self.hypotheses))
@@ -201,7 +213,7 @@ class _Searcher:
         self._slacks = sorted([*self._slacks, nearness])[:3]
         return nearness < self._slacks[-1]
 
-    def _model(self, way: tuple[Term, ...], meter: Meter) -> Repair | None:
+    def draft(self, way: tuple[Term, ...], meter: Meter) -> Repair | None:
         """A model of the hypotheses, which may meet the further conditions of `way` too."""
         dice = self.dice
         model = Model(improviser=dice)
@@ -227,6 +239,8 @@ class _Searcher:
             return None
         all(map(repair.meet, extra))
         return repair
+
+    _model = draft
 
     def _draw_constants(
         self, model: Model, symbols: list[Term], conditions: list[Term], meter: Meter

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import combinations
 
 from proofcheck.terms.binding import at_outcome, bind, from_outside, opened
 from proofcheck.terms.build import (
@@ -132,7 +133,9 @@ def _expectation(term: Term) -> Term:
         )
     )
     bounded = integrand.op is Op.INDICATOR or not integrand.random
-    return all_of(defined(conditions), each, TRUE if bounded else make(Op.CONVERGES, term))
+    pairs = combinations((pin.args for pin in conditions.args if pin.op is Op.VALUE), 2)
+    agree = all_of(*(eq(a, b) for (x, a), (y, b) in pairs if x is y and a is not b))
+    return all_of(defined(conditions), agree, each, TRUE if bounded else make(Op.CONVERGES, term))
 
 
 def _own_condition(term: Term) -> Term:

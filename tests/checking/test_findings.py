@@ -33,10 +33,11 @@ def test_a_misspelt_reason_is_underlined_and_told_the_nearest():
 
 
 def test_a_step_is_no_stronger_than_the_one_that_it_cites():
-    text = """set S
-random X in S
-have atom: exists x in S: P(X = x) > 0
-have not (forall x in S: P(X = x) = 0) by atom"""
+    text = """finite set S
+fix f : S -> S
+assume forall x in S: forall y in S: f(x) = f(y) implies x = y
+have onto: forall y in S: exists x in S: f(x) = y
+have not (exists y in S: forall x in S: f(x) != y) by onto"""
     cited, citing = check_text(text).steps
     assert cited.verdict is citing.verdict is Verdict.VERIFIED
     assert citing.finding.bound == cited.finding.bound >= 3
