@@ -194,7 +194,8 @@ def with_provisos(
             )
         doubtful = [c for c in conditions if c.contains(Op.CONVERGES)]
         if doubtful and not has_model(question):
-            why = f"it holds where it is defined, but no model was found in which {_shown(doubtful[0])}"
+            needed = _shown(doubtful[0])
+            why = f"it holds where it is defined, but no model was found in which {needed}"
             return Outcome(Finding(Verdict.UNKNOWN, why))
     for doubt in () if was_met else doubts(question):
         if all(map(is_contradictory, doubt.tests)):

@@ -41,7 +41,7 @@ have not (exists y in S: forall x in S: f(x) != y) by onto"""
     cited, citing = check_text(text).steps
     assert cited.verdict is citing.verdict is Verdict.VERIFIED
     assert citing.finding.bound == cited.finding.bound >= 3
-    assert citing.finding.steps == (3,)
+    assert citing.finding.steps == (4,)
 
 
 def test_a_rounded_value_is_refuted_by_the_true_value():
