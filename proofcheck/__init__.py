@@ -3,13 +3,24 @@
 The checker is imported on first use, which keeps `import proofcheck` and `--help` quick.
 """
 
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from os import PathLike, fspath
+from typing import Any
 
 from proofcheck.grading.policy import GradingError, Policy
 from proofcheck.results.counterexample import Counterexample, Table
+from proofcheck.results.display import RENDERERS
+from proofcheck.results.experiments import (
+    SAMPLES,
+    Estimate,
+    Evaluation,
+    ExperimentError,
+    Expression,
+    Simulation,
+)
 from proofcheck.results.grades import Grade, Mistake, ProblemGrade, Standing, Student
-from proofcheck.results.steps import FileReport, Finding, Mend, Report, Step
+from proofcheck.results.steps import FileReport, Finding, Formula, Mend, Report, Step
 from proofcheck.results.verdict import Verdict
 from proofcheck.terms.span import Span
 
@@ -17,8 +28,13 @@ __version__ = "0.1.0"
 
 __all__ = [
     "Counterexample",
+    "Estimate",
+    "Evaluation",
+    "ExperimentError",
+    "Expression",
     "FileReport",
     "Finding",
+    "Formula",
     "Grade",
     "GradingError",
     "Mend",
@@ -26,6 +42,7 @@ __all__ = [
     "Policy",
     "ProblemGrade",
     "Report",
+    "Simulation",
     "Span",
     "Standing",
     "Step",
@@ -34,7 +51,10 @@ __all__ = [
     "Verdict",
     "check",
     "check_text",
+    "evaluate",
     "grade",
+    "sample",
+    "simulate",
 ]
 
 
@@ -81,3 +101,70 @@ def grade(
     with ExitStack() as zips:
         handins = find_handins([fspath(path) for path in submissions], [fspath(assignment)], zips)
         return list(grade_class(grader, handins, jobs))
+
+
+def evaluate(
+    source: str | PathLike[str] | FileReport,
+    expression: str,
+    *,
+    assume: str = "",
+    line: int | None = None,
+) -> Evaluation:
+    """The expression's exact value, or else the simplest form that is proved equal to it.
+
+    `source` is a proof file, or what `check_text` returned. The expression is read at its end, or
+    after `line`, with `assume` as further hypotheses. Raises ExperimentError.
+    """
+    from proofcheck.experiments.evaluating import evaluate_in
+    from proofcheck.experiments.setting import setting_in
+
+    return evaluate_in(setting_in(source, line, assume), expression)
+
+
+def simulate(
+    source: str | PathLike[str] | FileReport,
+    expression: str,
+    *,
+    samples: int = SAMPLES,
+    seed: int = 0,
+    functions: Mapping[str, Callable[..., Any]] | None = None,
+    assume: str = "",
+    line: int | None = None,
+) -> Simulation:
+    """Estimate a number, such as a probability, by sampling a fully specified model.
+
+    `functions` binds names declared by `fix` to callables, which take a numpy array for each
+    argument and return one. The rest is as for `evaluate`.
+    """
+    from proofcheck.experiments.setting import setting_in
+    from proofcheck.experiments.simulating import simulate_in
+
+    return simulate_in(setting_in(source, line, assume), expression, samples, seed, functions or {})
+
+
+def sample(
+    source: str | PathLike[str] | FileReport,
+    *expressions: str,
+    samples: int = SAMPLES,
+    seed: int = 0,
+    functions: Mapping[str, Callable[..., Any]] | None = None,
+    assume: str = "",
+    line: int | None = None,
+) -> list[Any]:
+    """A numpy array for each random expression, of its values at the same outcomes.
+
+    The arguments are as for `simulate`.
+    """
+    from proofcheck.experiments.setting import setting_in
+    from proofcheck.experiments.simulating import sample_in
+
+    return sample_in(setting_in(source, line, assume), expressions, samples, seed, functions or {})
+
+
+def _in_a_notebook(result: object) -> str:
+    from proofcheck.report.html.notebook import notebook_html
+
+    return notebook_html(result)
+
+
+RENDERERS["html"] = _in_a_notebook

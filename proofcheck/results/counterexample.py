@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from proofcheck.results.display import Displayed
+
 
 @dataclass(frozen=True)
 class Table:
@@ -12,7 +14,7 @@ class Table:
 
 
 @dataclass(frozen=True)
-class Counterexample:
+class Counterexample(Displayed):
     values: tuple[tuple[str, str], ...] = ()  # names of sets, constants and laws, with theirs
     tables: tuple[Table, ...] = ()
     where: str = ""  # the outcome or instance at which it fails, as "X = 1"

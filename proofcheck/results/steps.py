@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from proofcheck.results.counterexample import Counterexample
+from proofcheck.results.display import Displayed
 from proofcheck.results.verdict import Verdict
 from proofcheck.terms.span import Span
 
@@ -56,7 +57,7 @@ class Formula:
 
 
 @dataclass(frozen=True)
-class Step:
+class Step(Displayed):
     kind: str  # "have", "theorem", "qed", "cases", or for an error "assume" or "statement"
     line: int  # of the relation sign, for a link of a chain
     column: int
@@ -94,7 +95,7 @@ def _coverage(steps: Sequence[Step]) -> Coverage:
 
 
 @dataclass(frozen=True)
-class FileReport:
+class FileReport(Displayed):
     path: str
     steps: tuple[Step, ...]
     source: str = field(default="", repr=False)
@@ -139,7 +140,7 @@ class FileReport:
 
 
 @dataclass(frozen=True)
-class Report:
+class Report(Displayed):
     files: tuple[FileReport, ...]
 
     def passes(self, strict: bool = False) -> bool:

@@ -10,6 +10,7 @@ from proofcheck.report.html.typesetting import typeset
 from proofcheck.results.steps import Step
 
 _WIDEST_LEFT_SIDE = 22  # characters. A wider one has a line to itself
+_SIGNS = {"<": r" \le ", ">": r" \ge ", "!": r" \ne "}
 
 
 class Row(NamedTuple):
@@ -48,8 +49,12 @@ def _claim(step: Step) -> str:
         return typeset(step.formula.latex)
     if step.kind == "qed":
         return '<span class="keyword">qed</span> ∎'
-    # Only a document has relations that were not understood, and they are in LaTeX already.
-    return typeset(step.text) if step.kind == "have" else code(step.text)
+    return as_written(step) if step.kind == "have" else code(step.text)
+
+
+def as_written(relation: Step) -> str:
+    """Of a document, whose sides are in LaTeX already."""
+    return typeset(re.sub(" ([<>!])= ", lambda sign: _SIGNS[sign[1]], relation.text))
 
 
 def _link(row: Row, is_first: bool, prefix: str) -> str:

@@ -18,7 +18,7 @@ def evidence_html(step: Step) -> str:
     """Empty if there is nothing to add to the verdict."""
     finding = step.finding
     parts = [f'<p class="message">{prose(remark)}</p>' for remark in remarks(finding)]
-    parts.append(_facts(_standing(step)))
+    parts.append(facts_html(_standing(step)))
     if finding.counterexample:
         parts.append(counterexample_html(finding.counterexample, finding.message))
     for advice, corrected in corrections(step):
@@ -29,7 +29,8 @@ def evidence_html(step: Step) -> str:
 
 def _standing(step: Step) -> Iterator[tuple[str, str]]:
     finding = step.finding
-    if step.verdict.flagged and step.reading not in (None, step.text) and step.kind != "cases":
+    is_respelt = step.reading and step.reading.replace(" ", "") != step.text.replace(" ", "")
+    if step.verdict.flagged and is_respelt and step.kind != "cases":
         yield "written as", code(step.text)
     yield from (("provided", text(proviso)) for proviso in finding.provided)
     yield from (("rests on", text(assumed)) for assumed in finding.assumed)
@@ -53,7 +54,7 @@ def counterexample_html(counterexample: Counterexample, message: str = "") -> st
     parts = [
         f'<ul class="values">{values}</ul>' if values else "",
         f'<div class="tables">{tables}</div>' if tables else "",
-        _facts((label, text(fact)) for label, fact in facts),
+        facts_html((label, text(fact)) for label, fact in facts),
     ]
     if not any(parts):
         return ""
@@ -69,7 +70,7 @@ def table_html(table: Table) -> str:
     return f"<table><thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table>"
 
 
-def _facts(facts: Iterable[tuple[str, str]]) -> str:
+def facts_html(facts: Iterable[tuple[str, str]]) -> str:
     items = "".join(f"<dt>{label}</dt><dd>{markup}</dd>" for label, markup in facts)
     return f"<dl>{items}</dl>" if items else ""
 

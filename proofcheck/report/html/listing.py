@@ -1,6 +1,7 @@
 """A file set out for reading: a proof with its hypotheses and comments, or a document's steps."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from proofcheck.language.statements import (
@@ -19,7 +20,7 @@ from proofcheck.language.statements import (
     Theorem,
     Use,
 )
-from proofcheck.report.html.chains import Row, chain_html, step_html
+from proofcheck.report.html.chains import Row, as_written, chain_html, step_html
 from proofcheck.report.html.markup import line_number, prose, text
 from proofcheck.report.html.premises import keyword, label, premise_html
 from proofcheck.report.html.typesetting import typeset
@@ -53,10 +54,17 @@ def document_prefix(file: FileReport, step: Step, prefix: str) -> str:
     return f"{prefix}i{others.index(step.path) + 1}-" if step.path in others else prefix
 
 
+def _for_its_author(step: Step) -> Step:
+    """A verdict is on the step as it was read. Without one, the author's notation reads better."""
+    is_decided = step.verdict.accepted or step.verdict.flagged
+    has_unknown_command = not is_decided and "\\" in as_written(step)
+    return step if is_decided or has_unknown_command else replace(step, formula=None)
+
+
 def _chains(steps: Sequence[Step]) -> list[list[Row]]:
     chains: list[list[Row]] = []
     previous = None
-    for step in steps:
+    for step in map(_for_its_author, steps):
         if not (step.formula and previous and step.formula.continues(previous)):
             chains.append([])
         chains[-1].append(Row(step))

@@ -1,0 +1,33 @@
+"""`proofcheck eval`."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+
+from proofcheck import ExperimentError, evaluate
+from proofcheck.cli.console import Status, complain
+from proofcheck.cli.expressions import EPILOG, add_arguments, show
+
+
+def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
+    parser = add_parser(
+        "eval",
+        help="give an expression's exact value, or its simplest form",
+        description="Give the value of an expression under a file's hypotheses, or its simplest "
+        "form if they leave it open. The checker proves whatever equality is shown.",
+        epilog=EPILOG,
+    )
+    add_arguments(parser)
+    parser.set_defaults(run=run)
+
+
+def run(options: Namespace) -> Status:
+    from proofcheck.report.experiments import evaluation_text
+
+    try:
+        evaluation = evaluate(
+            options.file, options.expression, assume=", ".join(options.assume), line=options.line
+        )
+    except ExperimentError as error:
+        complain(str(error))
+        return Status.COULD_NOT_RUN
+    return show(evaluation, evaluation_text(evaluation), options)

@@ -1,0 +1,1 @@
+"""Values of expressions under a file's hypotheses: proved exactly, or estimated by sampling."""
