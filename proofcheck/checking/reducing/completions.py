@@ -103,7 +103,7 @@ def couplings(completion: Completion) -> Iterator[Completion]:
     roots = [draw for draw in draws_in(split_up(obligation.hypotheses)) if not draw.parents]
     single = [draw for draw in roots if draw.subject.op is Op.APPLY or not draw.subject.args[1:]]
     for this, that in islice(combinations(single, 2), _MOST_COUPLED):
-        for value in _copies(this, that.law):
+        for value in _copies(this, that.law) if _is_read_by_name(that.subject, obligation) else ():
             yield completion.putting(that.subject, value, without=that.source)
     for draw in (draw for draw in roots if draw not in single and draw.source.op is Op.FORALL):
         if not draw.law.is_local and len(draw.subject.args) == 2:
@@ -121,6 +121,18 @@ def couplings(completion: Completion) -> Iterator[Completion]:
             few = listed(values_of(name))
             value = if_else(is_high, few[-1], few[0]) if few else draw.subject
             yield completion.putting(name, value)
+
+
+def _is_read_by_name(variable: Term, obligation: Obligation) -> bool:
+    """Whether replacing it replaces every use. A family's member may be read through an index."""
+    if variable.op is not Op.APPLY:
+        return True
+    whole = make(Op.TUPLE, obligation.claim, *obligation.hypotheses)
+    family = variable.args[0]
+    members = (p for p in whole.subterms() if p.op is Op.APPLY and p.args[0] is family)
+    numbered = [m for m in members if all(index.op is Op.NUMBER for index in m.args[1:])]
+    named = numbered if variable in numbered else [variable]
+    return family not in substitute(whole, dict.fromkeys(named, ZERO)).symbols
 
 
 def _copies(draw: Draw, law: Term) -> Iterator[Term]:

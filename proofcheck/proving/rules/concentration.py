@@ -44,7 +44,7 @@ from proofcheck.terms.term import Term
 def _exponential_tails(problem: Problem) -> Iterator[tuple[Term, Term, Term]]:
     """A probability, and a Z and a t such that its event implies `Z >= t`."""
     for measure, event, size, least in tails(problem) if problem.normal.contains(Op.EXP) else ():
-        is_plain = measure.over[0] is UNCONDITIONAL and measure.event is TRUE
+        is_plain = measure.over[0] is UNCONDITIONAL and measure.event is TRUE and not least.random
         if is_plain and measure.inside.knows(implies(event, ge(size, least))):
             yield measure.chance(event), size, least
 
@@ -57,7 +57,7 @@ def _chernoff(problem: Problem) -> Iterator[Term]:
         if has_laws(scope):  # the best rate for a normal law
             spread = expect(power(sub(size, expect(size)), 2))
             rates.append(div(sub(least, expect(size)), spread))
-        for rate in dict.fromkeys(rates):
+        for rate in dict.fromkeys(rate for rate in rates if not rate.random):
             bound = mul(exp(neg(mul(rate, least))), expect(exp(mul(rate, size))))
             yield implies(ge(rate, ZERO), le(chance, bound))
 
