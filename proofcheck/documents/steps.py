@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from proofcheck.documents.notation.clauses import Typed
 from proofcheck.documents.notation.relations import Relation
 from proofcheck.documents.readers.located import Located, Sources
-from proofcheck.results.steps import Finding, Step
+from proofcheck.results.steps import Finding, Formula, Step
+from proofcheck.terms.latex import latex_sides
 from proofcheck.terms.printing import show
 
 _SIGNS = {"~=": r"\approx", "~": r"\sim", "in": r"\in", "notin": r"\notin", "subset": r"\subset"}
@@ -15,20 +15,9 @@ def offset_of(relation: Relation) -> int:
     return relation.clause.formula.offsets(relation.sign.span)[0]
 
 
-def _formula_of_left(relation: Relation) -> Typed:
-    clause = relation.clause
-    return (
-        clause.goes_on_from
-        if clause.goes_on_from and relation.sign is clause.signs[0]
-        else clause.formula
-    )
-
-
 def text_of(relation: Relation) -> str:
-    written = relation.clause.formula.written
-    sign = _SIGNS.get(relation.sign.text, relation.sign.text)
-    left = _formula_of_left(relation).written(relation.left)
-    return f"{left} {sign} {written(relation.right)}".strip()
+    left, right = relation.written
+    return f"{left} {_SIGNS.get(relation.sign.text, relation.sign.text)} {right}".strip()
 
 
 def relation_step(
@@ -40,7 +29,7 @@ def relation_step(
     end = formula.offsets((relation.right or [relation.sign])[-1].span)[1]
     if (
         relation.left
-        and (first := _formula_of_left(relation).offsets(relation.left[0].span)[0]) < start
+        and (first := relation.formula_of_left.offsets(relation.left[0].span)[0]) < start
     ):
         start = first if sources.place(first, first).span.line == sign.span.line else start
     reading = show(relation.term) if relation.term else None
@@ -54,6 +43,7 @@ def relation_step(
         path=sign.path,
         cell=sign.cell,
         group=group,
+        formula=Formula(*latex_sides(relation.term)) if relation.term else None,
     )
 
 

@@ -14,9 +14,9 @@ from proofcheck.documents.prose.sentences import BLANK, THEOREMS, Outline, Sente
 from proofcheck.documents.readers.located import Sources
 from proofcheck.documents.readers.parts import Begin
 from proofcheck.documents.reading import SectionReader, Utterance
+from proofcheck.documents.reasoning.cases import Decision, Doubt, undecided
 from proofcheck.documents.reasoning.chains import Stance, judged
 from proofcheck.documents.reasoning.conventions import usual_densities
-from proofcheck.documents.reasoning.deciding import Decision, Doubt, undecided
 from proofcheck.documents.reasoning.directives import IGNORED, as_false, with_reasons
 from proofcheck.documents.reasoning.questions import Setting
 from proofcheck.documents.reasoning.recording import consequences, record

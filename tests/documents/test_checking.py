@@ -94,7 +94,7 @@ def test_one_slip_that_breaks_two_links_is_one_finding():
     report = check_document("page.md", page)
     assert [(s.line, s.verdict) for s in report.steps] == [(n, Verdict.SUSPECT) for n in (2, 3)]
     [fault] = report.faults()
-    assert fault.finding.mends[0].corrected == "(u + v)^2 = u^2 + 2 u v + v^2"
+    assert fault.finding.mends[0].corrected == "(u+v)^2 = u^2 + 2uv + v^2"
     assert fault.finding.counterexample.left != fault.finding.counterexample.right
 
 

@@ -2,7 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from proofcheck.checking.mending.edits import Edit, edits_at, is_number, negated, places_in, role_of
+from proofcheck.checking.mending.edits import (
+    Change,
+    is_number,
+    negated,
+    role_of,
+)
 from proofcheck.terms.build import ONE, ZERO, add, div, mul
 from proofcheck.terms.ops import Op
 from proofcheck.terms.term import Term
@@ -12,7 +17,7 @@ _MOST_PARTS = 10
 _LARGEST_PART = 24  # nodes
 
 
-def borrowings(side: Term, other: Term, hypotheses: Sequence[Term] = ()) -> Iterator[Edit]:
+def borrowings(side: Term, other: Term, hypotheses: Sequence[Term] = ()) -> Sequence[Change]:
     """A name, a number, an exponent, a factor or a term, as `other` has it."""
     own = set(side.subterms())
     parts = [part for part in other.subterms() if not part.loose]
@@ -43,4 +48,4 @@ def borrowings(side: Term, other: Term, hypotheses: Sequence[Term] = ()) -> Iter
             for term in terms:
                 yield from (add(part, term), add(part, negated(term)))
 
-    return edits_at(list(places_in(side, lambda part: part)), (replaced, restored))
+    return replaced, restored

@@ -3,7 +3,7 @@
 A definition's call is a leaf, since its arguments are only there to be shown.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, permutations
 
@@ -60,6 +60,8 @@ _SHORT = 8  # characters in a part that is worth repeating in a description
 _MOST_NAMES = 6
 _MOST_TERMS = 8
 
+Change = Callable[[Term], Iterator[Term]]  # from a part to what may have been meant
+
 
 @dataclass(frozen=True)
 class Edit:
@@ -90,9 +92,12 @@ def slips(term: Term, around: Term) -> Iterator[Edit]:
 
     The other names come from `around`, the claim that the term stands in.
     """
+    return edits_at(list(places_in(term, lambda part: part)), mistakes(around))
+
+
+def mistakes(around: Term) -> Sequence[Change]:
     names = _names(around)
-    changes = (_misstated, lambda part: _misnamed(part, names), _miscounted, _misshapen)
-    return edits_at(list(places_in(term, lambda part: part)), changes)
+    return _misstated, lambda part: _misnamed(part, names), _miscounted, _misshapen
 
 
 def omissions(term: Term, around: Term) -> Iterator[Edit]:
@@ -115,7 +120,7 @@ def omissions(term: Term, around: Term) -> Iterator[Edit]:
 
 def edits_at(
     places: Sequence[tuple[Term, Callable[[Term], Term]]],
-    changes: Sequence[Callable[[Term], Iterator[Term]]],
+    changes: Sequence[Change],
 ) -> Iterator[Edit]:
     """Each result once."""
     seen = {places[0][0]}
@@ -128,11 +133,11 @@ def edits_at(
 
 
 def places_in(
-    term: Term, put: Callable[[Term], Term]
+    term: Term, put: Callable[[Term], Term], leaves: Container[Term] = ()
 ) -> Iterator[tuple[Term, Callable[[Term], Term]]]:
     """Each part, outermost first, with a function that puts another in its place."""
     yield term, put
-    if term.op in (Op.SYMBOL, Op.CALL, Op.CHOICE):
+    if term.op in (Op.SYMBOL, Op.CALL, Op.CHOICE) or term in leaves:
         return
     if term.op is Op.VALUE and term.args[0] is term.args[1]:
         yield term.args[0], lambda new: put(make(Op.VALUE, new, new))
@@ -140,9 +145,9 @@ def places_in(
     for place, arg in enumerate(term.args):
         if term.op in BINDERS and place == len(term.args) - 1:
             variable, body = opened(term)
-            yield from places_in(body, _closing(term, variable, put))
+            yield from places_in(body, _closing(term, variable, put), leaves)
         else:
-            yield from places_in(arg, _replacing(term, place, put))
+            yield from places_in(arg, _replacing(term, place, put), leaves)
 
 
 def _closing(binder: Term, variable: Term, put: Callable[[Term], Term]) -> Callable[[Term], Term]:

@@ -61,6 +61,8 @@ class Name:
     @property
     def text(self) -> str:
         """All but its primes and its bracket."""
+        if not (self.subscript or self.upper_index):
+            return self.stem + self.marks
         lower = spelling(self.subscript)
         lower = lower if lower.isalpha() or lower.isdecimal() else f"{{{lower}}}"
         upper = f"^({spelling(self.upper_index)})" if self.upper_index else ""
@@ -105,16 +107,17 @@ def _spelt(item: Item) -> str:
     return _PLAINER.get(item.text, item.text)
 
 
-def inside(item: Item) -> list[Item]:
-    if isinstance(item, Name):
-        return [*item.subscript, *item.upper_index, *([item.call] if item.call else [])]
-    return item.items if isinstance(item, Group) else []
-
-
-def everything(items: Sequence[Item]) -> Iterator[Item]:
-    for item in items:
-        yield item
-        yield from everything(inside(item))
+def everything(items: Sequence[Item]) -> list[Item]:
+    """Each item, and then what is inside it."""
+    found, pending = [], list(reversed(items))
+    while pending:
+        found.append(item := pending.pop())
+        if type(item) is Group:
+            pending += reversed(item.items)
+        elif type(item) is Name:
+            pending += [item.call] if item.call else ()
+            pending += (*item.subscript, *item.upper_index)[::-1]
+    return found
 
 
 def levels(items: Sequence[Item]) -> Iterator[Sequence[Item]]:

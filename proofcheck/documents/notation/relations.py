@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 
-from proofcheck.documents.notation.clauses import UNCHECKED, Clause
+from proofcheck.documents.notation.clauses import UNCHECKED, Clause, Typed
 from proofcheck.documents.notation.items import Item, Name, everything, spelling, split, token
 from proofcheck.documents.notation.operators import BARS
 from proofcheck.documents.notation.symbols import inferred, is_inferred
@@ -29,6 +30,8 @@ class Relation:
     sign: Node
     left: Sequence[Item]
     right: Sequence[Item]
+    vocabulary: Vocabulary
+    scope: Scope  # of the annotations
     term: Term | None = None  # `≈` and `:=` are read as `=`
     refusal: str = ""
     guessed: bool = False  # a name or a notation in it is not declared
@@ -40,6 +43,17 @@ class Relation:
     def items(self) -> list[Item]:
         return [*self.left, self.sign, *self.right]
 
+    @property
+    def formula_of_left(self) -> Typed:
+        clause = self.clause
+        is_continued = clause.goes_on_from and self.sign is clause.signs[0]
+        return clause.goes_on_from if clause.goes_on_from and is_continued else clause.formula
+
+    @cached_property
+    def written(self) -> tuple[str, str]:
+        """The text of each side."""
+        return self.formula_of_left.written(self.left), self.clause.formula.written(self.right)
+
 
 def relations_of(clause: Clause, vocabulary: Vocabulary, declared: Scope) -> Iterator[Relation]:
     """A list, as in `a, b > 0`, gives one for each of its members."""
@@ -47,9 +61,8 @@ def relations_of(clause: Clause, vocabulary: Vocabulary, declared: Scope) -> Ite
     if not signs:  # a stock phrase, as `iid(X_i)`
         with suppress(ReadError):
             term = Translator(vocabulary, declared, clause.items).term(clause.items)
-            yield Relation(
-                clause, token("RELATION", "", clause.items[0].span), [], [], term, guessed=True
-            )
+            sign = token("RELATION", "", clause.items[0].span)
+            yield Relation(clause, sign, [], [], vocabulary, declared, term, guessed=True)
     if signs and signs[-1].text == "~" and any(item.text in BARS for item in clause.items):
         subject = [item for side, sign in zip(sides, signs, strict=False) for item in (*side, sign)]
         signs, sides = signs[-1:], [subject[:-1], sides[-1]]
@@ -61,7 +74,7 @@ def relations_of(clause: Clause, vocabulary: Vocabulary, declared: Scope) -> Ite
         if any(item.kind == "ELLIPSIS" for item in sides[place]) and len(subjects) > 1:
             subjects = [_at_any_index(subjects[0])]
         for left in subjects:
-            relation = Relation(clause, sign, left, sides[place + 1])
+            relation = Relation(clause, sign, left, sides[place + 1], vocabulary, declared)
             try:
                 yield _read(relation, Translator(vocabulary, declared, clause.items))
             except ReadError as error:

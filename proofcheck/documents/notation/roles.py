@@ -235,8 +235,9 @@ def _learn_small_variables(found: Vocabulary, clauses: Sequence[Clause]) -> None
         found.identity(name)
         for clause in clauses
         if about_chance(clause.items)
+        for bound in [{name.text for name in bound_names(clause.items)}]
         for name in _outside_chance(clause.items)
-        if name.text not in {bound.text for bound in bound_names(clause.items)}
+        if name.text not in bound
     }
     averaged = [
         _values(found, names_in(split(_arguments(op), r"\mid")[0]), clause.items)

@@ -5,16 +5,10 @@ from dataclasses import dataclass, field, replace
 
 from proofcheck.documents.notation.relations import Relation
 from proofcheck.documents.prose.moods import Mood
-from proofcheck.documents.reasoning.deciding import (
-    Case,
-    Decision,
-    Doubt,
-    decided,
-    proved,
-    unbounded,
-    undecided,
-)
+from proofcheck.documents.reasoning.cases import Case, Decision, Doubt, undecided
+from proofcheck.documents.reasoning.deciding import decided, unbounded
 from proofcheck.documents.reasoning.expansion import Expander
+from proofcheck.documents.reasoning.proofs import proved
 from proofcheck.documents.reasoning.questions import Setting
 from proofcheck.documents.reasoning.rounding import may_be_rounded, nudged, numeral
 from proofcheck.documents.reasoning.statements import Stated, named_by
@@ -195,7 +189,7 @@ class _Link:
         return Case(
             term,
             self.setting,
-            self.relation.guessed,
+            self.relation,
             doubt,
             sides,
             self.is_link,

@@ -8,7 +8,8 @@ from proofcheck.checking.runner import Judgements
 from proofcheck.checking.tasks import Claim
 from proofcheck.documents.notation.items import NOWHERE
 from proofcheck.documents.notation.relations import Relation
-from proofcheck.documents.reasoning.deciding import Decision, proved
+from proofcheck.documents.reasoning.cases import Decision
+from proofcheck.documents.reasoning.proofs import proved
 from proofcheck.documents.reasoning.questions import Setting, fullest
 from proofcheck.language.statements import Link, Reason
 from proofcheck.results.steps import Finding

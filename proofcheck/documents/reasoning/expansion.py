@@ -48,6 +48,12 @@ def parameters(equation: Term) -> tuple[Term, ...]:
     )
 
 
+@lru_cache(maxsize=1 << 12)
+def _anchors(equation: Term) -> tuple[Term, ...]:
+    """A name that every term has which its left side matches."""
+    return tuple(name for name in equation.args[0].symbols if name not in parameters(equation))[:1]
+
+
 def _head_symbol(term: Term) -> tuple[Op, Term | None]:
     return term.op, term if term.op is Op.SYMBOL else term.args[0] if term.op is Op.APPLY else None
 
@@ -60,6 +66,8 @@ class Expander:
         self._equations: dict[tuple[Op, Term | None], list[Stated]] = {}
         for equation in reversed(equations):
             self._equations.setdefault(_head_symbol(equation.term.args[0]), []).append(equation)
+        # A term that lacks all of these has nothing to be put in.
+        self._anchors = {name for equation in equations for name in _anchors(equation.term)}
         self._done: dict[tuple[Term, frozenset[Term], frozenset[Term]], Term] = {}
 
     def about(self, term: Term) -> Iterator[tuple[Stated, dict[Term, Term]]]:
@@ -78,7 +86,7 @@ class Expander:
         bound: frozenset[Term] = frozenset(),
     ) -> Term:
         """`active` are the left sides being put in for, and `bound` the names that vary here."""
-        if not term.symbols or not self._equations:
+        if self._anchors.isdisjoint(term.symbols):
             return term
         key = term, active, bound
         if key not in self._done:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from proofcheck.checking.obligations import Question
 from proofcheck.checking.tasks import Context, Hypothesis, Role
@@ -195,37 +195,22 @@ def fullest(written: Term, setting: Setting, positive: Sequence[Kind] = ()) -> P
     return Posing(written, setting, others, [*given, *newest], positive)
 
 
-def ways_to_prove(written: Term, setting: Setting) -> Iterator[Posing]:
+def ways_to_prove(
+    written: Term, setting: Setting, positive: Sequence[Kind] = ()
+) -> Iterator[Posing]:
     """Those that take less on trust come first."""
-    yield Posing(written, setting)
-    yield Posing(written, setting, setting.definitions)
-    whole = Posing(written, setting, setting.equations)
-    yield whole
-    yield Posing(
-        written,
-        setting,
-        [s for s in setting.definitions if s.name and s.name.args[-1] is REAL and s.name.args[1:]],
-    )
+    posed = partial(Posing, written, setting, positive=positive)
+    yield posed()
+    yield posed(setting.definitions)
+    yield (whole := posed(setting.equations))
+    yield posed([s for s in setting.definitions if s.name and s.name.args[1:][-1:] == (REAL,)])
     for above in setting.above:
-        yield Posing(written, setting, (), [above])
-    yield fullest(written, replace(setting, lingering=()))
+        yield posed((), [above])
+    yield fullest(written, replace(setting, lingering=()), positive)
     expander = Expander(setting.equations)
     parts = [part for part in written.subterms() if not part.loose or part.op is Op.APPLY]
     near = list({equation: None for part in parts for equation, _ in expander.about(part)})
     for equation in near[:_MOST_OLDER_VALUES]:
-        yield Posing(written, setting, [equation])
+        yield posed([equation])
         if equation not in whole.used:
-            yield Posing(written, setting, [*setting.definitions, equation])
-
-
-def sure_ways(written: Term, setting: Setting, positive: Sequence[Kind]) -> list[Posing]:
-    """For proving a corrected claim, on the strength of nothing that is in doubt."""
-    stated = [each for each in setting.stated if each.name or not each.is_doubtful]
-    sure = replace(setting, stated=stated, lingering=())
-    ways = [
-        Posing(written, sure, sure.definitions, (), positive),
-        fullest(written, sure, positive),
-        Posing(written, sure, sure.equations, (), positive),
-        Posing(written, sure, (), (), positive),
-    ]
-    return list({way.key: way for way in reversed(ways) if not way.is_doubtful}.values())[::-1]
+            yield posed([*setting.definitions, equation])

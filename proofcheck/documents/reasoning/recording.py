@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from proofcheck.checking.truth import is_contradictory
+from proofcheck.documents.reasoning.cases import Decision
 from proofcheck.documents.reasoning.chains import ROUNDED
-from proofcheck.documents.reasoning.deciding import Decision
 from proofcheck.documents.reasoning.expansion import Expander
 from proofcheck.documents.reasoning.questions import Posing, Setting
 from proofcheck.documents.reasoning.statements import Knowledge, Stated

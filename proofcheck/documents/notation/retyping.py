@@ -1,0 +1,105 @@
+"""A relation with a few characters changed, read again, so that it keeps its author's notation."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from proofcheck.documents.notation.clauses import typed
+from proofcheck.documents.notation.relations import Relation, relations_of
+from proofcheck.terms.latex import latex_sides
+from proofcheck.terms.term import Term
+from proofcheck.terms.unfold import unfold
+
+_TOKEN = re.compile(r"[_^]\{\w\}|[_^]\w|\\[A-Za-z]+|\d+(?:\.\d+)?|\\?\S")
+_SPELLINGS = {
+    r"\varepsilon": r"\epsilon",
+    r"\tfrac": r"\frac",
+    r"\dfrac": r"\frac",
+    r"\ln": r"\log",
+}
+_SIZES = (r"\left", r"\right", r"\,")
+_BAR = re.compile(r"(?:\]|\||\\r?vert)\s*[_^]")
+_TYPOS = re.compile(r"(?P<sign>[-+])|(?P<square>\^(?:2|\{2\}))|(?<![_\d.])(?P<digit>\d)(?![\d.])")
+_MOST_READINGS = 24
+
+
+def as_typed(relation: Relation, corrected: Term) -> str:
+    """The corrected claim in LaTeX. The side that changed is retypeset only if no small change to
+    its text gives it."""
+    left, sign, right = latex_sides(corrected)
+    if relation.term is None:
+        return f"{left} {sign} {right}"
+    sides, was = list(relation.written), latex_sides(relation.term)[::2]
+    for place, printed in enumerate((left, right)):
+        if corrected.args[place] is not relation.term.args[place]:
+            texts = islice(_patched(sides[place], was[place], printed), _MOST_READINGS)
+            meant = unfold(corrected.args[place])
+            readings = ((text, _reread(relation, place, text)) for text in texts)
+            fitting = (text for text, side in readings if side and unfold(side) is meant)
+            sides[place] = next(fitting, printed)
+    sign = r"\approx" if relation.sign.text == "~=" else sign
+    return f"{sides[0]} {sign} {sides[1]}"
+
+
+def typos_within_bars(relation: Relation, place: int) -> Iterator[Term]:
+    """That side with another sign, exponent or digit, if it has a `[...]_a^b`."""
+    text = relation.written[place]
+    texts = (
+        text[: found.start()] + new + text[found.end() :]
+        for found in (_TYPOS.finditer(text) if _BAR.search(text) else ())
+        for new in _instead_of(found)
+    )
+    sides = (_reread(relation, place, each) for each in islice(texts, _MOST_READINGS))
+    return filter(None, sides)
+
+
+def _instead_of(found: re.Match[str]) -> list[str]:
+    if found["sign"]:
+        is_leading = found.string[: found.start()].rstrip()[-1:] in "([{"
+        return ["-"] if found[0] == "+" else [" " if is_leading else "+"]
+    if found["square"]:
+        return [" ", "^3"]
+    return [str(digit) for digit in (int(found[0]) - 1, int(found[0]) + 1) if 0 <= digit <= 9]
+
+
+def _reread(relation: Relation, place: int, side: str) -> Term | None:
+    sides = list(relation.written)
+    sides[place] = side
+    formula = typed(relation.clause.formula.source.standing_for(" = ".join(sides)), relation.scope)
+    for clause in formula.clauses[:1]:
+        for again in relations_of(clause, relation.vocabulary, relation.scope):
+            return again.term.args[place] if again.term else None
+    return None
+
+
+def _tokens(text: str) -> list[tuple[str, int, int]]:
+    """Each in one spelling, with its start and end."""
+    return [
+        (re.sub(r"(?<=[_^])\{(\w)\}", r"\1", _SPELLINGS.get(found[0], found[0])), *found.span())
+        for found in _TOKEN.finditer(text)
+        if found[0] not in _SIZES
+    ]
+
+
+def _patched(text: str, before: str, after: str) -> Iterator[str]:
+    """The text with what turns `before` into `after`, at each place where that could apply."""
+    old, new, own = _tokens(before), _tokens(after), _tokens(text)
+    lead: list[tuple[str, int, int]] = []
+    while old and new and old[0][0] == new[0][0]:
+        lead, old, new = old[:1], old[1:], new[1:]
+    while old and new and old[-1][0] == new[-1][0]:
+        old, new = old[:-1], new[:-1]
+    put = after[new[0][1] : new[-1][2]] if new else ""
+    sought = [token for token, _, _ in old or lead]
+    if not sought:
+        yield f"{put} {text}"
+    for at in range(len(own) if sought else 0):
+        run = own[at : at + len(sought)]
+        if [token for token, _, _ in run] == sought:
+            head, tail = text[: run[0][1] if old else run[-1][2]], text[run[-1][2] :]
+            yield re.sub(" +", " ", _joined(_joined(head, put), tail)).strip()
+
+
+def _joined(first: str, second: str) -> str:
+    runs_on = re.search(r"\\[A-Za-z]+$", first) and second[:1].isalpha()
+    return f"{first} {second}" if runs_on else first + second

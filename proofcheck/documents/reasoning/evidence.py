@@ -1,0 +1,98 @@
+"""Whether a failure, and the edit that mends it, are evidence enough of a slip."""
+
+from proofcheck.documents.notation.symbols import is_inferred
+from proofcheck.documents.reasoning.cases import Case, Doubt, Slip
+from proofcheck.documents.reasoning.domains import is_free_index
+from proofcheck.documents.reasoning.proofs import occurrences
+from proofcheck.documents.reasoning.questions import Posing
+from proofcheck.terms.build import HALF, ZERO
+from proofcheck.terms.ops import COMPARISONS, MOMENTS, Op
+from proofcheck.terms.term import Sort, Term
+from proofcheck.terms.unfold import unfold
+
+_LONG_ROW = 14  # nodes
+_SMALLEST_INEQUALITY = 8  # nodes. A smaller one that stands alone is more likely a condition
+
+
+def may_be_a_slip(case: Case, failing: Posing) -> bool:
+    claim = failing.expanded
+    if claim.op not in COMPARISONS - {Op.NE} or claim.args[0].sort is not Sort.VALUE:
+        return False
+    is_small = not case.is_link and claim.size < _SMALLEST_INEQUALITY
+    if case.doubt is Doubt.MUCH or (is_small and claim.op is not Op.EQ):
+        return False
+    is_constant = (
+        part.op is Op.DERIVATIVE and not part.args[-1].loose for part in claim.subterms()
+    )
+    if failing.question.context.unreadable or (any(is_constant) and len(claim.symbols) > 1):
+        return False
+    return are_close(claim) or bool(failing.hypotheses)
+
+
+def are_close(claim: Term, most: int = 2) -> bool:
+    """One edit cannot reconcile two sides of which each has several names of its own."""
+    left, right = ({*side.symbols} for side in (claim.args[0], claim.args[-1]))
+    return min(len(left - right), len(right - left)) <= most
+
+
+def _unknowns(term: Term) -> list[int]:
+    """Its parts that context might make 0 or 1, such as a covariance or a density's integral."""
+    return sorted(
+        part.op if part.op is not Op.APPLY else part.args[0].key
+        for part in occurrences(term)
+        if part.op in (*MOMENTS, Op.INTEGRAL, Op.LIMIT)
+        or (
+            part.op is Op.APPLY
+            and is_inferred(part.args[0])
+            and part.args[0].args[-1].op is not Op.RANGE
+        )
+    )
+
+
+def is_slight(old: Term, new: Term) -> bool:
+    """Whether the edit is of a sign, a number or an operator, for which no context stands in."""
+    return {*old.symbols} == {*new.symbols} and _unknowns(old) == _unknowns(new)
+
+
+def _is_variant(one: str, other: str) -> bool:
+    """As `h` is of `h_0` or of `\\hat{h}`. Authors let the plain letter stand for either."""
+    plain, decorated = sorted((one, other), key=len)
+    return decorated.startswith((f"{plain}_", f"{plain}^", f"\\hat{{{plain}}}"))
+
+
+def is_evidence(slip: Slip, case: Case, failing: Posing) -> bool:
+    """Whether the edit is likelier to undo a slip than to stand in for context."""
+    written = case.written
+    if not case.is_link and len(case.sides) > 1:
+        earlier = (*case.setting.constraints, *case.setting.above)
+        if any(
+            s.term.size == slip.claim.size and unfold(s.term) is unfold(slip.claim) for s in earlier
+        ):
+            return False  # it only restates
+    if slip.edit is None or slip.is_whole_side:
+        return case.doubt is Doubt.NONE or not failing.hypotheses
+    old, new = slip.edit.old, slip.edit.new
+    if (
+        written.op is not Op.EQ
+        and new.size != old.size
+        and not all(s.symbols for s in written.args)
+    ):
+        return False  # a square or an absolute value would make anything at least 0
+    if old.op in MOMENTS and new.op is old.op and len(new.args[-1].args) < len(old.args[-1].args):
+        return False  # a condition that does not belong is more often loose notation
+    if ZERO in written.args and written.op is Op.EQ and old is not ZERO:
+        # Too many edits make a product 0 or a sum empty, and `... = 0` is often a constraint.
+        is_sign = old.op is new.op is Op.ADD and len(old.args) == len(new.args)
+        goes_on = case.is_link or (bool(case.setting.above) and written.size > _LONG_ROW)
+        return goes_on and (is_sign or (old.op is new.op is Op.NUMBER and new is not ZERO))
+    if is_free_index(old) and not case.is_link:
+        return False  # it relates two members, as a condition of symmetry does
+    if new is ZERO and slip.claim.size < written.size:
+        return False  # a number that context may supply has been dropped
+    if new.op is Op.POW and new.args == (old, HALF) and (old.op is Op.POW or len({*old.args}) == 1):
+        return False
+    if old.op is new.op is Op.SYMBOL and _is_variant(old.data.text, new.data.text):
+        return False
+    if case.doubt is Doubt.SOME:
+        return is_slight(old, new)
+    return len(_unknowns(old)) == len(_unknowns(new)) and bool(written.symbols or not failing.used)
