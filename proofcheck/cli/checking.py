@@ -97,5 +97,10 @@ def _standard_input() -> Found:
     """As UTF-8, whatever the locale. Reading stops once the text is too long to be checked."""
     if sys.stdin is None:
         raise ProjectError("standard input is closed")
-    with open(sys.stdin.fileno(), encoding="utf-8-sig", errors="replace", closefd=False) as stream:
-        return Found("<stdin>", is_named=True, text=stream.read(FILE_SIZE + 1))
+    try:
+        with open(sys.stdin.fileno(), encoding="utf-8-sig", closefd=False) as stream:
+            return Found("<stdin>", is_named=True, text=stream.read(FILE_SIZE + 1))
+    except UnicodeDecodeError:
+        raise ProjectError("standard input is not UTF-8 text: save it as that") from None
+    except OSError as error:
+        raise ProjectError(f"standard input cannot be read: {error.strerror}") from None

@@ -2,9 +2,11 @@
 
 import os
 import shutil
+import signal
 import sys
 from argparse import ArgumentTypeError
 from enum import IntEnum
+from typing import TextIO
 
 from proofcheck.report.characters import printable
 from proofcheck.report.style import Style
@@ -16,6 +18,7 @@ class Status(IntEnum):
     PASSED = 0
     FAILED = 1
     COULD_NOT_RUN = 2
+    INTERRUPTED = 128 + signal.SIGINT
 
 
 def job_count(text: str) -> int:
@@ -37,18 +40,38 @@ def output_style() -> Style:
 
 def write_output(text: str) -> bool:
     """Whether all went well. A reader that stops early, as `head` does, is no failure."""
+    # Ctrl-C waits until a file or a pipe has the whole text.
+    held = [] if sys.stdout.isatty() else [signal.SIGINT]
+    blocked = signal.pthread_sigmask(signal.SIG_BLOCK, held)
     try:
-        sys.stdout.write(text)
+        # Unbuffered Python overlooks a write that a full disk cuts short. The next write fails.
+        sys.stdout.writelines((text[:-1], text[-1:]))
         sys.stdout.flush()
     except OSError as error:
-        # Python flushes once more as it exits, and would fail again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _discard(sys.stdout)
         if not isinstance(error, BrokenPipeError):
             complain(f"the report cannot be written: {error.strerror}")
             return False
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, blocked)
     return True
 
 
 def complain(message: str) -> None:
     if sys.stderr is not None:
-        print(f"proofcheck: {printable(message)}", file=sys.stderr)
+        try:
+            print(f"proofcheck: {printable(message)}", file=sys.stderr)
+        except OSError:
+            _discard(sys.stderr)
+
+
+def _discard(stream: TextIO) -> None:
+    """Python flushes once more as it exits, and would fail again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def exit_if_interrupted(unraisable: "sys.UnraisableHookArgs") -> None:
+    """For `sys.unraisablehook`. Python drops a Ctrl-C that arrives while a term is being freed."""
+    if unraisable.exc_type is KeyboardInterrupt:
+        os._exit(Status.INTERRUPTED)
+    sys.__unraisablehook__(unraisable)

@@ -48,13 +48,22 @@ class Nesting:
     def read(self, lines: Sequence[Line]) -> tuple[tuple[Statement, ...], Scope]:
         """The file's statements, and the scope at its end."""
         self._ahead.update(line.keyword.text for line in lines)
-        for line in lines:
+        skipped = 0  # the open blocks that lie past the limit
+        for line in lines[: limits.STATEMENTS]:
             self._ahead[line.keyword.text] -= 1
-            if len(self._open) > limits.BLOCK_DEPTH:
+            word = line.keyword.text if line.has_keyword else _keyword_meant(line)
+            opens = word in _OPENERS and word != "case"
+            if skipped:
+                skipped += opens - (word in ("end", "qed"))
+            elif opens and len(self._open) > limits.BLOCK_DEPTH:
                 depth = f"blocks may nest at most {limits.BLOCK_DEPTH} deep"
-                self._fail(line, f"{depth}; the rest of the file was not read")
-                break
-            self._read_line(line)
+                self._fail(line, f"{depth}; this one was not read")
+                skipped = 1
+            else:
+                self._read_line(line, word)
+        if len(lines) > limits.STATEMENTS:
+            most = f"a file may have at most {limits.STATEMENTS} statements"
+            self._fail(lines[-1], f"{most}; the rest were not read", hides_hypothesis=True)
         self._close_down_to(0)
         return tuple(self._top.body), self._top.names.scope
 
@@ -66,8 +75,7 @@ class Nesting:
         error = ReadError(line.span, message)
         self._top.body.append(self._sentences.invalid(line, error, hides_hypothesis))
 
-    def _read_line(self, line: Line) -> None:
-        word = line.keyword.text if line.has_keyword else _keyword_meant(line)
+    def _read_line(self, line: Line, word: str | None) -> None:
         if (
             word in ("theorem", "section")
             and self._top.word == "proof"

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from proofcheck.language.spellings import COMBINING_ACCENTS, UNICODE
@@ -11,6 +12,7 @@ JOINER = "\u200b"
 
 _SCRIPTS = {"<super>": "^", "<sub>": "_"}
 _FONTS = {"DOUBLE-STRUCK": "mathbb", "SCRIPT": "mathcal", "BOLD": "mathbf"}
+_LONGEST_CLUSTER = 8  # normalising one takes time quadratic in its accents
 
 
 class CleanLine(NamedTuple):
@@ -37,11 +39,12 @@ def _clusters(line: str) -> Iterator[tuple[int, int]]:
     """Each character together with the accents on it."""
     start = 0
     for end in range(1, len(line) + 1):
-        if end == len(line) or not unicodedata.combining(line[end]):
+        if end in (len(line), start + _LONGEST_CLUSTER) or not unicodedata.combining(line[end]):
             yield start, end
             start = end
 
 
+@lru_cache(maxsize=4096)
 def _respell(cluster: str, before: str, after: str) -> str:
     if cluster.isascii():
         return cluster

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from proofcheck.language import limits
 from proofcheck.language.bars import ENDS_OPERAND
 from proofcheck.language.characters import JOINER, CleanLine, clean
 from proofcheck.language.lexer import tokens
@@ -66,6 +67,7 @@ class Line:
     label: str | None
     tokens: list[Node]
     open_brackets: int = field(default=0, init=False)
+    _last: Node | None = field(default=None, init=False)  # apart from alignment
 
     @property
     def has_keyword(self) -> bool:
@@ -77,12 +79,14 @@ class Line:
 
     def extend(self, more: Sequence[Node]) -> None:
         self.tokens += more
-        self.open_brackets += sum((t.kind == "OPEN") - (t.kind == "CLOSE") for t in more)
+        kinds = [token.kind for token in more]
+        self.open_brackets += kinds.count("OPEN") - kinds.count("CLOSE")
+        self._last = next((t for t in reversed(more) if t.kind != "ALIGN"), self._last)
 
     def runs_into(self, following: Sequence[Node]) -> bool:
         if self.keyword.kind in ("DELIMITER", "SECTION", "USE", "POINTS"):
             return False
-        last = next((t for t in reversed(self.tokens) if t.kind != "ALIGN"), None)
+        last = self._last
         first = next((t for t in following if t.kind != "ALIGN"), None)
         if last is None or first is None or self.open_brackets > 0:
             return True
@@ -103,18 +107,28 @@ class Line:
 
 
 def split_statements(source: Source) -> list[Line]:
+    """Splitting stops at the first statement past the limit on their number."""
     statements: list[Line] = []
     for number, raw in enumerate(source.lines, start=1):
         if raw.lstrip()[:1] in ("", "#"):
             continue
-        line = clean(raw)
+        line = clean(raw[: limits.LINE_LENGTH])
+        excess = [_too_long(number)] if len(raw) > limits.LINE_LENGTH else []
         if keyword := _KEYWORD.match(line.text):
             statements.append(_begin(raw, line, number, keyword))
-        elif found := tokens(line, number):
+            statements[-1].extend(excess)
+        elif found := tokens(line, number) + excess:
             if not (statements and statements[-1].runs_into(found)):
                 statements.append(Line(found[0], None, []))
             statements[-1].extend(found)
+        if len(statements) > limits.STATEMENTS:
+            break
     return statements
+
+
+def _too_long(number: int) -> Node:
+    span = Span(number, limits.LINE_LENGTH, number, limits.LINE_LENGTH + 1)
+    return Node("ERROR", f"a line may have at most {limits.LINE_LENGTH} characters", span)
 
 
 def _begin(raw: str, line: CleanLine, number: int, match: re.Match[str]) -> Line:

@@ -11,6 +11,7 @@ from proofcheck.language.types import is_undecided
 from proofcheck.terms.term import Sort, Term
 
 _MOST_DECORATIONS = 8
+_MOST_SUGGESTED = 200
 _ADVICE = {
     "...": r"`...` stands only in a range such as `{1, ..., n}`: write a sum as `\sum_{i=1}^n`",
     "by": "`by` needs a whole claim before it and the names of reasons after it",
@@ -215,7 +216,8 @@ def _undeclared(written: _Written, unknown: Sequence[str], scope: Scope) -> Unde
         return Undeclared(word, _ADVICE[name], name)
     is_command = word.text.startswith("\\") and "{" not in word.text
     message = f"{quoted(name)} is not {'a known command' if is_command else 'declared'}"
-    known = [*scope.local, *scope.declared, *(n for n in scope.builtins if len(n) > 1)]
+    latest = list(scope.declared)[-_MOST_SUGGESTED:]
+    known = [*scope.local, *latest, *(n for n in scope.builtins if len(n) > 1)]
     is_product = (
         len(unknown) == 1
         and not scope.own(unknown[0])

@@ -39,9 +39,7 @@ def settle(tokens: Sequence[Node]) -> list[Node]:
     for token in _joined(tokens):
         if token.kind == "OPEN":
             if len(levels) > limits.BRACKET_DEPTH:
-                raise ReadError(
-                    token.span, f"brackets may nest at most {limits.BRACKET_DEPTH} deep"
-                )
+                raise _too_deep(token)
             levels.append([token])
         elif token.kind == "CLOSE":
             if len(levels) == 1:
@@ -54,16 +52,27 @@ def settle(tokens: Sequence[Node]) -> list[Node]:
             levels[-1].append(token)
     if len(levels) > 1:
         raise ReadError(levels[-1][0].span, f"this `{levels[-1][0].text}` is never closed")
-    return _flattened(_outermost(levels[0]), [])
+    return _flattened(_outermost(levels[0]))
 
 
-def _flattened(level: Sequence[Node], into: list[Node]) -> list[Node]:
-    for token in level:
-        if token.kind == "group":
-            _flattened(token.parts, into)
-        else:
-            into.append(token)
-    return into
+def _flattened(level: Sequence[Node]) -> list[Node]:
+    """Bars have become brackets by now, so the depth is known only here."""
+    flat, pending, depth = [], list(reversed(level)), 0
+    while pending:
+        token = pending.pop()
+        kind = token.kind
+        if kind == "group":
+            pending += reversed(token.parts)
+            continue
+        flat.append(token)
+        depth += (kind == "OPEN") - (kind == "CLOSE")
+        if depth > limits.BRACKET_DEPTH:
+            raise _too_deep(token)
+    return flat
+
+
+def _too_deep(opener: Node) -> ReadError:
+    return ReadError(opener.span, f"brackets may nest at most {limits.BRACKET_DEPTH} deep")
 
 
 def _joined(tokens: Sequence[Node]) -> list[Node]:

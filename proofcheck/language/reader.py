@@ -100,7 +100,7 @@ def _require_small(size: int, limit: int = limits.FILE_SIZE) -> None:
 def _require_text(text: str) -> None:
     _require_small(len(text))
     if "\0" in text:
-        raise ReadError(_START, "the file is binary, not text")
+        raise ReadError(_START, "the file is binary, not UTF-8 text")
 
 
 class Reading:

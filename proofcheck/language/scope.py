@@ -54,7 +54,17 @@ class Scope:
         return self.own(name) or self.builtins.get(name) or self.builtins.get(name.lstrip("\\"))
 
     def declaring(self, meanings: Mapping[str, Meaning]) -> "Scope":
-        return replace(self, declared={**self.declared, **meanings})
+        declared = {**self.declared, **meanings}
+        return Scope(declared, self.builtins, self.local, self.hypotheses, self.inclusions)
+
+    def without_broken(self) -> "Scope":
+        """They become undeclared. One that hides a built-in name must go on hiding it."""
+        kept = {
+            name: meaning
+            for name, meaning in self.declared.items()
+            if type(meaning) is not Broken or name in self.builtins
+        }
+        return replace(self, declared=kept)
 
     def binding(self, meanings: Mapping[str, Meaning]) -> "Scope":
         local = {**self.local, **meanings}

@@ -112,6 +112,9 @@ class Sentences:
         hypotheses = []
         context = self.context(names.scope)
         for node in line.parse(self.source).parts[1].operands:
+            if len(context.scope.hypotheses) >= limits.HYPOTHESES:
+                message = f"at most {limits.HYPOTHESES} hypotheses may be in force"
+                raise ReadError(node.span, message)
             hypotheses.append(context.condition(node))
             context = context.within(context.scope.assuming(hypotheses[-1:]))
         names.scope = context.scope
@@ -151,8 +154,10 @@ class Sentences:
         ):
             return True
         broken = Broken(f"on line {line.span.line} of {self.path}")
-        if len(names.scope.declared) < limits.NAMES:
-            names.add({name: broken for name in meant if name not in names.own}, ())
+        # A long run of failures must leave room for the names that the rest of the file declares.
+        if len(names.scope.declared) >= limits.NAMES // 2:
+            names.scope = names.scope.without_broken()
+        names.add({name: broken for name in meant if name not in names.own}, ())
         return any(token.text == "~" for token in line.tokens)
 
 

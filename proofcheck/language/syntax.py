@@ -1,7 +1,6 @@
 """The surface tree: text as it was written, before any name is looked up."""
 
 from collections.abc import Iterable, Sequence
-from difflib import get_close_matches
 from typing import NamedTuple
 
 from proofcheck.terms.span import Span
@@ -78,9 +77,14 @@ def quoted(text: str) -> str:
 
 def nearest(word: str, known: Iterable[str]) -> str | None:
     """The known word that this one is probably a slip for."""
+    from difflib import get_close_matches  # only a faulty file needs it
+
     others = [other for other in known if other != word]
     same_letters = [other for other in others if other.lower() == word.lower()]
-    return next(iter(same_letters or get_close_matches(word[:60], others, n=1, cutoff=0.65)), None)
+    # Comparing two words closely is slow, and a file may have thousands of names and of errors.
+    letters = set(word)
+    likely = sorted(others, key=lambda other: len(letters.symmetric_difference(other)))[:10]
+    return next(iter(same_letters or get_close_matches(word[:60], likely, n=1, cutoff=0.65)), None)
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
