@@ -27,6 +27,10 @@ class LaneError(Exception):
     """The work failed, or its process died."""
 
 
+def as_bug(error: Exception) -> str:
+    return f"proofcheck failed here, which is a bug ({type(error).__name__}: {error})"
+
+
 class Lane:
     """Only one task may be reading from it at a time."""
 
@@ -120,8 +124,7 @@ def _serve(connection: Connection, outlines: Outlines) -> None:
             except OutdatedError as error:
                 connection.send((_FAILED, str(error)))
             except Exception as error:
-                cause = f"{type(error).__name__}: {error}"
-                connection.send((_FAILED, f"proofcheck failed here, which is a bug ({cause})"))
+                connection.send((_FAILED, as_bug(error)))
             else:
                 connection.send((_DONE, None))
     finally:

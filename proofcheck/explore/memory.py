@@ -5,6 +5,7 @@ everything about a task but its place. It takes in the earlier steps that the ta
 the others too if the judge looked among them.
 """
 
+import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -19,6 +20,7 @@ from proofcheck.terms.term import Term
 
 _MOST_SHAPES = 200_000
 _MOST_RECORDS = 4  # of one shape
+_NAMES_A_LINE = re.compile(r"\blines? \d")
 
 _Judged = Assumption | Claim | Qed
 _Gist = tuple[Finding, frozenset[int], tuple[Term, ...]]  # an outcome, with hypotheses as shapes
@@ -57,11 +59,13 @@ class Recollection:
                 continue
             reach = self._shapes.reach(task, is_wide)
             asked = [(reach[place], gist, line) for place, gist, line in record.asked]
-            if any(t in known and self._seen(t, known[t]) != gist for t, gist, _ in asked):
+            if any(t in known and self._seen(known[t]) != gist for t, gist, _ in asked):
                 continue
             if missing := [other for other, _, _ in asked if other not in known]:
                 wanted = wanted or missing
-            elif finding := _relined(task, record.gist[0], [(was, t) for t, _, was in asked]):
+            elif finding := _relined(
+                task, record.gist[0], [(was, t) for t, _, was in asked], known
+            ):
                 hypotheses = frozenset(self._shapes.hypotheses[h] for h in record.gist[1])
                 return Outcome(finding, hypotheses, record.gist[2])
         return wanted
@@ -75,7 +79,7 @@ class Recollection:
         record = _Record(
             self._shapes.around(task) if is_wide else None,
             tuple(
-                (place, self._seen(other, known[other]), line_of(other))
+                (place, self._seen(known[other]), line_of(other))
                 for place, other in enumerate(reach)
                 if other in asked
             ),
@@ -87,25 +91,25 @@ class Recollection:
         shapes = frozenset(self._shapes.of_hypothesis[each] for each in outcome.hypotheses)
         return outcome.finding, shapes, outcome.conditions
 
-    def _seen(self, task: Task, outcome: Outcome) -> _Gist:
-        """Of the lines that a finding rests on, only a `qed`'s are passed on: to its theorem."""
-        finding, hypotheses, conditions = self._gist(outcome)
-        passed_on = finding if isinstance(task, Qed) else replace(finding, steps=())
-        return passed_on, hypotheses, conditions
+    def _seen(self, outcome: Outcome) -> _Gist:
+        """Without the lines that it rests on, which no other verdict depends on."""
+        return self._gist(replace(outcome, finding=replace(outcome.finding, steps=())))
 
 
-def _relined(task: Task, finding: Finding, asked: list[tuple[int, Task]]) -> Finding | None:
+def _relined(
+    task: Task, finding: Finding, asked: list[tuple[int, Task]], known: Mapping[Task, Outcome]
+) -> Finding | None:
     """With the lines that the tasks are on now, if that can be done."""
+    if finding.method == "proof" and isinstance(task, Claim) and task.proof:
+        return replace(finding, steps=known[task.proof].finding.steps)
     moves = {(was, line_of(other)) for was, other in asked}
     if all(was == now for was, now in moves):
         return finding
-    lines = dict(moves)
-    is_theorems = isinstance(task, Claim) and task.proof is not None
-    if "line" in finding.message or len(lines) < len(moves) or is_theorems:
+    # Two of them may have shared a line, or a line number in different files.
+    lines = [{now for was, now in moves if was == line} for line in finding.steps]
+    if _NAMES_A_LINE.search(finding.message) or any(len(now) != 1 for now in lines):
         return None
-    if not lines.keys() >= set(finding.steps):
-        return None
-    return replace(finding, steps=tuple(sorted({lines[line] for line in finding.steps})))
+    return replace(finding, steps=tuple(sorted(set[int]().union(*lines))))
 
 
 class _Shapes:

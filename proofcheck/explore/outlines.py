@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from hashlib import sha256
 
 from proofcheck.checking.outline import outline
-from proofcheck.checking.tasks import Assumption, Claim, Context, Facts, Fault, Qed, Task
+from proofcheck.checking.tasks import Assumption, Claim, Context, Fact, Facts, Fault, Qed, Task
 from proofcheck.explore.reading import Parsed, Reader
 from proofcheck.language.statements import Cases, Have, Script, Section, Statement, Suppose, Theorem
 from proofcheck.terms.span import Span
@@ -58,7 +58,7 @@ class Outline:
             context = context_of(task)
             yield context
             reached: list[Task] = list(context.assumptions)
-            facts = []
+            facts: list[Fact] = []
             if isinstance(task, Assumption):
                 yield Context(hypotheses=task.hypotheses)
             elif isinstance(task, Qed):

@@ -2,14 +2,14 @@
 
 import asyncio
 from collections import OrderedDict
-from collections.abc import AsyncGenerator, AsyncIterator, Callable
+from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing, suppress
 from itertools import count
 from time import monotonic
 from typing import Any
 
 from proofcheck.checking.tasks import Task
-from proofcheck.explore.lanes import Lane, LaneError
+from proofcheck.explore.lanes import Lane, LaneError, as_bug
 from proofcheck.explore.memory import Memory
 from proofcheck.explore.outlines import Outline, Outlines
 from proofcheck.explore.reading import OutOfTimeError
@@ -19,7 +19,6 @@ from proofcheck.explore.views.proof import ProofView
 from proofcheck.results.steps import Finding
 
 Message = dict[str, Any]
-_Send = Callable[[Message], None]
 
 _CHECK = "check"
 _MOST_INSTANCES = 32
@@ -43,9 +42,12 @@ class Page:
         self._names = count(1)
 
     def check(self, text: str, path: str, line: int) -> AsyncIterator[Message]:
-        self._outline = None
-        for work in self._work.values():
-            work.cancel()
+        last = self._outline.revision if self._outline else None
+        # The same text comes again in case a file that it uses has changed.
+        if last is None or (last.text, last.path) != (text, path):
+            self._outline = None
+            for work in self._work.values():
+                work.cancel()
         return self._start(_CHECK, self._check(text, path, line))
 
     def ask(
@@ -77,6 +79,8 @@ class Page:
                     queue.put_nowait({"done": True})
                 except LaneError as error:
                     queue.put_nowait({"error": str(error)})
+                except Exception as error:
+                    queue.put_nowait({"error": as_bug(error)})
                 finally:
                     await self._lanes[name].rest()
 

@@ -1,6 +1,7 @@
 """Reading a text that differs little from the last: each statement is read once in each scope."""
 
 import os
+from collections import Counter
 from collections.abc import Callable, Collection, Hashable
 from dataclasses import dataclass, fields, is_dataclass, replace
 from pathlib import Path
@@ -64,6 +65,7 @@ class _Rereading(Reading):
         super().__init__()
         self._allowed, self.kept, self.deadline = allowed, kept, deadline
         self.sources: list[str] = []
+        self.repeats: Counter[Hashable] = Counter()
         self.claim_scopes: dict[str, dict[int, Scope]] = {}  # by path
 
     def sentences(self, path: str, source: Source) -> Sentences:
@@ -127,7 +129,10 @@ class _KeptSentences(Sentences):
     def _once(self, read: Callable[[Sentences, Line, Names], Any], line: Line, names: Names) -> Any:
         first, table = line.span.line, self.reading.kept
         text = "\n".join(self.source.lines[first - 1 : line.span.end_line])
-        key = (read, self.path, text, id(names.scope), frozenset(names.own))
+        reading = (read, self.path, text, id(names.scope), frozenset(names.own))
+        # Two sections may begin alike, and yet declare different names.
+        self.reading.repeats[reading] += 1
+        key = (reading, self.reading.repeats[reading])
         kept = table.get(key)
         if kept and line.keyword.kind != "USE" and self._still_holds(kept, first):
             _draws_alike(self.serials, kept.draws)

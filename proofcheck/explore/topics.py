@@ -1,4 +1,4 @@
-"""What the page may ask about one step. Each runs in a lane, and yields the panels that it fills."""
+"""What the page may ask about one step. Each runs in a lane, and yields the panels it fills."""
 
 import re
 from collections.abc import Iterator
@@ -65,14 +65,14 @@ def _setting(outline: Outline, number: int, alone: bool) -> Setting:
 
 def why(outline: Outline, request: Request) -> Answers:
     task = outline.tasks[request.number]
-    step = request.finding and as_step(task, request.finding)
+    step = as_step(task, request.finding) if request.finding else None
     if step is None:
         yield {"verdict": note("This step is still being checked."), "needs": ""}
         return
     cited = [each.name for each in task.link.reasons or ()] if isinstance(task, Claim) else []
     yield {"verdict": verdict_html(step, cited), "needs": ""}
     if isinstance(task, Claim) and step.verdict.accepted:
-        yield from ({"needs": trials_html(found)} for found in trials(task))
+        yield from ({"needs": trials_html(found)} for found in trials(task, step.finding.provided))
 
 
 def instance(outline: Outline, request: Request) -> Answers:

@@ -1,14 +1,15 @@
 """Which hypotheses an accepted step needs: each is dropped in turn, and the step judged again."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 
 from proofcheck.checking.legible import legible
 from proofcheck.checking.obligations import Question
+from proofcheck.checking.outcome import Outcome
 from proofcheck.checking.proofs import Support, proof
 from proofcheck.checking.refutation import Refuter
 from proofcheck.checking.tasks import Claim
-from proofcheck.checking.truth import decide, refuted
+from proofcheck.checking.truth import decide, refuted, with_provisos
 from proofcheck.proving.problem import Cost
 from proofcheck.results.steps import Finding
 from proofcheck.results.verdict import Verdict
@@ -28,6 +29,7 @@ class Trial:
     question: Question
     is_declared: bool = False  # it is the domain in a declaration
     finding: Finding | None = None  # None until it has been judged
+    provisos: tuple[str, ...] = ()  # those that the step itself does not have
 
     @property
     def is_needed(self) -> bool | None:
@@ -36,29 +38,28 @@ class Trial:
         return True if verdict is Verdict.REFUTED else False if verdict is Verdict.PROVED else None
 
 
-def trials(task: Claim) -> Iterator[list[Trial]]:
+def trials(task: Claim, provided: Collection[str] = ()) -> Iterator[list[Trial]]:
     """The list again each time that more is known. The cheap methods try them all first."""
     found = list(_weakened(Question(task.claim, task.presupposed, task.context)))
     yield found
     for method in (_cheaply, _by_every_method):
         for place, trial in enumerate(found):
-            if trial.finding is None and (finding := method(trial.question)):
-                found[place] = replace(trial, finding=finding)
+            if trial.finding is None and (outcome := method(trial.question)):
+                if outcome.verdict.accepted:
+                    outcome = with_provisos(outcome, trial.question, False, task.link.claim)
+                new = tuple(each for each in outcome.finding.provided if each not in provided)
+                found[place] = replace(trial, finding=outcome.finding, provisos=new)
                 yield found
 
 
-def _cheaply(question: Question) -> Finding | None:
+def _cheaply(question: Question) -> Outcome | None:
     if refutation := Refuter(question).quickly():
-        return refuted(question, refutation).finding
-    outcome = proof(question, Support(), Cost.LOW)
-    return outcome.finding if outcome else None
+        return refuted(question, refutation)
+    return proof(question, Support(), Cost.LOW)
 
 
-def _by_every_method(question: Question) -> Finding:
-    outcome = decide(question, Refuter(question), lambda: ())
-    if outcome.conditions:  # it was proved only by assuming something else
-        return Finding(Verdict.UNKNOWN)
-    return outcome.finding
+def _by_every_method(question: Question) -> Outcome:
+    return decide(question, Refuter(question), lambda: ())
 
 
 def _weakened(question: Question) -> Iterator[Trial]:
@@ -91,8 +92,8 @@ def _wider(symbol: Term) -> Term | None:
 
 
 def _declaration(symbol: Term) -> Term:
-    dots = [Term(Op.LABEL, (), "·")] * (len(symbol.args) - 1)
-    return member(make(Op.APPLY, symbol, *dots) if dots else symbol, legible(symbol.args[0]))
+    points = [Term(Op.LABEL, (), name) for name, _ in zip("xyzuvw", symbol.args[1:], strict=False)]
+    return member(make(Op.APPLY, symbol, *points) if points else symbol, legible(symbol.args[0]))
 
 
 def _substituted(question: Question, values: dict[Term, Term]) -> Question:

@@ -100,7 +100,9 @@ def svg(chart: Chart, standalone: bool = False) -> str:
     spots = [spot for mark in chart.marks for spot in _spots(mark)]
     left = 68 if chart.y.label else 50
     across = _Scale(chart.x, [x for x, _ in spots], left, chart.width - 18, margin=0)
-    up = _Scale(chart.y, [y for _, y in spots], height - 46, top, margin=0.05)
+    up = _Scale(
+        chart.y, [y for _, y in spots], height - (46 if chart.x.label else 26), top, margin=0.05
+    )
     parts = [
         "<style>:root{color-scheme:light dark;background:Canvas}</style>" if standalone else "",
         *_axes(chart, across, up),

@@ -19,17 +19,16 @@ from proofcheck.explore.instances.turning import Turner
 from proofcheck.explore.instances.values import interest
 from proofcheck.models.arithmetic import rounded
 from proofcheck.models.dice import Style
-from proofcheck.models.evaluate import Meter
 from proofcheck.models.instantiate import hunt
 from proofcheck.models.model import Model
-from proofcheck.models.search import Effort, _Searcher, search
+from proofcheck.models.search import Effort, drafts, search
 from proofcheck.models.values import NoValue, Rational, Value, is_rational, tidy
 from proofcheck.terms.build import FALSE, make
 from proofcheck.terms.obligation import Obligation
 from proofcheck.terms.ops import Op
 from proofcheck.terms.term import Term
 
-_STYLES = (Style(3, 1), Style(3, 0), Style(2, 1), Style(3, 1), Style(2, 0))
+_STYLES = (Style(3, 1), Style(3, 0), Style(2, 1), Style(4, 1), Style(2, 0), Style(4, 0))
 _DRAFTS, _MOST_DRAFTS, _WORK_PER_DRAFT = 12, 40, 12_000
 _TURNS = 70
 
@@ -42,18 +41,15 @@ def sheets_for(obligation: Obligation, symbols: Sequence[Term], seed: int) -> It
 
 
 def _drafts(obligation: Obligation, seed: int) -> Iterator[Model]:
-    searcher, has_any = _Searcher(obligation, Effort.THOROUGH, seed), False
-    for style in islice(cycle(_STYLES), _MOST_DRAFTS):
-        searcher.dice.begin(style)
-        with suppress(NoValue):
-            if repair := searcher._model((), Meter(_WORK_PER_DRAFT)):
-                # A function's entries are drawn as they are read.
-                for part in (p for p in obligation.claim.subterms() if not p.loose):
-                    with suppress(NoValue):
-                        for outcome in repair.run.outcomes_of(part):
-                            repair.run.value(part, outcome)
-                has_any = True
-                yield repair.run.model
+    has_any = False
+    for repair in drafts(obligation, islice(cycle(_STYLES), _MOST_DRAFTS), seed, _WORK_PER_DRAFT):
+        # A function's entries are drawn as they are read.
+        for part in (part for part in obligation.claim.subterms() if not part.loose):
+            with suppress(NoValue):
+                for outcome in repair.run.outcomes_of(part):
+                    repair.run.value(part, outcome)
+        has_any = True
+        yield repair.run.model
     # This claim fails wherever the hypotheses hold, and it has all the names.
     never = Obligation(obligation.hypotheses, make(Op.AND, FALSE, obligation.claim))
     if not has_any and (model := search(never, Effort.THOROUGH, seed).model or hunt(never)):
@@ -77,13 +73,13 @@ def finest(
 def _merit(setting: Setting, sheet: Sheet) -> float:
     dials = dials_of(sheet, setting.symbols)
     numbers = [fmpq(dial.value) for dial in dials if is_rational(dial.value)]
-    awkward = sum(bool(20 % x.q) + max(x.height_bits() - 5, 0) for x in numbers)
+    awkward = sum((x.q > 2) + bool(20 % x.q) + max(x.height_bits() - 5, 0) for x in numbers)
     extreme = sum(d.is_chance and not 0.12 < float(d.value) < 0.88 for d in dials)
     named = sum(isinstance(factor, Given) for factor in sheet.factors)
     # Three points show more than two, as do three members of a family or terms of a sum.
     sizes = [len(set(column)) for column in sheet.model.columns.values()]
     counts = [d.value for d in dials if d.is_count]
-    size = min(max(sizes, default=0), 3) + sum(1.5 * min(abs(n), 3) for n in counts)
+    size = sum(-1.5 * abs(abs(n) - 3) for n in (*counts, max(sizes, default=0)))
     clutter = 0.3 * extreme + 0.15 * max(len(dials) - 12, 0) + awkward / max(len(numbers), 1)
     return float(interest(setting, sheet.model) + 2 * named + size - clutter)
 

@@ -53,17 +53,16 @@ def _require_finite(setting: Setting) -> None:
 
 
 def counterexample(setting: Setting) -> Instance:
-    """The one that the verdict shows. The setting is that of the step alone."""
+    """Sought as the verdict's was. The setting is that of the step alone."""
     refuter = Refuter(setting.question)
-    found = refuter.quickly() or refuter.thoroughly() or refuter.by_solver() or refuter.stubbornly()
+    found = refuter.quickly() or refuter.moderately() or refuter.thoroughly()
+    found = found or refuter.by_solver() or refuter.stubbornly()
     found = found or refuter.accept(verify(refuter.obligation).model)
     if found is None:
         raise NoInstanceError("No counterexample to this step is known.")
     if found.obligation == refuter.obligation:
         with suppress(NoValue):
-            return instance_of(
-                setting, shrink(found.obligation, found.model), "The counterexample."
-            )
+            return instance_of(setting, shrink(found.obligation, found.model), "A counterexample.")
     raise NoInstanceError("The counterexample is not a finite model, so it cannot be loaded here.")
 
 

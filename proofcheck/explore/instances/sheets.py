@@ -86,8 +86,13 @@ class Sheet:
         factors = [*self.factors[:place], table]
         for later in self.factors[place + 1 :]:
             if isinstance(later, Table):
-                parents = ((c, table.values if c in table.cells else v) for c, v in later.parents)
-                later = replace(later, parents=tuple(parents))
+                parents = [(c, table.values if c in table.cells else v) for c, v in later.parents]
+                rows = {
+                    row: chances
+                    for row, chances in later.chances.items()
+                    if all(at < len(values) for at, (_, values) in zip(row, parents, strict=True))
+                }
+                later = replace(later, parents=tuple(parents), chances=rows)
             factors.append(later)
         return Sheet(self.fixed, tuple(factors))
 
@@ -111,7 +116,7 @@ def _extended(model: Model, factor: Factor) -> Model:
 
 
 def sheet_of(model: Model, symbols: Sequence[Term], hypotheses: Sequence[Term]) -> Sheet:
-    """One whose model has the same law. Variables come in the order of `symbols`, where they can."""
+    """One with the same law. Variables come in the order of `symbols`, where they can."""
     model = model.finished().reweighted(list(model.weights))
     run = Run(model, Meter())
     cells = [cell for symbol in symbols for cell in model.members(symbol)]

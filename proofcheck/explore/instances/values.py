@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from flint import arb
 
 from proofcheck.explore.instances.setting import Setting, has_sides
-from proofcheck.models.arithmetic import ORDERS
+from proofcheck.models.arithmetic import ORDERS, sign
 from proofcheck.models.evaluate import Meter, Run
+from proofcheck.models.goals import possible_ties
 from proofcheck.models.model import Cell, Model
 from proofcheck.models.structure import cells_read
 from proofcheck.models.values import OPEN, CannotTell, NoValue, Value, is_rational
@@ -73,7 +74,7 @@ def interest(setting: Setting, model: Model) -> float:
         values = [value for each in found for value in (each.truth, *each.sides)]
         has_values = found and not any(isinstance(v, NoValue) for v in values)
         has_sides_known = not any(side is OPEN for each in found for side in each.sides)
-        has_slack = any(is_number(e.slack) and abs(e.slack) > 0 for e in found)
+        has_slack = any(each.slack is not None and sign(each.slack) in (1, -1) for each in found)
         score += 20 * (bool(has_values) + has_sides_known) / len(setting.statements)
         score += has_slack * (3 if place == setting.chosen else 1)
         score += (
@@ -83,6 +84,13 @@ def interest(setting: Setting, model: Model) -> float:
     parts = [p for p in setting.obligation.claim.subterms() if p.symbols and not p.loose][:120]
     varieties = [v for part in parts if (v := _variety(run, part)) is not None]
     score += 12 * sum(varieties) / max(len(varieties), 1)
+    # A value that sits on a threshold hides which side of it counts.
+    ties = possible_ties(setting.obligation.claim)[:8]
+    score -= 0.5 * sum(
+        any(value_of(run, tie, at) is True for at in run.outcomes_of(tie))
+        for tie in ties
+        if tie.random
+    )
     return score - 0.12 * max(len(model.weights) - 6, 0)
 
 

@@ -8,12 +8,13 @@ of the variable that the integrand is made of, with their thresholds.
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, pairwise
 
 from proofcheck.explore.instances.dials import cell_term
 from proofcheck.explore.instances.setting import Setting
-from proofcheck.explore.instances.values import value_of
+from proofcheck.explore.instances.values import is_number, value_of
 from proofcheck.explore.pictures.anatomy import features, integrand, moments_in
+from proofcheck.explore.pictures.labels import lettering
 from proofcheck.explore.pictures.sweep import as_float, lines_of
 from proofcheck.models import joint
 from proofcheck.models.display import written
@@ -28,7 +29,7 @@ from proofcheck.terms.printing import show
 from proofcheck.terms.term import Term
 
 _CURVE_HUES = (charts.GREEN, charts.PURPLE, charts.GREY, charts.ORANGE)
-_WIDTH, _HEIGHT = 560, 170
+_WIDTH, _HEIGHT = 540, 165
 _WORK = 2_000_000
 _MOST_VARIABLES = 8
 
@@ -39,6 +40,7 @@ class Area:
     quantity: Term
     variables: list[Term]
     variable: Term
+    contributions: list[tuple[Value, Value]]
     total: Value
     charts: list[charts.Chart]
 
@@ -62,11 +64,11 @@ def area(
     model: Model,
     quantity: int = 0,
     variable: int = 0,
-    edges: Sequence[float] = (),
+    edges: Sequence[float] | None = None,
 ) -> Area | None:
-    """With `edges`, the first variable's values stand for the stretches between those."""
+    """A model on a grid has `edges`: see `Grid`."""
     drawable, run = quantities(setting), Run(model, Meter(_WORK))
-    cells = list(model.columns)[: 1 if edges else _MOST_VARIABLES]
+    cells = list(model.columns)[: _MOST_VARIABLES if edges is None else 1]
     if not drawable or not cells:
         return None
     chosen = drawable[quantity % len(drawable)]
@@ -83,15 +85,25 @@ def area(
     if curves := list(strip.curves()):
         bare = charts.Axis(ticks=axis.ticks, includes=axis.includes)
         title = f"The functions in {show(chosen)}"
-        drawn.append(charts.Chart(title, bare, charts.Axis(), [*region, *curves], _WIDTH, _HEIGHT))
+        drawn.append(
+            charts.Chart(title, bare, charts.Axis(), [*region, *curves], _WIDTH, _HEIGHT - 10)
+        )
         region = [charts.Regions(each.stretches) for each in region]
-    marks = [*region, strip.bars(is_exact=not edges), *strip.other_side()]
+    marks: list[charts.Mark] = [*region, strip.bars(edges is None), *strip.other_side()]
     height = _HEIGHT if drawn else 290
     drawn.append(
         charts.Chart(f"{show(chosen)} as an area", axis, charts.Axis(), marks, _WIDTH, height)
     )
     variables = [cell_term(each.cell) for each in strips]
-    return Area(drawable, chosen, variables, cell_term(strip.cell), strip.total(), drawn)
+    return Area(
+        drawable,
+        chosen,
+        variables,
+        cell_term(strip.cell),
+        strip.contributions(),
+        strip.total(),
+        drawn,
+    )
 
 
 class _Strips:
@@ -105,7 +117,7 @@ class _Strips:
         if all(map(is_rational, self._values)):
             self._values.sort()
         ends = [0.0, *accumulate(float(self._masses[value]) for value in self._values)]
-        self._stretches = list(zip(ends, ends[1:], strict=False))
+        self._stretches = list(pairwise(ends))
         self._outcomes = [column.index(value) for value in self._values]
         self._features = features(quantity, *lines_of(setting))
 
@@ -114,26 +126,29 @@ class _Strips:
         is_read = self.cell in self._cells_read(_integrand(self._setting, self._quantity))
         return sum(map(self._is_own, own)) + is_read / 2
 
-    def ticks(self, edges: Sequence[float]) -> list[tuple[float, str]]:
+    def ticks(self, edges: Sequence[float] | None) -> list[tuple[float, str]]:
         if edges:
-            starts = [*(left for left, _ in self._stretches), 1.0]
-            return [
-                (at, f"{edge:.4g}") for at, edge in zip(starts, edges, strict=True) if edge == edge
-            ]
+            marked = zip([*(left for left, _ in self._stretches), 1.0], edges, strict=True)
+            return [(at, f"{edge:.4g}") for at, edge in marked if not math.isnan(edge)]
         pairs = zip(self._stretches, self._values, strict=True)
         return [((left + right) / 2, written(value)) for (left, right), value in pairs]
 
+    def contributions(self) -> list[tuple[Value, Value]]:
+        """The width and the height of each bar."""
+        masses = (self._masses[value] for value in self._values)
+        return list(zip(masses, self._heights(self._quantity), strict=True))
+
     def bars(self, is_exact: bool) -> charts.Bars:
         bars = []
-        for (left, right), value, height in zip(
-            self._stretches, self._values, self._heights(self._quantity), strict=True
+        for (left, right), value, (mass, height) in zip(
+            self._stretches, self._values, self.contributions(), strict=True
         ):
-            tip, mass = "", self._masses[value]
-            if is_exact and not math.isnan(as_float(height)):
+            tip = ""
+            if is_exact and is_number(height):
                 product = f"{written(mass)} × {written(height)} = {written(mass * height)}"
                 tip = f"{show(cell_term(self.cell))} = {written(value)}: {product}"
             bars.append((left, right, as_float(height), tip))
-        return charts.Bars(bars, show(self._quantity), self._hue(self._quantity))
+        return charts.Bars(bars, lettering(self._quantity), self._hue(self._quantity))
 
     def total(self) -> Value:
         term = _integrand(self._setting, self._quantity)
@@ -145,7 +160,7 @@ class _Strips:
         for side in sides if self._quantity in sides else ():
             if side is not self._quantity and _integrand(self._setting, side):
                 points = self._steps(self._heights(side))
-                yield charts.Line(points, show(side), self._hue(side), dashed=True)
+                yield charts.Line(points, lettering(side), self._hue(side), dashed=True)
 
     def curves(self) -> Iterator[charts.Mark]:
         """The sides of its comparisons; or, if it has none, the functions that it applies."""
@@ -155,28 +170,32 @@ class _Strips:
         for term in dict.fromkeys(term for term in terms if not term.random):
             level = as_float(value_of(self._run, self._setting.meaning(term)))
             if not math.isnan(level):
-                yield charts.Reference(level, show(term))
+                yield charts.Reference(level, lettering(term))
         for term, hue in zip(varying, _CURVE_HUES, strict=False):
             points = self._steps(self._at_each(self._setting.meaning(term)))
             if not all(math.isnan(y) for _, y in points):
-                yield charts.Line(points, show(term), hue)
+                yield charts.Line(points, lettering(term), hue)
 
     def region(self) -> list[charts.Regions]:
-        """Where its first event holds, or else where its two comparisons disagree."""
-        found = self._features
-        thresholds = self._thresholds()
-        events = [event for event in found.events if self._is_own(event)]
-        if len(thresholds) == 2 and all(event in thresholds for event in events):
-            event = negate(make(Op.IFF, *thresholds))
-            label = f"one but not both of {' and '.join(map(show, thresholds))}"
-        elif events:
-            event, label = events[0], show(events[0])
+        """Where its event holds. If its events are two comparisons, where they disagree."""
+        own = [event for event in features(self._quantity).events if self._is_own(event)]
+        every = [event for event in self._features.events if self._is_own(event)]
+        thresholds = [event for event in own if event in self._thresholds()]
+        if len(own) == len(thresholds) == 2:
+            truths = self._truths(negate(make(Op.IFF, *thresholds)))
+            # Another line of the chain may have a name for it.
+            names = (e for e in every if e not in own and self._truths(e) == truths and any(truths))
+            label = next(map(lettering, names), f"{' and '.join(map(lettering, own))} disagree")
+        elif every:
+            truths, label = self._truths(every[0]), lettering(every[0])
         else:
             return []
-        truths = [truth is True for truth in self._at_each(self._setting.meaning(event))]
         runs = groupby(zip(truths, self._stretches, strict=True), lambda pair: pair[0])
         inside = [[stretch for _, stretch in run] for holds, run in runs if holds]
         return [charts.Regions([(run[0][0], run[-1][1]) for run in inside], label)]
+
+    def _truths(self, event: Term) -> list[bool]:
+        return [truth is True for truth in self._at_each(self._setting.meaning(event))]
 
     def _thresholds(self) -> list[Term]:
         return [each for each in self._features.comparisons if self._is_own(each)]

@@ -22,7 +22,7 @@ from proofcheck.explore.pictures.sweep import as_float
 from proofcheck.models.evaluate import Meter, Run
 from proofcheck.models.model import Model
 from proofcheck.models.search import obstacle
-from proofcheck.models.values import CannotTell, NoValue, as_term, tidy
+from proofcheck.models.values import CannotTell, NoValue, Rational, as_term, tidy
 from proofcheck.terms import laws
 from proofcheck.terms.binding import instance
 from proofcheck.terms.build import UNCONDITIONAL, ZERO, if_else, make, member
@@ -39,7 +39,8 @@ _MOST_DOUBLINGS = 14
 @dataclass(frozen=True)
 class Grid:
     model: Model  # whose first variable is the one on the grid
-    edges: list[float]  # of the stretches that its values stand for; NaN where not worth a tick
+    # Of the stretches that its values stand for, NaN where not worth a tick. Empty for whole numbers.
+    edges: list[float]
     hypothesis: Term
 
 
@@ -145,5 +146,7 @@ def _mixed(parts: Sequence[Model], weights: Sequence[fmpq]) -> Model:
         cell: tuple(value for part in parts for value in part.columns[cell])
         for cell in parts[0].columns
     }
-    shares = [w * own for part, w in zip(parts, weights, strict=True) for own in part.weights]
+    shares: list[Rational] = [
+        w * own for part, w in zip(parts, weights, strict=True) for own in part.weights
+    ]
     return replace(parts[0], columns=columns).reweighted(shares)

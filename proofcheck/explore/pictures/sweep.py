@@ -7,11 +7,11 @@ from proofcheck.explore.instances.dials import Dial
 from proofcheck.explore.instances.setting import Setting, has_sides
 from proofcheck.explore.instances.turning import turned
 from proofcheck.explore.instances.values import is_number, value_of
+from proofcheck.explore.pictures.labels import lettering
 from proofcheck.models.evaluate import Meter, Run
 from proofcheck.models.model import Model
-from proofcheck.models.values import is_rational
+from proofcheck.models.values import Value, is_rational
 from proofcheck.report import charts
-from proofcheck.terms.printing import show
 from proofcheck.terms.term import Sort, Term
 
 _OTHER_HUES = (charts.GREEN, charts.PURPLE, charts.GREY)
@@ -36,7 +36,7 @@ def can_be_swept(dial: Dial) -> bool:
 
 
 def dial_name(dial: Dial) -> str:
-    return f"{show(dial.name)}, {dial.caption}" if dial.caption else show(dial.name)
+    return ", ".join(filter(None, (lettering(dial.name), dial.caption)))
 
 
 def sweep(setting: Setting, model: Model, dial: Dial) -> charts.Chart | None:
@@ -56,11 +56,11 @@ def sweep(setting: Setting, model: Model, dial: Dial) -> charts.Chart | None:
     # The chosen sides are drawn last, the right one dashed, so that equal lines all show.
     for place in [*range(2, len(lines)), *range(min(len(lines), 2))]:
         points = [(float(x), rows[x][place] if x in rows else math.nan) for x in stops]
-        marks.append(charts.Line(points, show(lines[place]), hues[place], dashed=place == 1))
+        marks.append(charts.Line(points, lettering(lines[place]), hues[place], dashed=place == 1))
         dots = [(float(dial.value), here[place])] if dial.is_continuous else points
         marks.append(charts.Dots(dots, hue=hues[place]))
     title = f"Each side against {dial_name(dial)}"
-    return charts.Chart(title, charts.Axis(dial_name(dial)), charts.Axis(), marks, 520, 290)
+    return charts.Chart(title, charts.Axis(dial_name(dial)), charts.Axis(), marks, 480, 300)
 
 
 def _heights(setting: Setting, model: Model, lines: Sequence[Term]) -> list[float]:
@@ -68,9 +68,9 @@ def _heights(setting: Setting, model: Model, lines: Sequence[Term]) -> list[floa
     return [as_float(value_of(run, setting.meaning(line))) for line in lines]
 
 
-def as_float(value: object) -> float:
+def as_float(value: Value) -> float:
     """NaN, which no chart draws, for what is not a number or is too large."""
     try:
-        return float(value) if is_number(value) else math.nan  # type: ignore[arg-type]
+        return float(value) if is_number(value) else math.nan
     except OverflowError:
         return math.nan

@@ -1,6 +1,6 @@
-// A transparent text area over a coloured copy of its text, which has the numbers and marks.
+// A transparent text area over a coloured copy of its text, beside the numbers and marks.
 
-import { byId } from "./dom.js";
+import { byId, fill } from "./dom.js";
 
 const area = byId("text");
 const coloured = byId("coloured");
@@ -64,12 +64,14 @@ export function showVerdicts(steps) {
     if (worst.get(step.line)?.accepted ?? true) worst.set(step.line, step);
   }
   [...coloured.children].forEach((row, place) => {
-    const { verdict = "", mark = "" } = worst.get(place + 1) ?? {};
-    if (row.className !== verdict) {
-      row.className = verdict;
-      row.firstChild.dataset.mark = mark;
-    }
+    const verdict = worst.get(place + 1)?.verdict ?? "";
+    if (row.className !== verdict) row.className = verdict;
   });
+  const marks = shown.map((_, place) => {
+    const { verdict = "", mark = "" } = worst.get(place + 1) ?? {};
+    return `<div class="${verdict}">${mark}</div>`;
+  });
+  fill(byId("marks"), marks.join(""));
 }
 
 export function showChosen(step) {
@@ -89,13 +91,15 @@ function colour() {
   for (const line of lines.slice(first, lines.length - last)) rows.append(rowFor(line));
   for (const row of [...coloured.children].slice(first, shown.length - last)) row.remove();
   coloured.insertBefore(rows, coloured.children[first] ?? null);
+  if (lines.length !== shown.length) {
+    byId("numbers").textContent = lines.map((_, place) => place + 1).join("\n");
+  }
   shown = lines;
   area.scrollTo(0, 0);
 }
 
 function rowFor(line) {
   const row = document.createElement("div");
-  row.append(span("gutter", ""));
   let reached = 0;
   for (const found of line.matchAll(pattern)) {
     const kind = found[1] ? "remark" : found[2] ? "word" : "reason";

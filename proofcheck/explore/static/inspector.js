@@ -6,7 +6,7 @@ import * as editor from "./editor.js";
 
 const FILLS = {
   why: ["verdict", "needs"],
-  instance: ["dials", "values", "remark"],
+  instance: ["remark", "dials", "values"],
   area: ["area"],
   sweep: ["sweep"],
   next: ["next"],
@@ -163,9 +163,10 @@ function receive(topic, message) {
 function fail(topic, error) {
   const note = Object.assign(document.createElement("p"), { className: "note refusal" });
   note.textContent = `This could not be worked out: ${error.message}.`;
-  const place = byId(FILLS[topic].at(-1));
-  place.replaceChildren(note);
-  place.classList.remove("stale");
+  for (const id of FILLS[topic]) byId(id).replaceChildren();
+  byId(FILLS[topic].at(-1)).append(note);
+  mark(topic, "current");
+  if (topic === "instance") receive(topic, { instance: null, dials: "" });
 }
 
 function settle(topic) {

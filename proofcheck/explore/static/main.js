@@ -9,6 +9,7 @@ import * as inspector from "./inspector.js";
 const PAUSE_IN_TYPING = 250; // milliseconds, after which the inspector follows an edit
 const proof = byId("proof");
 let checked = null; // the latest answer about the text that is in the editor now
+let pieces = []; // of the listing that is shown
 let chosen = null;
 let pause = null;
 let hasFailed = false;
@@ -47,11 +48,26 @@ function showChecked(answer) {
   if (hasFailed) showTrouble("");
   const isFirst = !checked;
   [checked, hasFailed] = [answer, false];
-  fill(proof, answer.listing);
+  showListing(answer.pieces);
   fill(byId("summary"), answer.summary);
   editor.showVerdicts(answer.steps);
   document.body.classList.remove("unchecked");
-  choose(stepAtCaret() ?? answer.steps.find((step) => step.id === chosen?.id), isFirst);
+  const atCaret = stepAtCaret();
+  const before = chosen ? answer.steps.find((step) => step.id === chosen.id) : answer.steps[0];
+  choose(atCaret ?? before, isFirst && Boolean(atCaret));
+}
+
+// Every second piece is a step's row.
+function showListing(fresh) {
+  const isChanged = (place) => fresh[place] !== pieces[place];
+  const changed = [...fresh.keys()].filter(isChanged);
+  if (fresh.length === pieces.length && changed.every((place) => place % 2)) {
+    const rows = proof.querySelectorAll(".step");
+    for (const place of changed) rows[(place - 1) / 2].outerHTML = fresh[place];
+  } else {
+    fill(proof, fresh.join(""));
+  }
+  pieces = fresh;
 }
 
 // Of several links on one line, the last whose sign is not after the caret.
@@ -136,7 +152,7 @@ try {
   inspector.start(check);
   await documents.start(listed, () => {
     chosen = null;
-    proof.replaceChildren();
+    showListing([]);
     check();
   });
   // A file that this one uses may have been changed in another window.

@@ -8,17 +8,18 @@ from proofcheck.checking.legible import legible
 from proofcheck.explore.instances.dials import Dial, cell_term, dials_of
 from proofcheck.explore.instances.setting import Setting
 from proofcheck.explore.instances.sheets import Given, Sheet
-from proofcheck.explore.instances.values import Evaluated, Place, evaluated, places
+from proofcheck.explore.instances.values import Evaluated, Place, evaluated, is_number, places
 from proofcheck.explore.pictures.sweep import dial_name
 from proofcheck.explore.views.pieces import exact, formula, note, number
 from proofcheck.models.arithmetic import sign
 from proofcheck.models.closing import filled
 from proofcheck.models.evaluate import Meter, Run
 from proofcheck.models.model import Model, is_set
-from proofcheck.models.values import OPEN, Undefined
+from proofcheck.models.values import OPEN, Undefined, Value
 from proofcheck.report.html.evidence import table_html
 from proofcheck.report.html.markup import text
 from proofcheck.report.html.typesetting import typeset
+from proofcheck.report.wording import plural
 from proofcheck.results.counterexample import Table
 from proofcheck.terms.build import UNCONDITIONAL, eq, make, symbol
 from proofcheck.terms.latex import latex_sides
@@ -85,9 +86,8 @@ def values_html(setting: Setting, model: Model) -> str:
         chain = _chain(setting, [every[n] for n in shown], [columns[n] for n in shown])
     else:
         chain = note("What is supposed here has probability 0 in this instance.")
-    remarks = [f"{len(every) - len(shown)} more outcomes are not shown."] * (
-        every > every[: len(shown)]
-    )
+    hidden = len(every) - len(shown)
+    remarks = [f"Not shown: {plural(hidden, 'more outcome')}."] if hidden else []
     remarks += [
         f"A tie: {name} may pick any of {exact(options)}, and picks {exact(picked)}."
         for name, (options, picked) in run.ties.items()
@@ -96,14 +96,11 @@ def values_html(setting: Setting, model: Model) -> str:
     aside = (
         f'<div><h3>Hypotheses, all true here</h3><ul class="met">{met}</ul></div>' if met else ""
     )
-    return f'{chain}{"".join(map(note, remarks))}<div class="aside">{_law(model)}{aside}</div>'
+    return f'<div class="sheet"><div>{chain}{"".join(map(note, remarks))}</div>{aside}{_law(model)}</div>'
 
 
 def _chain(setting: Setting, shown: Sequence[Place], columns: Sequence[Sequence[Evaluated]]) -> str:
-    heads = "".join(
-        f'<th scope="col">{"<br>".join(f"{formula(cell_term(c))} = {text(exact(v))}" for c, v in at)}</th>'
-        for _, at in shown
-    )
+    heads = "".join(f'<th scope="col">{_outcome(place)}</th>' for place in shown)
     rows = [f"<tr><td></td>{heads}</tr>"] if shown[0][1] else []
     previous: Term | None = None
     for place, statement in enumerate(setting.statements):
@@ -124,23 +121,28 @@ def _chain(setting: Setting, shown: Sequence[Place], columns: Sequence[Sequence[
     return f'<div class="scrolling"><table class="{kind}">{"".join(rows)}</table></div>'
 
 
+def _outcome(place: Place) -> str:
+    return "<br>".join(f"{formula(cell_term(cell))} = {text(exact(v))}" for cell, v in place[1])
+
+
 def _row(head: str, cells: Sequence[str], attributes: str) -> str:
     values = "".join(f"<td>{cell}</td>" for cell in cells)
     return f'<tr{attributes}><th scope="row">{head}</th>{values}</tr>'
 
 
 def _standing(statement: Term, found: Evaluated) -> str:
-    way = None if found.slack is None else sign(found.slack)
+    slack: Value = found.slack
+    way = None if slack is None else sign(slack)
     if found.truth is True:
         kind, words = "holds", "✓ equal" if statement.op is Op.EQ else "✓ holds"
         if way in (0, 1):
-            words = f"✓ slack {exact(found.slack)}" if way else "✓ tight: slack 0"
+            words = f"✓ slack {exact(slack)}" if way else "✓ tight: slack 0"
     elif found.truth is False:
-        kind, words = "fails", f"✗ fails by {exact(-found.slack)}" if way == -1 else "✗ fails"
+        kind, words = "fails", f"✗ fails by {exact(-slack)}" if way == -1 else "✗ fails"
     elif isinstance(found.truth, Undefined):
         kind, words = "fails", "✗ undefined"
-    elif found.truth is OPEN and found.sides and all(side is not OPEN for side in found.sides):
-        kind, words = "unvalued", "the sides agree to 30 digits"
+    elif found.truth is OPEN and found.sides and all(map(is_number, found.sides)):
+        kind, words = "unvalued", "equal as far as computed"
     else:
         kind, words = "unvalued", "? not decided here"
     return f'<span class="standing-here {kind}">{text(words)}</span>'

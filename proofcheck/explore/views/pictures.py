@@ -6,14 +6,17 @@ from proofcheck.explore.instances.dials import dials_of
 from proofcheck.explore.instances.finding import Instance
 from proofcheck.explore.instances.setting import Setting
 from proofcheck.explore.instances.sheets import Sheet
+from proofcheck.explore.instances.values import is_number
 from proofcheck.explore.pictures.area import Area, area, quantities
 from proofcheck.explore.pictures.grid import grid_for
+from proofcheck.explore.pictures.labels import lettering
 from proofcheck.explore.pictures.sweep import as_float, can_be_swept, dial_name, fixed_lines, sweep
 from proofcheck.explore.views.pieces import exact, formula, menu, note, number
 from proofcheck.report.charts import svg
 from proofcheck.report.html.markup import text
-from proofcheck.terms.printing import show
 from proofcheck.terms.term import Term
+
+_MOST_TERMS = 6
 
 
 def sweep_html(setting: Setting, sheet: Sheet, held: Collection[str], against: str) -> str:
@@ -39,7 +42,7 @@ def area_html(setting: Setting, instance: Instance | None, quantity: int, variab
     if not quantities(setting):
         return note("There is no expectation here to draw as an area.", "" if instance else "lack")
     if instance and (found := area(setting, instance.sheet.model, quantity, variable)):
-        return _figure(found, number(found.total))
+        return _figure(found, number(found.total)) + _sum(found)
     grid = None if instance else grid_for(setting)
     if grid is None or not (found := area(setting, grid.model, quantity, edges=grid.edges)):
         return note("There is no instance to draw.", "lack")
@@ -53,9 +56,16 @@ def area_html(setting: Setting, instance: Instance | None, quantity: int, variab
     )
 
 
+def _sum(found: Area) -> str:
+    if len(found.contributions) > _MOST_TERMS or not is_number(found.total):
+        return ""
+    terms = " + ".join(f"{exact(mass)} × {exact(height)}" for mass, height in found.contributions)
+    return note(f"Widths times heights: {terms}".replace("≈ ", "").replace("-", "−"))
+
+
 def _figure(found: Area, total: str) -> str:
     def choose(name: str, caption: str, terms: list[Term], chosen: Term) -> str:
-        return menu(name, caption, enumerate(map(show, terms)), terms.index(chosen))
+        return menu(name, caption, enumerate(map(lettering, terms)), terms.index(chosen))
 
     what = "The mean of" if found.quantity.random else "The area of"
     return (

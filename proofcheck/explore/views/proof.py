@@ -1,5 +1,6 @@
 """The typeset proof, and where each step stands in the editor."""
 
+import re
 from collections import Counter
 from collections.abc import Hashable, Mapping
 from dataclasses import replace
@@ -18,6 +19,7 @@ from proofcheck.results.verdict import Verdict
 # No step of a proof file is ever skipped, so that verdict can stand for the lack of one.
 _PENDING = Finding(Verdict.SKIPPED)
 _CHECKING = '<span class="badge pending"><span aria-hidden="true">…</span> checking</span>'
+_DIVISION = re.compile(r'</div>|<div( class="step )?')
 
 
 class ProofView:
@@ -39,7 +41,7 @@ class ProofView:
         listing = proof_html(outline.script, steps.values())
         return {
             "revision": outline.revision.digest,
-            "listing": listing.replace(badge(_PENDING.verdict), _CHECKING),
+            "pieces": _pieces(listing.replace(badge(_PENDING.verdict), _CHECKING)),
             "summary": "".join(summary) or "No steps yet",
             "steps": [_place(outline, task, step) for task, step in steps.items()],
         }
@@ -52,6 +54,24 @@ class ProofView:
         key = (task.kind, task.link, task.name)
         step = self._written_out[key] = before.get(key) or as_step(task, _PENDING)
         return step and replace(step, finding=finding)
+
+
+def _pieces(listing: str) -> list[str]:
+    """What lies between the steps' rows, and the rows, in turn: the page parses only what is new.
+
+    The blocks lose the class that says if all in them is settled, which the page has no use for.
+    """
+    pieces, start, depth = [], 0, 0
+    for tag in _DIVISION.finditer(listing):
+        if depth:
+            depth += -1 if tag[0] == "</div>" else 1
+            if not depth:
+                pieces.append(listing[start : tag.end()])
+                start = tag.end()
+        elif tag[1]:
+            pieces.append(listing[start : tag.start()].replace(' settled"', '"'))
+            start, depth = tag.start(), 1
+    return [*pieces, listing[start:]]
 
 
 def _place(outline: Outline, task: Task, step: Step) -> dict[str, Any]:

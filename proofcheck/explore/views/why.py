@@ -8,6 +8,7 @@ from proofcheck.proving.catalogue import CITABLE
 from proofcheck.report.html.evidence import counterexample_html, evidence_html
 from proofcheck.report.html.markup import badge, code, prose, text
 from proofcheck.report.html.premises import label
+from proofcheck.report.html.typesetting import typeset
 from proofcheck.results.steps import Step
 from proofcheck.results.verdict import Verdict
 
@@ -28,6 +29,7 @@ def verdict_html(step: Step, cited: Sequence[str]) -> str:
     facts = "".join(f"<dt>{name}</dt><dd>{value}</dd>" for name, value in _facts(step, cited))
     return (
         f'<div class="{step.verdict.value}{" flagged" * step.verdict.flagged}">'
+        f'<p class="claimed">{typeset(step.formula.latex) if step.formula else ""}</p>'
         f'<p class="verdict">{badge(step.verdict)} {method}</p>'
         f"{f'<dl>{facts}</dl>' if facts else ''}{evidence_html(step)}"
         f"{_LOAD if finding.counterexample else ''}</div>"
@@ -35,8 +37,8 @@ def verdict_html(step: Step, cited: Sequence[str]) -> str:
 
 
 def _facts(step: Step, cited: Sequence[str]) -> Iterator[tuple[str, str]]:
-    if cited:
-        yield "cites", ", ".join(map(code, cited))
+    if others := [name for name in cited if name not in step.finding.rules]:
+        yield "cites", ", ".join(map(code, others))
     for name in step.finding.rules:
         yield "rule", f"<b>{text(name)}</b>: {text(CITABLE[name].statement)}"
     if lines := step.finding.steps:
@@ -45,12 +47,12 @@ def _facts(step: Step, cited: Sequence[str]) -> Iterator[tuple[str, str]]:
 
 def trials_html(trials: Sequence[Trial]) -> str:
     if not trials:
-        return note("It needs no hypothesis: it holds for whatever its names stand for.")
-    needed = sum(trial.is_needed is False for trial in trials)
-    caution = "Each was dropped alone. Two that are not needed may not both be spared."
-    items = "".join(map(_trial, trials))
+        return note("It rests on no hypothesis, beyond what its names were declared to be.")
+    spare = sum(trial.is_needed is False for trial in trials)
+    caution = "Each was dropped alone: the step may still fail without two of them at once."
+    items = "".join(map(_trial, sorted(trials, key=lambda trial: not trial.is_needed)))
     return f'<h3>Which hypotheses it needs</h3><ul class="trials">{items}</ul>' + note(
-        caution if needed > 1 else ""
+        caution if spare > 1 else ""
     )
 
 
@@ -62,6 +64,9 @@ def _trial(trial: Trial) -> str:
     elif trial.is_needed and finding.counterexample:
         kind, standing, words = "needed", "needed", f"{without}, {finding.message}"
         evidence = counterexample_html(finding.counterexample, finding.message)
+    elif trial.is_needed is False and trial.provisos:
+        kind, standing = "undecided", "becomes a proviso"
+        words = f"{without}, the step is proved provided {'; '.join(trial.provisos)}"
     elif trial.is_needed is False:
         kind, standing, words = "spare", "not needed", f"the step is proved {without}"
     else:

@@ -1,0 +1,22 @@
+"""Terms as lettering for a chart or a menu, neither of which can hold typeset mathematics."""
+
+import re
+import unicodedata
+
+from proofcheck.language.spellings import GREEK
+from proofcheck.terms.printing import show
+from proofcheck.terms.term import Term
+
+_SIGNS = {">=": "≥", "<=": "≤", "!=": "≠", "-": "−", "^2": "²", " in ": " ∈ "}
+_PIECE = re.compile(r"[<>!]=|-|\^2(?![\d.])| in |[A-Za-z]+")
+
+
+def lettering(term: Term) -> str:
+    return _PIECE.sub(lambda found: _character(found[0]), show(term))
+
+
+def _character(piece: str) -> str:
+    if piece not in GREEK:
+        return _SIGNS.get(piece, piece)
+    name = piece.upper().replace("LAMBDA", "LAMDA")  # as Unicode spells it
+    return unicodedata.lookup(f"GREEK {'SMALL' if piece.islower() else 'CAPITAL'} LETTER {name}")
