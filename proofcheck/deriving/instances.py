@@ -5,29 +5,45 @@ from collections.abc import Iterable, Iterator
 from proofcheck.checking.obligations import Question
 from proofcheck.checking.tasks import Context
 from proofcheck.deriving.places import AVERAGES, values_in
+from proofcheck.deriving.work import at_most
 from proofcheck.proving.algebra.atoms import atoms_of
-from proofcheck.proving.budget import Budget, OverBudgetError
+from proofcheck.proving.budget import Budget
 from proofcheck.proving.catalogue import in_force
 from proofcheck.proving.instantiation import specialised, universals_in
 from proofcheck.proving.measures import measures_of
 from proofcheck.proving.problem import Cost, Instances, Problem, Rule
 from proofcheck.proving.prover import Prover
 from proofcheck.terms.binding import bind, fresh, substitute
-from proofcheck.terms.build import add, eq, expect, le, mul, power, probability
+from proofcheck.terms.build import (
+    add,
+    eq,
+    expect,
+    le,
+    mul,
+    power,
+    probability,
+)
 from proofcheck.terms.matching import matches
 from proofcheck.terms.ops import MOMENTS, Op
 from proofcheck.terms.sets import is_finite
 from proofcheck.terms.term import Sort, Term
 from proofcheck.terms.unfold import unfold
 
-RELATIONS = (Op.EQ, Op.LE, Op.LT, Op.GE, Op.GT)
+_RELATIONS = (Op.EQ, Op.LE, Op.LT, Op.GE, Op.GT)
 _UNITS = 4_000
 _MOST = 12
 _CURVES = (Op.POW, Op.EXP, Op.LOG, Op.ABS, Op.DIV)
 _COMPARING = ("jensen", "cauchy_schwarz")
 
 
-def rule_instances(rule: Rule, term: Term, towards: Term, context: Context) -> list[Term]:
+def is_relation(claim: Term) -> bool:
+    """Whether it can be a link of a chain."""
+    return claim.op in _RELATIONS and claim.args[0].sort is Sort.VALUE
+
+
+def rule_instances(
+    rule: Rule, term: Term, towards: Term, context: Context, budget: Budget
+) -> list[Term]:
     """Those that the prover would try, on a goal that compares the two terms."""
     finders = [move.find for move in rule.moves if isinstance(move, Instances) and not move.normal]
     if not finders or not term.contains(*MOMENTS, Op.SUM):
@@ -35,16 +51,14 @@ def rule_instances(rule: Rule, term: Term, towards: Term, context: Context) -> l
     term = unfold(term)
     goal = le(term, add(unfold(towards), *_companions(term, rule)))
     obligation = Question(goal, (), context).for_prover(goal, [term])
-    prover = Prover(in_force([rule.name]), Budget(_UNITS))
+    prover = Prover(in_force([rule.name]), budget)
     found: list[Term] = []
-    try:
+    with at_most(budget, _UNITS):
         scope = prover.scope(obligation.hypotheses, obligation.claim)
         problem = Problem(obligation.claim, scope, prover, Cost.LOW, 0, [])
         problem.measures = measures_of(problem.written, scope)  # and not their normal forms
         for find in finders:
             found += find(problem)
-    except OverBudgetError:
-        pass  # those that were found are as good as before
     shown = set(goal.subterms()) if rule.name in _COMPARING else None
     return list(relations_in([fact for fact in found if _is_natural(fact, shown)], term))
 
@@ -84,7 +98,7 @@ def relations_in(statements: Iterable[Term], term: Term) -> Iterator[Term]:
     found: dict[Term, None] = {}
     for universal in (u for statement in statements for u in universals_in(statement, [term])):
         body = universal.body
-        if body.op not in RELATIONS or body.args[0].sort is not Sort.VALUE:
+        if not is_relation(body):
             continue
         variables = [name for name in universal.variables if name in body.symbols]
         patterns = [part for part in values_in(body) if part.op in (*AVERAGES, Op.APPLY)]

@@ -15,7 +15,7 @@ from proofcheck.language.syntax import Node, ReadError
 from proofcheck.proving.measures import as_expectation
 from proofcheck.terms.binding import map_children
 from proofcheck.terms.build import TRUE, TWO, add, all_of, any_of, conjuncts, expect, make, negate
-from proofcheck.terms.ops import Op
+from proofcheck.terms.ops import MOMENTS, Op
 from proofcheck.terms.printing import show
 from proofcheck.terms.span import Span
 from proofcheck.terms.term import Sort, Term
@@ -32,10 +32,11 @@ class Notation:
     def __init__(
         self, written: Iterable[Term], scope: Scope | None = None, serials: Serials | None = None
     ) -> None:
-        self._scope, self._serials = scope, serials or Serials()
+        self._scope, self._serials = scope, serials.copy() if serials else Serials()
         self._names: dict[Term, Term] = {}  # by what each unfolds to
         self._values: dict[Term, None] = {}
         self._functions: dict[str, Meaning] = {}
+        self._readable: dict[Term, bool] = {}
         self._bound: set[tuple[Term, ...]] = set()
         parts = [part for term in written for part in term.subterms()]
         for part in parts:
@@ -64,10 +65,15 @@ class Notation:
 
     def read_back(self, term: Term) -> bool:
         """Whether its text would mean the same, where it is to be written."""
-        if self._scope is None:
-            return not _shows(term, Op.AT)
+        if term not in self._readable:
+            self._readable[term] = (
+                self.means(show(term), term) if self._scope else not _shows(term, Op.AT)
+            )
+        return self._readable[term]
+
+    def means(self, text: str, term: Term) -> bool:
         try:
-            (line,) = split_statements(Source(f"assume {show(term)}"))
+            (line,) = split_statements(Source(f"assume {text}"))
             formula = parse_statement(line.keyword, line.tokens).parts[1].parts[0]
             return _plain(self._reader().term(formula)) is _plain(term)
         except ReadError:
@@ -77,6 +83,9 @@ class Notation:
         """With one more name in scope."""
         scope = self._scope and self._scope.declaring({name.data.text: name})
         return Notation([*self._names.values(), *self._values, name], scope, self._serials)
+
+    def new_serial(self, text: str) -> int:
+        return self._serials.new(text)
 
     def is_free(self, text: str) -> bool:
         return self._scope is None or self._scope.find(text) is None
@@ -93,10 +102,16 @@ class Notation:
         return self._name_of(term) or map_children(_as_notation(term), self._with_names)
 
     def _name_of(self, term: Term) -> Term | None:
+        plain = unfold(term)
         bound = tuple(name for name in term.symbols if name.data.serial < 0)
-        if bound and self._scope and bound not in self._bound:
+        if plain not in self._names and bound and self._scope and term.op in MOMENTS:
+            # Under a sum, a definition is applied to the index, or to what a variable is set to.
+            equations = (part for part in term.subterms() if part.op is Op.EQ and not part.loose)
+            sides = (side for equation in equations for side in equation.args if not side.random)
+            self._learn_uses(tuple(dict.fromkeys((*bound, *map(self.folded, sides)))))
+        elif plain not in self._names and bound and self._scope:
             self._learn_uses(bound)
-        return self._names.get(unfold(term))
+        return self._names.get(plain)
 
     def _learn(self, name: Term) -> None:
         plain = unfold(name)
@@ -115,6 +130,8 @@ class Notation:
                 self._values[term] = None
 
     def _learn_uses(self, bound: tuple[Term, ...]) -> None:
+        if bound in self._bound:
+            return
         self._bound.add(bound)
         reader = self._reader()
         for definition in reader.scope.declared.values():

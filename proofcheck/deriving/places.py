@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from proofcheck.terms.binding import map_children
-from proofcheck.terms.build import HALF, TWO, add, div, mul, neg, power
+from proofcheck.terms.build import HALF, TWO, ZERO, add, div, make, mul, neg, number, power
 from proofcheck.terms.ops import MOMENTS, Op
 from proofcheck.terms.term import Sort, Term
 
@@ -82,6 +82,23 @@ def flattened(term: Term) -> Term:
     if term.op is Op.NEG:
         return negative(term.args[0])
     return term
+
+
+def tidied(term: Term) -> Term:
+    """Without what no one would write, such as `E[0]`, `Z Z` or `Cov(Z, Z)`."""
+    if term.op is Op.CALL:
+        return term
+    term = flattened(map_children(term, tidied))
+    args = term.args
+    if term.op is Op.EXPECT and args[0].op is Op.NUMBER:
+        return args[0]
+    if term.op is Op.MUL and len(args) == 2 and args[0] is args[1]:
+        return power(args[0], TWO)
+    if term.op is Op.COVARIANCE and args[0] is args[1]:
+        return make(Op.VARIANCE, *args[1:])
+    if term.op is Op.ADD and all(arg.op is Op.NUMBER for arg in args):
+        return number(sum(arg.data for arg in args))
+    return ZERO if term.op is Op.MUL and ZERO in args else term
 
 
 def negative(term: Term) -> Term:

@@ -10,16 +10,20 @@ from enum import Enum, auto
 
 from proofcheck.checking.legible import legible
 from proofcheck.deriving.places import ARITHMETIC, flattened, meaning, rebuilt
+from proofcheck.deriving.work import at_most
 from proofcheck.proving.algebra.polynomial import Poly
 from proofcheck.proving.algebra.scope import Scope
-from proofcheck.proving.budget import Budget, OverBudgetError
+from proofcheck.proving.budget import Budget
 from proofcheck.proving.filtrations import Filtration
 from proofcheck.proving.problem import Rule
 from proofcheck.proving.prover import Prover
+from proofcheck.proving.rules.expectation import linearity
 from proofcheck.terms.binding import (
     at_outcome,
+    bind,
     is_family_member,
     map_children,
+    opened,
     random_variables,
     substitute,
 )
@@ -29,6 +33,7 @@ from proofcheck.terms.build import (
     REAL,
     TRUE,
     TWO,
+    ZERO,
     add,
     expect,
     indicator,
@@ -42,7 +47,11 @@ from proofcheck.terms.unfold import unfold
 
 _UNITS = 2_000
 _FIRST_MASK = 7 * 10**9  # a serial that no other name has
+_PER_MOMENT = 10
+_NODES_PER_UNIT = 2
 _PLAIN_MOMENTS = (Op.EXPECT, Op.PROBABILITY)
+_SPREADS = (Op.VARIANCE, Op.COVARIANCE)
+_OF_INDEPENDENCE = ABOUT_LAWS - {Op.DISTRIBUTED}
 
 
 class Grain(Enum):
@@ -53,42 +62,52 @@ class Grain(Enum):
     FINE = auto()  # brackets, powers and definitions are multiplied out
 
 
-def rewritten(
-    term: Term, rule: Rule, grain: Grain, laws: Sequence[Term], filtration: Filtration = ()
-) -> Term:
-    """With the rule applied to each moment in it, innermost first. `laws` are the hypotheses."""
-    term = rebuilt(term, lambda part: rewritten(part, rule, grain, laws, filtration))
-    takes_spreads = rule.name == "linearity"
-    if term.op not in (
-        (*_PLAIN_MOMENTS, Op.VARIANCE, Op.COVARIANCE) if takes_spreads else _PLAIN_MOMENTS
-    ):
-        return term
-    masks = _Masks(grain, lambda part: unfold(part))
-    hidden = masks.moment(term)
-    prover = Prover([rule], Budget(_UNITS))
-    known = tuple(
-        _freed(law) for law in laws if law.op in ABOUT_LAWS and law.op is not Op.DISTRIBUTED
-    )
-    try:
-        scope = prover.scope(known, TRUE, tuple(tuple(map(_freed, step)) for step in filtration))
-        normal = _without_means_of_constants(scope.normal(hidden), scope)
-    except OverBudgetError:
-        return term
-    if not prover.used:
-        return term
-    if grain is Grain.TERMS and term.op not in _PLAIN_MOMENTS:
-        normal = _as_covariances(normal)
-    changed = masks.restored(normal)
-    return term if unfold(changed) is unfold(term) else changed
+class Rewriter:
+    def __init__(self, hypotheses: Sequence[Term], budget: Budget) -> None:
+        self._budget = budget
+        self._laws = tuple(_freed(h) for h in hypotheses if h.op in _OF_INDEPENDENCE)
+        self._plain = Prover([], budget).scope((), TRUE)
+        self._keys: dict[Term, Term] = {}
+        self._collected: dict[Term, Term] = {}
 
+    def key(self, term: Term) -> Term:
+        """The same for terms that differ only in notation and arithmetic."""
+        if term not in self._keys:
+            self._keys[term] = unfold(term)
+            with at_most(self._budget, _UNITS):
+                self._keys[term] = self._plain.normal(unfold(term))
+        return self._keys[term]
 
-def collected(term: Term, key: Callable[[Term], Term]) -> Term:
-    """Multiplied out, with like terms together. Parts with the same `key` are alike."""
-    masks = _Masks(Grain.FINE, key)
-    try:
-        return masks.restored(Prover([], Budget(_UNITS)).scope((), TRUE).normal(masks.sums(term)))
-    except OverBudgetError:
+    def collected(self, term: Term) -> Term:
+        """Multiplied out, with like terms together."""
+        if term not in self._collected:
+            self._collected[term], masks = term, _Masks(Grain.FINE, self.key)
+            with at_most(self._budget, _UNITS):
+                self._budget.spend(term.size // _NODES_PER_UNIT)
+                self._collected[term] = masks.restored(self._plain.normal(masks.sums(term)))
+        return self._collected[term]
+
+    def rewritten(self, term: Term, rule: Rule, grain: Grain, order: Filtration = ()) -> Term:
+        """With the rule applied to each moment in it, innermost first."""
+        if not term.contains(*MOMENTS):
+            return term
+        term = rebuilt(term, lambda part: self.rewritten(part, rule, grain, order))
+        if term.op in _PLAIN_MOMENTS or (term.op in _SPREADS and rule is linearity):
+            with at_most(self._budget, _UNITS):
+                return self._at_the_top(term, rule, grain, order)
         return term
+
+    def _at_the_top(self, moment: Term, rule: Rule, grain: Grain, order: Filtration) -> Term:
+        self._budget.spend(_PER_MOMENT + moment.size // _NODES_PER_UNIT)
+        masks, prover = _Masks(grain, unfold), Prover([rule], self._budget)
+        scope = prover.scope(self._laws, TRUE, tuple(tuple(map(_freed, step)) for step in order))
+        normal = _without_means_of_constants(scope.normal(masks.moment(moment)), scope)
+        if not prover.used:
+            return moment
+        if grain is Grain.TERMS and moment.op in _SPREADS:
+            normal = _as_covariances(normal)
+        changed = masks.restored(normal)
+        return moment if unfold(changed) is unfold(moment) else changed
 
 
 def _without_means_of_constants(normal: Term, scope: Scope) -> Term:
@@ -101,12 +120,16 @@ def _as_covariances(normal: Term) -> Term:
     """A covariance multiplied out, read off from its terms of the second degree."""
     parts = []
     for monomial, weight in Poly.read(normal):
-        for atom, _ in monomial:
+        for atom, times in monomial:
+            rest = (Poly.of(monomial, weight) * Poly.atom(atom, -1)).term()
+            if atom.op is Op.SUM and times == 1:
+                index, body = opened(atom)
+                if (inner := _as_covariances(body)) is not ZERO:
+                    parts.append(mul(rest, bind(Op.SUM, index, atom.args[0], inner)))
             integrand = atom.args[0] if atom.op is Op.EXPECT else ONE
             is_square = integrand.op is Op.POW and integrand.args[1] is TWO
             if is_square or (integrand.op is Op.MUL and len(integrand.args) == 2):
                 op, factors = (Op.VARIANCE, 1) if is_square else (Op.COVARIANCE, 2)
-                rest = (Poly.of(monomial, weight) * Poly.atom(atom, -1)).term()
                 parts.append(mul(rest, make(op, *integrand.args[:factors], atom.args[1])))
     return add(*parts)
 
@@ -155,7 +178,8 @@ class _Masks:
         inner, is_fine = meaning(term), self._grain is Grain.FINE
         if self._grain is Grain.WHOLE:
             return self.moment(inner) if inner.op in _PLAIN_MOMENTS else self._mask(term)
-        if is_fine and inner.random and inner.op in (*ARITHMETIC, Op.SUM):
+        is_opened = is_fine or inner.contains(Op.SUM)
+        if is_opened and inner.random and inner.op in (*ARITHMETIC, Op.SUM):
             term = inner
         if term.op is Op.NUMBER:
             return term

@@ -59,9 +59,12 @@ class Problem:
 
 
 class Assignment:
-    """Raises GradingError unless the file is fit to be graded against."""
+    """Raises GradingError unless the file is fit to be graded against.
 
-    def __init__(self, path: str | PathLike[str]) -> None:
+    A draft may have false problems, or none.
+    """
+
+    def __init__(self, path: str | PathLike[str], is_draft: bool = False) -> None:
         self.path = fspath(path)
         opened = read_open(self.path)
         self.script, self.serials = opened.script, opened.serials
@@ -82,10 +85,12 @@ class Assignment:
         posed = frozenset(link for problem in self.problems.values() for link in problem.links)
         self._judgements = Judgements(partial(_Given, posed))
         for task in tasks:
-            if (outcome := self.outcome(task)).verdict.flagged:
+            outcome = self.outcome(task)
+            is_excused = is_draft and task in posed and outcome.verdict is Verdict.REFUTED
+            if outcome.verdict.flagged and not is_excused:
                 found = f"{outcome.verdict.value}: {outcome.finding.message}"
                 raise self._error(line_of(task), found)
-        if not self.problems:
+        if not self.problems and not is_draft:
             raise GradingError(f"{self.path}: there is no problem here: no theorem lacks a proof")
         lines = split_statements(source)
         self.wordings = {wording(passage) for passage in passages(lines, self.problems)}

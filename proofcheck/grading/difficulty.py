@@ -38,6 +38,14 @@ class Difficulty:
         self._question = Question(claim, links[0].presupposed, problem.context)
         self._given = list(problem.context.newest_facts())[:MOST_FACTS]
 
+    @property
+    def may_withhold(self) -> bool:
+        """False if nothing is `withheld`, as far as that is known without the long searches."""
+        if "withheld" in vars(self):
+            return bool(self.withheld)
+        said = (self._question.claim, *(h.term for h in self._question.hypotheses))
+        return any(map(has_background, said))
+
     @cached_property
     def withheld(self) -> frozenset[str]:
         """Background that would hand over the statement, so that restating it would be a proof.
@@ -46,10 +54,7 @@ class Difficulty:
         plain algebra of sums is left in force.
         """
         names = frozenset(BACKGROUND).difference(self.problem.allowed)
-        said = (self._question.claim, *(h.term for h in self._question.hypotheses))
-        if not any(map(has_background, said)):
-            return frozenset()
-        if not self._falls(self.allowance):
+        if not self.may_withhold or not self._falls(self.allowance):
             return frozenset()
         if not self._falls(Allowance((), withheld=names - {"sums"})):
             names -= {"sums"}

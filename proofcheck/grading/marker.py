@@ -183,7 +183,8 @@ class Marker(Judge):
         """Whether it alone gives a statement that the background would hand over."""
         difficulty = self._sitting.difficulties[task]
         qed = self._sitting.qeds.get(difficulty)
-        return bool(qed and difficulty.withheld and Trusting().concludes(qed, [as_fact(task)]))
+        is_whole = qed and difficulty.may_withhold and Trusting().concludes(qed, [as_fact(task)])
+        return bool(is_whole and difficulty.withheld)
 
     def _restated(self, task: Claim, question: Question) -> Outcome:
         why = "this is the problem itself, and only a known result gives it at once"
@@ -255,8 +256,15 @@ class Marker(Judge):
         named, others = self._grounds(task, question, cited)
         counts = dict.fromkeys([0, _NEAREST if len(others) > 2 * _NEAREST else 0, len(others)])
         tiers = [as_stated([*named, *others[:count]], question) for count in counts]
-        for cost in (Cost.HIGH,) if thorough else (Cost.FREE, Cost.MIDDLE):
-            if (found := infer(question, tiers, allowance, cost)).attempt.proved:
+        searches = [
+            (tiers, cost) for cost in ((Cost.HIGH,) if thorough else (Cost.FREE, Cost.MIDDLE))
+        ]
+        if not thorough and any(lemma.fact.is_theorem for lemma in named):
+            # A theorem is mostly cited for an instance, which nothing else would give.
+            instances = [self._support(named, question, cited=True)]
+            searches[1:1] = [(instances, Cost.FREE), (instances, Cost.MIDDLE)]
+        for supports, cost in searches:
+            if (found := infer(question, supports, allowance, cost)).attempt.proved:
                 return found
         if not thorough:
             return found

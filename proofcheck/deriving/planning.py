@@ -1,0 +1,231 @@
+"""A proof of a claim of any shape: logic is taken apart, and each relation gets a chain."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import count, islice
+
+from proofcheck.checking.lemmas import Lemma
+from proofcheck.checking.outline import supposing
+from proofcheck.deriving.asides import asides
+from proofcheck.deriving.chains import ChainSearch
+from proofcheck.deriving.confirming import Examiner
+from proofcheck.deriving.drafts import (
+    Chain,
+    Fix,
+    Ground,
+    Labelled,
+    Line,
+    Link,
+    Reasons,
+    Remark,
+    Supposing,
+)
+from proofcheck.deriving.instances import is_relation
+from proofcheck.deriving.justifying import Justifier
+from proofcheck.deriving.notation import Notation
+from proofcheck.deriving.places import meaning, tidied
+from proofcheck.deriving.polishing import Polisher
+from proofcheck.deriving.proposals import Proposer
+from proofcheck.deriving.work import at_most
+from proofcheck.proving.problem import Cost
+from proofcheck.proving.rules.induction import counters, is_recursive_in
+from proofcheck.terms.binding import instance, substitute
+from proofcheck.terms.build import ONE, add, is_infinite, symbol
+from proofcheck.terms.ops import Op
+from proofcheck.terms.term import Kind, Term
+from proofcheck.terms.unfold import unfold
+
+Proof = list[Line]
+_MOST_AT_ONCE = 2  # theorems that are tried as the whole proof
+_Way = Callable[[Term], Proof | None]
+
+
+@dataclass(frozen=True)
+class Means:
+    """What a problem's proof may use."""
+
+    rules: Sequence[str]
+    theorems: Callable[[Term], list[Lemma]]  # those that look most like a claim
+    statement: Term  # whose terms are taken to be defined
+    is_free: Callable[[str], bool]  # of a new label
+
+
+class Planner:
+    """For claims at one place in a proof."""
+
+    def __init__(self, examiner: Examiner, notation: Notation, means: Means) -> None:
+        self._examiner, self._notation, self._means = examiner, notation, means
+        self._justifier = Justifier(examiner, notation, means.rules, means.statement)
+        self._proposer = Proposer(examiner.context, notation, means.rules, examiner.budget)
+
+    def proofs(self, claim: Term) -> Iterator[Proof]:
+        """At most one in each way. A way may spend its share of the work that is left."""
+        ways: list[tuple[_Way, float]] = [
+            (self._by_logic, 0.9),
+            (self._at_once, 0.25),
+            (self._by_induction, 0.6),
+            (self._by_chain, 0.6),
+            (self._with_asides, 0.5),
+            (self._thoroughly, 1),
+        ]
+        for way, share in ways:
+            proof = None
+            with at_most(self._examiner.budget, int(share * self._examiner.budget.left)):
+                proof = way(claim)
+            if proof:
+                yield (
+                    [self._polished(line) for line in proof]
+                    if way not in (self._by_logic, self._by_induction)
+                    else proof
+                )
+
+    def _polished(self, line: Line) -> Line:
+        polisher = Polisher(self._justifier, self._proposer)
+        return polisher.polished(line) if isinstance(line, Chain) else line
+
+    def _proof(self, claim: Term) -> Proof | None:
+        return next(self.proofs(claim), None)
+
+    def _grounds(self, claim: Term) -> list[Ground]:
+        grounds = (self._examiner.ground(lemma, claim) for lemma in self._means.theorems(claim))
+        return [ground for ground in grounds if ground.statements]
+
+    def _at_once(self, claim: Term) -> Proof | None:
+        if reasons := self._justifier.one_step(claim):
+            return _single(claim, reasons)
+        touching = (g for g in self._grounds(claim) if self._proposer.touches(g, claim))
+        for ground in islice(touching, _MOST_AT_ONCE):
+            if self._examiner.follows(claim, Reasons(grounds=(ground,)), Cost.LOW):
+                return _single(claim, Reasons(grounds=(ground,)))
+        return None
+
+    def _by_chain(self, claim: Term) -> Proof | None:
+        if not is_relation(claim):
+            return None
+        chain = ChainSearch(self._justifier, self._proposer, self._grounds(claim)).chain(claim)
+        return [chain] if chain else None
+
+    def _with_asides(self, claim: Term) -> Proof | None:
+        """First say what each of its averages comes to, and those of the hypotheses."""
+        for grounds in asides(claim, self._justifier, self._proposer):
+            if reasons := self._justifier.one_step(claim, grounds):
+                return _single(claim, reasons)
+        return None
+
+    def _thoroughly(self, claim: Term) -> Proof | None:
+        grounds = self._grounds(claim)
+        for some in dict.fromkeys([(), tuple(grounds[:2]), tuple(grounds)]):
+            is_in_reach = self._justifier.rules_used(claim, some) is not None
+            if (is_in_reach or not some) and (
+                reasons := self._justifier.one_step(claim, some, thorough=True)
+            ):
+                return _single(claim, reasons)
+        return None
+
+    def _by_logic(self, claim: Term) -> Proof | None:
+        claim = meaning(claim)
+        if claim.op is Op.FORALL and not claim.args[0].random and not claim.random:
+            if self._induction_on(claim) and self._justifier.rules_used(claim) is None:
+                return None
+            name = self._new_name(claim.data or "x", claim.args[0])
+            inner = self._declaring(name)._proof(tidied(instance(claim, name)))
+            return inner and [Fix(name), *inner]
+        if claim.op is Op.AND:
+            parts = (self._proof(part) for part in claim.args)
+        elif claim.op is Op.IMPLIES:
+            parts = (self._under(*pair) for pair in [claim.args])
+        elif claim.op is Op.IFF:
+            parts = (self._under(*pair) for pair in (claim.args, claim.args[::-1]))
+        else:
+            return None
+        proof: Proof = []
+        for part in parts:
+            if part is None:
+                return None
+            proof += part
+        return proof
+
+    def _under(self, premise: Term, conclusion: Term, label: str | None = None) -> Proof | None:
+        context = supposing(self._examiner.context, premise, label)
+        body = Planner(self._examiner.within(context), self._notation, self._means)._proof(
+            conclusion
+        )
+        return body and [Supposing(premise, body, label)]
+
+    def _induction_on(self, claim: Term) -> tuple[Term, Callable[[Term], Term]] | None:
+        """The counter's range, and the claim at each value in it."""
+        if "induction" not in self._means.rules:
+            return None
+        if claim.op is Op.FORALL:
+            counter = self._new_name(claim.data or "n", claim.args[0])
+            claim = instance(claim, counter)
+            candidates = [counter]
+        else:
+            sized = {name for other in claim.symbols for name in other.symbols[:-1]}
+            candidates = [name for name in counters(unfold(claim)) if name not in sized]
+        for counter in candidates:
+            domain = counter.args[0]
+            if (
+                domain.op is Op.RANGE
+                and not is_infinite(domain.args[0])
+                and is_infinite(domain.args[1])
+            ):
+                if is_recursive_in(unfold(claim), counter):
+                    return domain, lambda value: tidied(substitute(claim, {counter: value}))
+        return None
+
+    def _by_induction(self, claim: Term) -> Proof | None:
+        found = self._induction_on(claim)
+        if found is None or self._justifier.rules_used(claim) is not None:
+            return None
+        domain, at = found
+        base, step, so_far = (
+            next(filter(self._means.is_free, _variants(stem)))
+            for stem in ("base", "step", "hypothesis")
+        )
+        index = self._new_name("k", domain)
+        first = self._proof(at(domain.args[0]))
+        later = first and self._declaring(index)._under(at(index), at(add(index, ONE)), so_far)
+        if not first or not later or not isinstance(block := later[0], Supposing):
+            return None
+        labels: list[str] = []
+        first, body = _labelled(first, base, labels), _labelled(block.body, step, labels)
+        conclusion = Remark(claim, Reasons(("induction",), tuple(map(Ground, labels))))
+        return [*first, Fix(index), replace(block, body=body), conclusion]
+
+    def _new_name(self, wish: str, domain: Term) -> Term:
+        text = next(
+            filter(
+                self._notation.is_free,
+                [wish, *"kjmilrstuvw", *(f"{wish}{d}" for d in range(10**3))],
+            )
+        )
+        return symbol(text, Kind.FIXED, domain, serial=self._notation.new_serial(text))
+
+    def _declaring(self, name: Term) -> "Planner":
+        context = self._examiner.context
+        inner = self._examiner.within(replace(context, symbols=(*context.symbols, unfold(name))))
+        return Planner(inner, self._notation.declaring(name), self._means)
+
+
+def _single(claim: Term, reasons: Reasons) -> Proof:
+    if not is_relation(claim):
+        return [Remark(claim, reasons)]
+    return [Chain((Link(claim.args[0], claim.op, claim.args[1], reasons),))]
+
+
+def _variants(stem: str) -> Iterator[str]:
+    return (stem if place == 1 else f"{stem}{place}" for place in count(1))
+
+
+def _labelled(lines: Sequence[Line], stem: str, labels: list[str]) -> Proof:
+    """Each of the steps gets a label, which is added to the labels."""
+    proof: Proof = []
+    for line in lines:
+        if isinstance(line, Supposing):
+            line = replace(line, body=_labelled(line.body, stem, labels))
+        elif isinstance(line, Chain | Remark):
+            labels.append(next(label for label in _variants(stem) if label not in labels))
+            line = Labelled(labels[-1], line)
+        proof.append(line)
+    return proof

@@ -1,0 +1,157 @@
+"""Making a chain read well: no link that can be spared, one reason to a link, and some work shown."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from proofcheck.deriving.chains import link_from
+from proofcheck.deriving.drafts import DEFINITION, WEAK, Chain, Ground, Link, Reasons
+from proofcheck.deriving.justifying import Justifier
+from proofcheck.deriving.places import length
+from proofcheck.deriving.proposals import Proposal, Proposer
+from proofcheck.deriving.work import at_most
+from proofcheck.proving.problem import Cost
+from proofcheck.terms.ops import Op
+from proofcheck.terms.printing import show
+
+_WORK = 15_000  # for each pass
+_MOST_JOINED = 3
+_MOST_TRIED = 3  # ways to part one link
+_MOST_PARTS = 3  # times that it is parted
+_Cut = tuple[Link, Link]  # a link at one end, and what would be left
+
+
+class Polisher:
+    def __init__(self, justifier: Justifier, proposer: Proposer) -> None:
+        self._justifier, self._proposer, self._holds = justifier, proposer, justifier.holds
+
+    def polished(self, chain: Chain) -> Chain:
+        links, examiner = list(chain.links), self._justifier.examiner
+        examiner.budget.left += 3 * _WORK  # a proof that came late is to read as well as any
+        with at_most(examiner.budget, _WORK):
+            while shorter := self._shortened(links):
+                links = shorter
+        with at_most(examiner.budget, _WORK):
+            links = [part for link in links for part in self._parted(link, _MOST_PARTS)]
+            links = self._spelt_out(links[0]) if len(links) == 1 else links
+        links = [x for x in links if show(x.left) != show(x.right)] or links
+        with at_most(examiner.budget, _WORK):
+            links = [self._named(self._sharpened(link, links)) for link in links]
+        return Chain(tuple(links))
+
+    def _shortened(self, links: list[Link]) -> list[Link] | None:
+        """Without a term whose neighbours are one step apart, by a reason that is there."""
+        runs = [
+            (start, links[start : start + span])
+            for span in range(2, _MOST_JOINED + 1)
+            for start in range(len(links) - span + 1)
+        ]
+        for start, run in sorted(runs, key=lambda pair: len(_cited_in(pair[1]))):
+            claim, cited = Chain(tuple(run)).claim, _cited_in(run)
+            for reasons in cited or [Reasons()]:
+                joined = Link(claim.args[0], claim.op, claim.args[1], reasons)
+                if self._holds(joined, Cost.LOW if cited[1:] else Cost.MIDDLE):
+                    return [*links[:start], joined, *links[start + len(run) :]]
+        return None
+
+    def _parted(self, link: Link, times: int) -> list[Link]:
+        """A link for each rule and each theorem."""
+        rules, grounds = link.reasons.rules, link.reasons.grounds
+        if not times or len(rules) + sum(bool(ground.statements) for ground in grounds) < 2:
+            return [link]
+        for first, rest in self._cuts(link):
+            rest = replace(rest, reasons=Reasons(() if first.reasons.rules else rules, grounds))
+            if self._holds(rest) and self._holds(first):
+                rest = replace(rest, reasons=self._justifier.fewest(rest.claim, rest.reasons))
+                parts = self._parted(rest, times - 1)
+                return [first, *parts] if first.left is link.left else [*parts, first]
+        return [link]
+
+    def _spelt_out(self, link: Link) -> list[Link]:
+        """A proof should show more than its statement: what its reason gives, or its terms mean."""
+        is_markov = link.reasons.rules == ("markov",)
+        for tail in self._proposer.by_tails(link.left, link.right) if is_markov else ():
+            first = link_from(link.left, tail, link.relation, is_forwards=True)
+            rest = replace(link, left=tail.term)
+            if self._holds(first) and self._holds(rest):
+                return [first, rest]
+        for first, rest in self._cuts(link):
+            if self._is_trivial(rest):
+                break
+            if self._holds(first):
+                plain = replace(rest, reasons=Reasons())
+                parts = [plain] if self._holds(plain) else self._from_the_other_end(rest, first)
+                if parts:
+                    return [first, *parts] if first.left is link.left else [*parts, first]
+        opening = next(self._proposer.by_notation(link.left), None)
+        if opening and not link.reasons.grounds and link.reasons.rules in ((), ("linearity",)):
+            first = link_from(link.left, opening, link.relation, is_forwards=True)
+            rest = replace(link, left=opening.term)
+            if not self._is_trivial(rest) and self._holds(first) and self._holds(rest):
+                return [first, rest]
+        return [link]
+
+    def _from_the_other_end(self, link: Link, first: Link) -> list[Link]:
+        for last, rest in self._cuts(link):
+            plain = replace(rest, reasons=Reasons())
+            is_opposite = (last.left is link.left) == (first.left is link.right)
+            if is_opposite and self._holds(plain) and self._holds(last):
+                if self._is_trivial(plain) and plain.relation is Op.EQ:
+                    return [link]
+                return [last, plain] if last.left is link.left else [plain, last]
+        return []
+
+    def _is_trivial(self, link: Link) -> bool:
+        """Whether its sides differ in little more than the order of their terms."""
+        is_alike = self._proposer.key(link.left) is self._proposer.key(link.right)
+        return is_alike and abs(length(link.left) - length(link.right)) < 3
+
+    def _cuts(self, link: Link) -> list[_Cut]:
+        """By one of the link's own reasons, the most promising first."""
+        cuts: list[_Cut] = []
+        for is_forwards in (True, False):
+            for proposal in self._proposals(link, is_forwards):
+                if not (proposal.is_bound and link.relation is Op.EQ):
+                    near = link.left if is_forwards else link.right
+                    first = link_from(near, proposal, link.relation, is_forwards)
+                    end = {"left" if is_forwards else "right": proposal.term}
+                    cuts.append((first, replace(link, **end)))  # type: ignore[arg-type]
+        is_false = self._justifier.examiner.is_false
+        cuts.sort(
+            key=lambda c: (
+                self._proposer.width(c[1].left, c[1].right) + (c[0].left is not link.left) / 2
+            )
+        )
+        return [cut for cut in cuts[: 3 * _MOST_TRIED] if not any(is_false(x.claim) for x in cut)][
+            :_MOST_TRIED
+        ]
+
+    def _proposals(self, link: Link, is_forwards: bool) -> Iterator[Proposal]:
+        near, far = (link.left, link.right) if is_forwards else (link.right, link.left)
+        for ground in link.reasons.grounds:
+            yield from self._proposer.by_ground(near, ground)
+        proposer = self._proposer.limited_to(link.reasons.rules)
+        yield from proposer.by_rewrites(near, far)
+        yield from proposer.by_instances(near, far)
+
+    def _sharpened(self, link: Link, links: list[Link]) -> Link:
+        """An equality is not written as a bound, where another link is one."""
+        equality = replace(link, relation=Op.EQ)
+        others = [other.relation for other in links if other is not link]
+        is_spare = WEAK[link.relation] is link.relation and link.relation in others
+        return (
+            equality if link.relation is not Op.EQ and is_spare and self._holds(equality) else link
+        )
+
+    def _named(self, link: Link) -> Link:
+        """What follows by algebra is credited to the definitions or hypotheses that give it."""
+        if link.reasons.rules or any(ground.statements for ground in link.reasons.grounds):
+            return link
+        ends = ((link.left, link.right), (link.right, link.left))
+        if any(p.term is far for near, far in ends for p in self._proposer.by_definition(near)):
+            return replace(link, reasons=Reasons(plain=DEFINITION))
+        needed = self._justifier.examiner.hypotheses_needed(link.claim, ())
+        return replace(link, reasons=Reasons(grounds=tuple(map(Ground, needed))))
+
+
+def _cited_in(links: list[Link]) -> list[Reasons]:
+    return list({x.reasons: None for x in links if x.reasons.rules or x.reasons.grounds})

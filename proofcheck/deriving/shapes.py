@@ -1,0 +1,185 @@
+"""Forms that a person would try, and that the prover's rules have no reason to write down.
+
+Each gives what to put for one part of a term, or None. Whether that is right is left to the checker.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from proofcheck.deriving.places import ARITHMETIC, meaning, minus, replaced, values_in
+from proofcheck.terms.binding import bind, instance, opened, substitute
+from proofcheck.terms.build import (
+    ONE,
+    TWO,
+    ZERO,
+    add,
+    all_of,
+    any_of,
+    div,
+    expect,
+    ge,
+    indicator,
+    is_infinite,
+    make,
+    mul,
+    power,
+    sub,
+)
+from proofcheck.terms.ops import MOMENTS, Op
+from proofcheck.terms.sets import values_of
+from proofcheck.terms.term import Term
+
+
+def definition_written_out(term: Term) -> Term | None:
+    return term.args[0] if term.op is Op.CALL and term.args[0].op is not Op.CHOICE else None
+
+
+def notation_written_out(term: Term) -> Term | None:
+    """One level of it, where `unfold` would leave none."""
+    if term.op is Op.CALL:
+        return term
+    if term.op is Op.INFORMATION:
+        first, second, known = term.args
+        both = known.with_args((*second.args, *known.args))
+        return sub(make(Op.ENTROPY, first, known), make(Op.ENTROPY, first, both))
+    if term.op is Op.ENTROPY and term.args[1].args:
+        first, known = term.args
+        joint, nothing = first.with_args((*first.args, *known.args)), known.with_args(())
+        return sub(make(Op.ENTROPY, joint, nothing), make(Op.ENTROPY, known, nothing))
+    if term.op not in MOMENTS:
+        return None
+    *bodies, conditions = term.args
+    events = [given for given in conditions.args if given.op is not Op.VALUE]
+    if term.op is Op.PROBABILITY and events:
+        rest = conditions.with_args([given for given in conditions.args if given not in events])
+        both, known = all_of(bodies[0], *events), all_of(*events)
+        return div(make(Op.PROBABILITY, both, rest), make(Op.PROBABILITY, known, rest))
+    if term.op in (Op.VARIANCE, Op.COVARIANCE):
+        centred = [sub(body, expect(body, conditions)) for body in bodies]
+        return expect(mul(*centred) if centred[1:] else power(centred[0], 2), conditions)
+    return None
+
+
+def as_indicator(term: Term) -> Term | None:
+    if term.op is Op.PROBABILITY:
+        return expect(indicator(term.args[0]), term.args[1])
+    return term if term.op is Op.CALL else None
+
+
+def under_one_expectation(term: Term) -> Term | None:
+    """Linearity from right to left."""
+    conditions: dict[Term, None] = {}
+
+    def integrand(part: Term) -> Term | None:
+        moment = meaning(part)
+        if moment.op not in (Op.EXPECT, Op.PROBABILITY):
+            return None if moment.op in ARITHMETIC else part
+        conditions[moment.args[1]] = None
+        return moment.args[0] if moment.op is Op.EXPECT else indicator(moment.args[0])
+
+    inside = replaced(term, integrand)
+    is_gathered = len(conditions) == 1 and meaning(term).op in ARITHMETIC
+    return expect(inside, *conditions) if is_gathered else term
+
+
+def disjoint_union(term: Term) -> Term | None:
+    if term.op is not Op.PROBABILITY or meaning(term.args[0]).op is not Op.OR:
+        return None
+    return add(*(term.with_args((part, term.args[1])) for part in meaning(term.args[0]).args))
+
+
+def overlapping_union(term: Term) -> Term | None:
+    if term.op is not Op.PROBABILITY or meaning(term.args[0]).op is not Op.OR:
+        return None
+    *firsts, last = meaning(term.args[0]).args
+    events = any_of(*firsts), last, all_of(any_of(*firsts), last)
+    this, that, both = (term.with_args((event, term.args[1])) for event in events)
+    return minus(add(this, that), both)
+
+
+def diagonal(term: Term) -> Term | None:
+    """Of a double sum of covariances, only the variances."""
+    if term.op is not Op.SUM or not term.contains(Op.COVARIANCE):
+        return None
+    index, body = opened(term)
+    if body.op is not Op.SUM:
+        return None
+    return bind(Op.SUM, index, term.args[0], instance(body, index), name=term.data)
+
+
+def tails(event: Term, bound: Term, collected: Callable[[Term], Term]) -> Iterator[Term]:
+    """`Z >= t` as `f(Z) >= f(t)`, for each f that suits the bound: one whose mean is in it, or a
+    square that is shifted to match its divisor."""
+    size, least = event.args
+    if least.random:
+        return
+    inner = size.args[0] if size.op is Op.ABS else size
+    for part in values_in(bound):
+        if part.op is Op.EXPECT and part.args[0] is not size:
+            at_the_edge = replaced(part.args[0], {size: least, inner: least}.get)
+            if not at_the_edge.random and part.args[0].random:
+                yield event.with_args((part.args[0], at_the_edge))
+        elif part.op is Op.POW and part.args[1] is TWO and not part.contains(*MOMENTS):
+            if any(
+                whole.op is Op.DIV and part in whole.args[1].subterms()
+                for whole in values_in(bound)
+            ):
+                shift = collected(sub(part.args[0], least))
+                shifted = inner if shift is ZERO else add(size, shift)
+                yield event.with_args((power(shifted, TWO), part))
+
+
+def tangent(term: Term) -> Term | None:
+    if term.op is Op.LOG:
+        return sub(term.args[0], ONE)
+    return add(ONE, term.args[0]) if term.op is Op.EXP else None
+
+
+def tangent_of_the_reciprocal(term: Term) -> Term | None:
+    if term.op is not Op.LOG:
+        return None
+    (inside,) = term.args
+    return sub(ONE, div(*inside.args[::-1]) if inside.op is Op.DIV else div(ONE, inside))
+
+
+def chord(hypotheses: Sequence[Term], term: Term) -> Term | None:
+    """A curve of a bounded variable, under an expectation, against the line through its ends."""
+    if term.op is not Op.EXPECT or term.args[0].op not in (Op.POW, Op.EXP):
+        return None
+    curve, conditions = term.args
+    variables = [name for name in curve.symbols if name.random]
+    ends = _ends(variables[0], hypotheses) if len(variables) == 1 else None
+    if ends is None or curve.contains(*MOMENTS):
+        return None
+    (variable,), (low, high) = variables, ends
+    if curve is power(variable, TWO):
+        return expect(minus(mul(add(low, high), variable), mul(low, high)), conditions)
+    at_low, at_high = (substitute(curve, {variable: end}) for end in ends)
+    line = add(mul(sub(high, variable), at_low), mul(sub(variable, low), at_high))
+    return expect(div(line, sub(high, low)), conditions)
+
+
+def _ends(variable: Term, hypotheses: Sequence[Term]) -> tuple[Term, Term] | None:
+    domain = values_of(variable)
+    facts = [
+        h if h.op in (Op.GE, Op.GT) else ge(*h.args[::-1]) for h in hypotheses if h.op in _ORDERS
+    ]
+    if domain.op in (Op.INTERVAL, Op.RANGE):
+        facts += [ge(variable, domain.args[0]), ge(domain.args[1], variable)]
+    for fact in (fact for fact in list(facts) if fact.args[1] is make(Op.ABS, variable)):
+        facts += [ge(variable, minus(add(), fact.args[0])), ge(fact.args[0], variable)]
+    low, high = (
+        [
+            f.args[1 - side]
+            for f in facts
+            if f.args[side] is variable and _is_level(f.args[1 - side])
+        ]
+        for side in (0, 1)
+    )
+    return (low[0], high[0]) if low and high else None
+
+
+_ORDERS = (Op.GE, Op.GT, Op.LE, Op.LT)
+
+
+def _is_level(term: Term) -> bool:
+    return not term.random and not is_infinite(term)

@@ -1,0 +1,98 @@
+"""The text of a proof."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import count
+
+from proofcheck.deriving.drafts import (
+    Chain,
+    Fix,
+    Ground,
+    Labelled,
+    Line,
+    Reasons,
+    Remark,
+    Supposing,
+)
+from proofcheck.terms.ops import Op
+from proofcheck.terms.printing import show
+from proofcheck.terms.term import Term
+
+SIGNS = {Op.EQ: "=", Op.LE: "<=", Op.GE: ">=", Op.LT: "<", Op.GT: ">"}
+_INDENT = "  "
+_WIDEST_ALIGNED = 76  # a longer line does not push the other lines' reasons out
+_Row = tuple[str, str]  # a line, and what follows its `by`
+
+
+def as_side(term: Term) -> str:
+    return f"({show(term)})" if term.op is Op.IF else show(term)
+
+
+def cited(reasons: Reasons, label: Callable[[Ground], str] = lambda g: g.label) -> tuple[str, ...]:
+    names = (*reasons.rules, *map(label, reasons.grounds))
+    return tuple(dict.fromkeys(names)) or (reasons.plain,)
+
+
+def text_of(
+    lines: Sequence[Line], spellings: Mapping[Term, str], is_free: Callable[[str], bool]
+) -> list[str]:
+    """From `proof` to `qed`. `spellings` are the author's own, and labels must be free."""
+    rows = list(_Writer(spellings, is_free).rows(lines, _INDENT))
+    widths = [len(text) for text, reasons in rows if reasons and len(text) <= _WIDEST_ALIGNED]
+    column = max(widths, default=0)
+    body = (f"{text:<{column}}   by {reasons}" if reasons else text for text, reasons in rows)
+    return ["proof", *body, "qed"]
+
+
+class _Writer:
+    def __init__(self, spellings: Mapping[Term, str], is_free: Callable[[str], bool]) -> None:
+        self._spellings, self._is_free = spellings, is_free
+        self._labels: dict[Ground, str] = {}  # of the asides that have been written
+
+    def rows(self, lines: Sequence[Line], indent: str) -> Iterator[_Row]:
+        for line in lines:
+            if isinstance(line, Fix):
+                yield f"{indent}fix {show(line.name)} in {show(line.name.args[0])}", ""
+            elif isinstance(line, Supposing):
+                label = f"{line.label}: " if line.label else ""
+                yield f"{indent}suppose {label}{self._text(line.condition)}", ""
+                yield from self.rows(line.body, indent + _INDENT)
+                yield f"{indent}end", ""
+            elif isinstance(line, Labelled):
+                yield from self._step(line.step, line.label, indent)
+            else:
+                yield from self._step(line, None, indent)
+
+    def _step(self, step: Chain | Remark, label: str | None, indent: str) -> Iterator[_Row]:
+        parts = step.links if isinstance(step, Chain) else (step,)
+        for ground in (ground for part in parts for ground in part.reasons.grounds):
+            if ground.aside and ground not in self._labels:
+                self._labels[ground] = self._new_label(ground.label)
+                yield from self._step(ground.aside, self._labels[ground], indent)
+        start = f"{indent}have {label}: " if label else f"{indent}have "
+        if isinstance(step, Remark):
+            yield start + self._text(step.claim), self._reasons(step.reasons)
+            return
+        start += self._side(step.links[0].left)
+        rows = [
+            (f"{SIGNS[link.relation]} {self._side(link.right)}", self._reasons(link.reasons))
+            for link in step.links
+        ]
+        if len(f"{start} {rows[0][0]}") <= _WIDEST_ALIGNED:
+            first, reasons = rows.pop(0)
+            yield f"{start} {first}", reasons
+        else:
+            yield start, ""
+        yield from ((indent + 2 * _INDENT + text, reasons) for text, reasons in rows)
+
+    def _new_label(self, stem: str) -> str:
+        labels = (stem if place == 1 else f"{stem}{place}" for place in count(1))
+        return next(x for x in labels if self._is_free(x) and x not in self._labels.values())
+
+    def _reasons(self, reasons: Reasons) -> str:
+        return ", ".join(cited(reasons, lambda ground: self._labels.get(ground, ground.label)))
+
+    def _text(self, term: Term) -> str:
+        return self._spellings.get(term) or show(term)
+
+    def _side(self, term: Term) -> str:
+        return self._spellings.get(term) or as_side(term)
