@@ -143,6 +143,8 @@ def _in_order(term: Term) -> Term:
         parts.sort(key=lambda p: (p.op is Op.GIVEN, p.random or p.contains(*MOMENTS), _spelling(p)))
     elif term.op is Op.ADD:
         parts.sort(key=lambda part: (not part.symbols, _spelling(part)[::-1]))
+    elif term.op is Op.SET and all(part.op is Op.LABEL for part in parts):
+        parts.sort(key=show)
     return term.with_args(parts)
 
 

@@ -21,6 +21,7 @@ Held = tuple[tuple[Term, Term], ...]  # variables that are set, not drawn, with 
 
 _BATCH = 4096  # outcomes at once, since a family may have thousands of members
 _MOST_VARIABLES = 12_000
+_MOST_VALUES = 30_000_000  # that are kept, in all the columns together
 _WORK = 1_500_000  # operations on a batch
 
 
@@ -30,10 +31,14 @@ class Sampler:
     functions: Functions
     rng: np.random.Generator
     work_left: int = field(default=_WORK, init=False)
+    room: int = field(default=_MOST_VALUES, init=False)
     members: dict[object, Term | None] = field(default_factory=dict, init=False)  # by their indices
 
     def columns(self, terms: Sequence[Term], size: int, held: Held = ()) -> list[Array]:
         """Each term's values at the same new outcomes."""
+        self.room -= size * len(terms)
+        if self.room < 0:
+            raise ExperimentError("the sample would take too much memory: ask for fewer samples")
         columns = [np.empty(size) for _ in terms]
         for start in range(0, size, _BATCH):
             batch = _Batch(self, min(_BATCH, size - start), held)

@@ -113,17 +113,16 @@ class Statistic:
             if isfinite(value + low + high):
                 yield Estimate(size, value, low, high)
 
-    def _rows(self, rows: Array) -> "_Rows":
-        return _Rows({name: column[rows] for name, column in self._data.items()})
+    def _without(self, group: int, size: int) -> "_Rows":
+        left_out = slice(group * size // GROUPS, (group + 1) * size // GROUPS)
+        return _Rows({name: np.delete(data[:size], left_out) for name, data in self._data.items()})
 
     def _interval(self, size: int) -> tuple[float, float, float]:
-        whole = self._rows(slice(size))
+        whole = _Rows({name: data[:size] for name, data in self._data.items()})
         value = float(np.ravel(whole.value(self._term))[0])
         if self._is_probability:
             return value, *_wilson(value, whole.trials(self._term))
-        group = np.arange(size) * GROUPS // size
-        partial = [self._rows(np.flatnonzero(group != left_out)) for left_out in range(GROUPS)]
-        values = [np.ravel(rows.value(self._term))[0] for rows in partial]
+        values = [np.ravel(self._without(g, size).value(self._term))[0] for g in range(GROUPS)]
         margin = _STUDENT * sqrt(GROUPS - 1) * float(np.std(values))
         return value, value - margin, value + margin
 
@@ -141,6 +140,12 @@ class _Rows(Arrays):
         self._columns = columns
         self._size = len(next(iter(columns.values())))
         self._means: dict[Term, Array] = {}
+
+    def value(self, term: Term, bound: Bindings = ()) -> Array:
+        if term.op is Op.ADD and term.random:
+            # Nothing compares it, so its rounding errors are not worth the cost of removing.
+            return sum(self.value(part, bound) for part in term.args)
+        return super().value(term, bound)
 
     def other(self, term: Term, bound: Bindings) -> Array:
         if term.op is Op.SYMBOL:

@@ -14,7 +14,7 @@ from proofcheck.project.settings import find_settings
 from proofcheck.project.storage import ProjectError
 from proofcheck.report.characters import printable
 from proofcheck.report.style import Style
-from proofcheck.report.terminal import fault_lines
+from proofcheck.report.terminal import fault_blocks
 from proofcheck.results.steps import Report
 
 
@@ -68,9 +68,8 @@ class Plugin:
         file = next((file for file in self._report.files if file.path == name), None)
         if file is None:
             pytest.skip("it is checked as part of the document that takes it in")
-        faults = file.faults(self._settings.strict)
-        if blocks := ["\n".join(fault_lines(file, step, Style())) for step in faults]:
-            pytest.fail("\n\n".join(blocks), pytrace=False)
+        if blocks := fault_blocks(file, Style(), self._settings.strict):
+            pytest.fail("\n\n".join(map("\n".join, blocks)), pytrace=False)
 
     def _test_coverage(self) -> None:
         if shortfall := self._settings.gate.shortfall(self._report):

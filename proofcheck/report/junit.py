@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from proofcheck.report.characters import printable
-from proofcheck.report.notices import explanation, headline
+from proofcheck.report.notices import explanations, headline
 from proofcheck.results.gate import Gate
 from proofcheck.results.steps import FileReport, Report, Step
 from proofcheck.results.verdict import Verdict
@@ -42,7 +42,7 @@ def _count(element: Element, **tags: str) -> None:
 
 
 def _cases(file: FileReport, strict: bool) -> Iterable[Element]:
-    faults = set(map(id, file.faults(strict)))
+    faults = {id(step): explanation for step, explanation in explanations(file, strict)}
     for step in file.steps:
         name = printable(f"{step.line}:{step.column} {step.text}".rstrip())
         case = Element("testcase", classname=printable(file.path_of(step)), name=name)
@@ -50,7 +50,7 @@ def _cases(file: FileReport, strict: bool) -> Iterable[Element]:
         if id(step) in faults:
             tag = "error" if step.verdict is Verdict.ERROR else "failure"
             fault = SubElement(case, tag, type=verdict, message=headline(step))
-            fault.text = explanation(file, step)
+            fault.text = faults[id(step)]
         elif not step.verdict.accepted:
             SubElement(case, "skipped", type=verdict, message=_excuse(step))
         yield case

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from proofcheck.report.characters import printable
 from proofcheck.report.style import Style
-from proofcheck.report.terminal import fault_lines
+from proofcheck.report.terminal import fault_blocks
 from proofcheck.results.steps import FileReport, Report, Step
 
 
@@ -19,8 +19,8 @@ class Notice:
 
 def notices(report: Report, strict: bool, root: str) -> Iterator[Notice]:
     for file in report.files:
-        for step in file.faults(strict):
-            yield Notice(os.path.relpath(file.path_of(step), root), step, explanation(file, step))
+        for step, explanation in explanations(file, strict):
+            yield Notice(os.path.relpath(file.path_of(step), root), step, explanation)
 
 
 def headline(step: Step) -> str:
@@ -28,7 +28,7 @@ def headline(step: Step) -> str:
     return printable(cell + (step.finding.message or step.verdict.value))
 
 
-def explanation(file: FileReport, step: Step) -> str:
-    """What the terminal shows, but for the place."""
-    _, *details = fault_lines(file, step, Style())
-    return "\n".join([headline(step), *map(str.rstrip, details)])
+def explanations(file: FileReport, strict: bool) -> Iterator[tuple[Step, str]]:
+    """Each fault, with what the terminal shows of it, but for the place."""
+    for step, block in zip(file.faults(strict), fault_blocks(file, Style(), strict), strict=True):
+        yield step, "\n".join([headline(step), *map(str.rstrip, block[1:])])

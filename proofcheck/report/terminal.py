@@ -1,6 +1,7 @@
 """A report for a person at a terminal: a line for each step, and each fault explained."""
 
 import textwrap
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from proofcheck.report.counterexample import failure_facts, model_lines
@@ -32,7 +33,7 @@ def render_text(report: Report, style: Style, quiet: bool = False, gate: Gate = 
     for file in report.files:
         if not quiet:
             blocks.append(list(_listing(file, style)))
-        blocks += _faults(file, style, gate.strict)
+        blocks += fault_blocks(file, style, gate.strict)
     blocks.append([count_line(report, style)])
     if shortfall := gate.shortfall(report):
         blocks[-1].append(style.paint(shortfall, Colour.RED))
@@ -41,11 +42,16 @@ def render_text(report: Report, style: Style, quiet: bool = False, gate: Gate = 
 
 def render_faults(file: FileReport, style: Style) -> str:
     """Only the faults."""
-    return _joined(_faults(file, style))
+    return _joined(fault_blocks(file, style))
 
 
-def _faults(file: FileReport, style: Style, strict: bool = False) -> list[list[str]]:
-    return [list(fault_lines(file, step, style)) for step in file.faults(strict)]
+def fault_blocks(file: FileReport, style: Style, strict: bool = False) -> list[list[str]]:
+    """For each fault, its lines. The first gives the place, the verdict and the message."""
+    echoes = defaultdict(list)
+    for step in file.steps:
+        echoes[step.path, step.finding.same_slip].append(step.line)
+    faults = file.faults(strict)
+    return [list(_fault_lines(file, step, echoes[step.path, step.line], style)) for step in faults]
 
 
 def _joined(blocks: Sequence[Sequence[str]]) -> str:
@@ -91,8 +97,9 @@ def _caveats(finding: Finding) -> Iterator[str]:
     yield from (f"rests on {assumed}" for assumed in finding.assumed)
 
 
-def fault_lines(file: FileReport, step: Step, style: Style) -> Iterator[str]:
-    """The first gives the place, the verdict and the message."""
+def _fault_lines(
+    file: FileReport, step: Step, echoes: Sequence[int], style: Style
+) -> Iterator[str]:
     path, text = file.path_of(step), file.source_of(step)
     source = lines_of(text) if text else ()
     finding, colour = step.finding, _COLOURS[step.verdict]
@@ -110,11 +117,8 @@ def fault_lines(file: FileReport, step: Step, style: Style) -> Iterator[str]:
         yield from _fact("rests on", assumed, gutter, style)
     if step.cell:
         yield from _fact("in", "cell {}, line {}".format(*step.cell), gutter, style)
-    for other in file.steps:
-        if other.finding.same_slip == step.line and other.path == step.path:
-            yield from _fact(
-                "note", f"the same slip breaks the step on line {other.line}", gutter, style
-            )
+    for echo in echoes:
+        yield from _fact("note", f"the same slip breaks the step on line {echo}", gutter, style)
     if finding.counterexample:
         indent = " " * (gutter + 5)
         model = list(model_lines(finding.counterexample, style.columns - len(indent), style))

@@ -133,6 +133,11 @@ def test_refusals_name_what_is_missing(text, expression, message):
         run(text, expression)
 
 
+def test_a_sample_that_would_not_fit_is_refused():
+    with pytest.raises(ExperimentError, match="too much memory"):
+        run(DICE, "E[X] + E[Y] + E[X Y] + E[X^2]", samples=10_000_000)
+
+
 def test_a_function_is_bound_to_a_callable():
     found = run(RULE, "E[g(U)]", functions={"g": lambda u: u < 0.25})
     assert found.exact is None

@@ -1,10 +1,9 @@
-import shutil
 from dataclasses import replace
 from html.parser import HTMLParser
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
+from explorer_page import chromium
 
 import proofcheck
 from proofcheck import Counterexample, FileReport, Finding, Mend, Report, Table, Verdict
@@ -140,8 +139,7 @@ def test_results_show_themselves_in_a_notebook(checked):
 def test_in_a_browser(checked, tmp_path):
     path = tmp_path / "report.html"
     path.write_text(render_html(Report((checked,))), encoding="ascii")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+    with chromium() as browser:
         page, requests, complaints = browser.new_page(), [], []
         page.on("request", lambda request: requests.append(request.url))
         page.on("console", lambda message: complaints.append(message.text))
