@@ -10,6 +10,7 @@ from typing import Any
 
 from proofcheck.grading.policy import GradingError, Policy
 from proofcheck.results.counterexample import Counterexample, Table
+from proofcheck.results.derived import Derived
 from proofcheck.results.display import RENDERERS
 from proofcheck.results.experiments import (
     SAMPLES,
@@ -22,12 +23,14 @@ from proofcheck.results.experiments import (
 from proofcheck.results.grades import Grade, Mistake, ProblemGrade, Standing, Student
 from proofcheck.results.steps import FileReport, Finding, Formula, Mend, Report, Step
 from proofcheck.results.verdict import Verdict
+from proofcheck.terms.collecting import collecting_seldom
 from proofcheck.terms.span import Span
 
 __version__ = "0.1.0"
 
 __all__ = [
     "Counterexample",
+    "Derived",
     "Estimate",
     "Evaluation",
     "ExperimentError",
@@ -51,6 +54,7 @@ __all__ = [
     "Verdict",
     "check",
     "check_text",
+    "derive",
     "evaluate",
     "grade",
     "sample",
@@ -58,6 +62,7 @@ __all__ = [
 ]
 
 
+@collecting_seldom()
 def check(*paths: str | PathLike[str], jobs: int | None = None) -> Report:
     """Check proof files, and those in folders. A path that gives none is reported as an error.
 
@@ -74,6 +79,7 @@ def check(*paths: str | PathLike[str], jobs: int | None = None) -> Report:
     return check_found(without_repeats(found), jobs=jobs)
 
 
+@collecting_seldom()
 def check_text(text: str, path: str = "<text>") -> FileReport:
     """Check a proof held in a string. Its `use` lines are relative to the folder of `path`."""
     from proofcheck.checking.batch import check_scripts
@@ -82,6 +88,7 @@ def check_text(text: str, path: str = "<text>") -> FileReport:
     return check_scripts([read_text(text, path)], jobs=1).files[0]
 
 
+@collecting_seldom()
 def grade(
     assignment: str | PathLike[str],
     *submissions: str | PathLike[str],
@@ -101,6 +108,19 @@ def grade(
     with ExitStack() as zips:
         handins = find_handins([fspath(path) for path in submissions], [fspath(assignment)], zips)
         return list(grade_class(grader, handins, jobs))
+
+
+def derive(path: str | PathLike[str]) -> Derived:
+    """A proof file's text, with a proof for each theorem that lacks one. The file is not changed.
+
+    Raises GradingError if the file could not be set as an assignment.
+    """
+    from proofcheck.deriving.deriver import Deriver
+
+    deriver = Deriver(fspath(path))
+    derivations = list(deriver.derivations())
+    failures = tuple(each.failure for each in derivations if each.failure)
+    return Derived(deriver.filled(derivations).decode(), failures)
 
 
 def evaluate(
