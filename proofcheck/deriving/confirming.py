@@ -16,6 +16,7 @@ from proofcheck.proving.catalogue import ARITHMETIC, in_force
 from proofcheck.proving.problem import Cost, Rule
 from proofcheck.proving.prover import Attempt
 from proofcheck.terms.build import all_of
+from proofcheck.terms.ops import Op
 from proofcheck.terms.term import Term
 from proofcheck.terms.unfold import unfold
 
@@ -36,6 +37,11 @@ class Examiner:
         self._attempts: dict[object, Attempt] = {}
         self._refuted: dict[Term, bool] = {}
         self._grounds: dict[tuple[Lemma, Term], Ground] = {}
+
+    @property
+    def withholds(self) -> bool:
+        """Whether the problem is itself a known result, which its proof may not just quote."""
+        return bool(self._difficulty and self._difficulty.withheld)
 
     def within(self, context: Context) -> "Examiner":
         return Examiner(context, self.budget, self._difficulty)
@@ -90,11 +96,19 @@ class Examiner:
         return self._refuted[claim]
 
     def ground(self, lemma: Lemma, claim: Term) -> Ground:
-        """An earlier step or theorem, applied as it would be if a step with this claim cited it."""
+        """An earlier step or theorem, applied as it would be if a step with this claim cited it.
+
+        An instance is left out if it has a premise that the hypotheses do not give.
+        """
         if (lemma, claim) not in self._grounds:
             self.budget.spend(_PER_THEOREM)
             support = Trusting().support([lemma], self._question(claim, ()))
-            self._grounds[lemma, claim] = Ground(lemma.fact.label or "", support.statements, lemma)
+            statements = tuple(
+                statement
+                for statement in support.statements
+                if statement.op is not Op.IMPLIES or statement.random or not self.is_false(statement.args[0])
+            )
+            self._grounds[lemma, claim] = Ground(lemma.fact.label or "", statements, lemma)
         return self._grounds[lemma, claim]
 
     def _attempt(self, question: Question, rules: Sequence[Rule], cost: Cost) -> Attempt:

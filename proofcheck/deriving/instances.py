@@ -64,9 +64,13 @@ def rule_instances(
 
 
 def _is_natural(fact: Term, shown: set[Term] | None) -> bool:
-    """Whether a person would write it. If terms are `shown`, it may bring in no others."""
-    means = [part for part in atoms_of([fact]) if part.op is Op.EXPECT]
-    return all(mean.args[0].random and (shown is None or mean in shown) for mean in means)
+    """Whether a person would write it. If terms are `shown`, it must be about them."""
+    averages = [part for part in atoms_of([fact]) if part.op in (Op.EXPECT, Op.SUM)]
+    for part in (part for part in averages if shown is not None and part not in shown):
+        # Of a square root's forms, only the plain one, and only beside two terms of the goal.
+        if part.op is Op.SUM or part.args[0].op in (Op.NEG, Op.ABS) or len(averages) < 3:
+            return False
+    return all(part.op is Op.SUM or part.args[0].random for part in averages)
 
 
 def _companions(term: Term, rule: Rule) -> Iterator[Term]:

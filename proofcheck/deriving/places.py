@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from proofcheck.terms.binding import map_children
-from proofcheck.terms.build import HALF, TWO, ZERO, add, div, make, mul, neg, number, power
+from proofcheck.terms.build import HALF, ONE, TWO, ZERO, add, all_of, div, make, mul, neg, number, power
 from proofcheck.terms.ops import MOMENTS, Op
 from proofcheck.terms.term import Sort, Term
 
@@ -92,13 +92,23 @@ def tidied(term: Term) -> Term:
     args = term.args
     if term.op is Op.EXPECT and args[0].op is Op.NUMBER:
         return args[0]
+    if term.op is Op.EXPECT and args[0].op is Op.MUL and _are_indicators(args[0].args):
+        return make(Op.PROBABILITY, all_of(*(part.args[0] for part in args[0].args)), args[1])
     if term.op is Op.MUL and len(args) == 2 and args[0] is args[1]:
         return power(args[0], TWO)
+    if term.op is Op.POW and args[0] is ONE:
+        return ONE
     if term.op is Op.COVARIANCE and args[0] is args[1]:
         return make(Op.VARIANCE, *args[1:])
-    if term.op is Op.ADD and all(arg.op is Op.NUMBER for arg in args):
-        return number(sum(arg.data for arg in args))
-    return ZERO if term.op is Op.MUL and ZERO in args else term
+    if term.op is Op.ADD and len(numerals := [arg for arg in args if arg.op is Op.NUMBER]) > 1:
+        rest = (arg for arg in args if arg.op is not Op.NUMBER)
+        return add(*rest, number(sum(numeral.data for numeral in numerals)))
+    is_nought = (term.op is Op.MUL and ZERO in args) or (term.op is Op.DIV and args[0] is ZERO)
+    return ZERO if is_nought else term
+
+
+def _are_indicators(factors: tuple[Term, ...]) -> bool:
+    return all(factor.op is Op.INDICATOR for factor in factors)
 
 
 def negative(term: Term) -> Term:

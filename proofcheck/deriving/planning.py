@@ -125,7 +125,7 @@ class Planner:
     def _by_logic(self, claim: Term) -> Proof | None:
         claim = meaning(claim)
         if claim.op is Op.FORALL and not claim.args[0].random and not claim.random:
-            if self._induction_on(claim) and self._justifier.rules_used(claim) is None:
+            if self._induction_on(claim):
                 return None
             name = self._new_name(claim.data or "x", claim.args[0])
             inner = self._declaring(name)._proof(tidied(instance(claim, name)))
@@ -152,40 +152,42 @@ class Planner:
         )
         return body and [Supposing(premise, body, label)]
 
-    def _induction_on(self, claim: Term) -> tuple[Term, Callable[[Term], Term]] | None:
-        """The counter's range, and the claim at each value in it."""
+    def _induction_on(self, claim: Term) -> tuple[Term, Term] | None:
+        """A counter, and the claim in terms of it, if there is no more direct way."""
         if "induction" not in self._means.rules:
             return None
+        whole = claim
         if claim.op is Op.FORALL:
-            counter = self._new_name(claim.data or "n", claim.args[0])
-            claim = instance(claim, counter)
-            candidates = [counter]
+            names = [self._new_name(claim.data or "n", claim.args[0])]
+            claim = instance(claim, names[0])
         else:
-            sized = {name for other in claim.symbols for name in other.symbols[:-1]}
-            candidates = [name for name in counters(unfold(claim)) if name not in sized]
-        for counter in candidates:
-            domain = counter.args[0]
-            if (
-                domain.op is Op.RANGE
-                and not is_infinite(domain.args[0])
-                and is_infinite(domain.args[1])
-            ):
-                if is_recursive_in(unfold(claim), counter):
-                    return domain, lambda value: tidied(substitute(claim, {counter: value}))
+            sizes = {name for other in claim.symbols for name in other.symbols[:-1]}
+            names = [name for name in counters(unfold(claim)) if name not in sizes]
+        for name in names:
+            ends = name.args[0].args if name.args[0].op is Op.RANGE else ()
+            if [*map(is_infinite, ends)] == [False, True] and is_recursive_in(unfold(claim), name):
+                is_direct = self._justifier.rules_used(whole) is not None
+                return None if is_direct and not self._examiner.withholds else (name, claim)
         return None
 
     def _by_induction(self, claim: Term) -> Proof | None:
-        found = self._induction_on(claim)
-        if found is None or self._justifier.rules_used(claim) is not None:
+        if (found := self._induction_on(claim)) is None:
             return None
-        domain, at = found
+        counter, predicate = found
+        domain = counter.args[0]
+
+        def at(value: Term) -> Term:
+            return tidied(substitute(predicate, {counter: value}))
+
         base, step, so_far = (
             next(filter(self._means.is_free, _variants(stem)))
             for stem in ("base", "step", "hypothesis")
         )
         index = self._new_name("k", domain)
-        first = self._proof(at(domain.args[0]))
-        later = first and self._declaring(index)._under(at(index), at(add(index, ONE)), so_far)
+        direct = replace(self._means, rules=[r for r in self._means.rules if r != "induction"])
+        inner = Planner(self._examiner, self._notation, direct)
+        first = inner._proof(at(domain.args[0]))
+        later = first and inner._declaring(index)._under(at(index), at(add(index, ONE)), so_far)
         if not first or not later or not isinstance(block := later[0], Supposing):
             return None
         labels: list[str] = []

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 from proofcheck.deriving.chains import link_from
 from proofcheck.deriving.drafts import DEFINITION, WEAK, Chain, Ground, Link, Reasons
 from proofcheck.deriving.justifying import Justifier
-from proofcheck.deriving.places import length
+from proofcheck.deriving.places import length, outer_averages
 from proofcheck.deriving.proposals import Proposal, Proposer
-from proofcheck.deriving.work import at_most
+from proofcheck.deriving.work import besides
 from proofcheck.proving.problem import Cost
 from proofcheck.terms.ops import Op
 from proofcheck.terms.printing import show
@@ -17,6 +18,7 @@ _WORK = 15_000  # for each pass
 _MOST_JOINED = 3
 _MOST_TRIED = 3  # ways to part one link
 _MOST_PARTS = 3  # times that it is parted
+_SPREADS = (Op.VARIANCE, Op.COVARIANCE)
 _Cut = tuple[Link, Link]  # a link at one end, and what would be left
 
 
@@ -25,17 +27,19 @@ class Polisher:
         self._justifier, self._proposer, self._holds = justifier, proposer, justifier.holds
 
     def polished(self, chain: Chain) -> Chain:
-        links, examiner = list(chain.links), self._justifier.examiner
-        examiner.budget.left += 3 * _WORK  # a proof that came late is to read as well as any
-        with at_most(examiner.budget, _WORK):
+        """Each pass has a budget of its own, so that a proof that came late reads as well as any."""
+        links, budget = list(chain.links), self._justifier.examiner.budget
+        with besides(budget, _WORK):
             while shorter := self._shortened(links):
                 links = shorter
-        with at_most(examiner.budget, _WORK):
+        with besides(budget, _WORK):
+            links = [self._named(link) for link in links]
             links = [part for link in links for part in self._parted(link, _MOST_PARTS)]
             links = self._spelt_out(links[0]) if len(links) == 1 else links
-        links = [x for x in links if show(x.left) != show(x.right)] or links
-        with at_most(examiner.budget, _WORK):
-            links = [self._named(self._sharpened(link, links)) for link in links]
+        links = [link for link in links if show(link.left) != show(link.right)] or links
+        with besides(budget, _WORK):
+            for place, link in enumerate(links):
+                links[place] = self._named(self._sharpened(link, links))
         return Chain(tuple(links))
 
     def _shortened(self, links: list[Link]) -> list[Link] | None:
@@ -54,26 +58,51 @@ class Polisher:
         return None
 
     def _parted(self, link: Link, times: int) -> list[Link]:
-        """A link for each rule and each theorem."""
+        """A link for each rule, theorem and hypothesis."""
         rules, grounds = link.reasons.rules, link.reasons.grounds
-        if not times or len(rules) + sum(bool(ground.statements) for ground in grounds) < 2:
+        if not times or len(rules) + sum(not ground.aside for ground in grounds) < 2:
             return [link]
         for first, rest in self._cuts(link):
             rest = replace(rest, reasons=Reasons(() if first.reasons.rules else rules, grounds))
-            if self._holds(rest) and self._holds(first):
+            if (
+                self._width(rest) < self._width(link) + 1
+                and self._holds(rest)
+                and self._holds(first)
+            ):
                 rest = replace(rest, reasons=self._justifier.fewest(rest.claim, rest.reasons))
-                parts = self._parted(rest, times - 1)
+                parts = self._parted(self._named(rest), times - 1)
                 return [first, *parts] if first.left is link.left else [*parts, first]
         return [link]
 
     def _spelt_out(self, link: Link) -> list[Link]:
-        """A proof should show more than its statement: what its reason gives, or its terms mean."""
-        is_markov = link.reasons.rules == ("markov",)
-        for tail in self._proposer.by_tails(link.left, link.right) if is_markov else ():
-            first = link_from(link.left, tail, link.relation, is_forwards=True)
-            rest = replace(link, left=tail.term)
-            if self._holds(first) and self._holds(rest):
-                return [first, rest]
+        """A proof should show more than its statement: how it begins, or what its reason gives."""
+        if any(ground.aside for ground in link.reasons.grounds):
+            return [link]
+        return (
+            self._opened(link, self._openings(link))
+            or self._with_its_algebra(link)
+            or self._opened(link, self._proposer.by_notation(link.left))
+            or [link]
+        )
+
+    def _openings(self, link: Link) -> Iterator[Proposal]:
+        if link.reasons.rules == ("markov",):
+            yield from self._proposer.by_tails(link.left, link.right)
+        if "bayes" in self._justifier.rules and link.reasons.rules:
+            yield from self._proposer.limited_to(["bayes"]).by_instances(link.left, link.right)
+        yield from self._proposer.by_last_term(link.left)
+
+    def _opened(self, link: Link, openings: Iterator[Proposal]) -> list[Link]:
+        if link.reasons.rules not in ((), ("linearity",)) and link.left.op in _SPREADS:
+            return []  # the other rules speak of these by name
+        for opening in islice(openings, _MOST_TRIED):
+            first = link_from(link.left, opening, link.relation, is_forwards=True)
+            rest = replace(link, left=opening.term)
+            if not self._is_trivial(rest) and self._holds(first) and self._holds(rest):
+                return [first, *(rest.reasons.grounds and self._with_its_algebra(rest) or [rest])]
+        return []
+
+    def _with_its_algebra(self, link: Link) -> list[Link]:
         for first, rest in self._cuts(link):
             if self._is_trivial(rest):
                 break
@@ -82,13 +111,10 @@ class Polisher:
                 parts = [plain] if self._holds(plain) else self._from_the_other_end(rest, first)
                 if parts:
                     return [first, *parts] if first.left is link.left else [*parts, first]
-        opening = next(self._proposer.by_notation(link.left), None)
-        if opening and not link.reasons.grounds and link.reasons.rules in ((), ("linearity",)):
-            first = link_from(link.left, opening, link.relation, is_forwards=True)
-            rest = replace(link, left=opening.term)
-            if not self._is_trivial(rest) and self._holds(first) and self._holds(rest):
-                return [first, rest]
-        return [link]
+        return []
+
+    def _width(self, link: Link) -> float:
+        return self._proposer.width(link.left, link.right)
 
     def _from_the_other_end(self, link: Link, first: Link) -> list[Link]:
         for last, rest in self._cuts(link):
@@ -105,7 +131,7 @@ class Polisher:
         is_alike = self._proposer.key(link.left) is self._proposer.key(link.right)
         return is_alike and abs(length(link.left) - length(link.right)) < 3
 
-    def _cuts(self, link: Link) -> list[_Cut]:
+    def _cuts(self, link: Link) -> Iterator[_Cut]:
         """By one of the link's own reasons, the most promising first."""
         cuts: list[_Cut] = []
         for is_forwards in (True, False):
@@ -113,22 +139,23 @@ class Polisher:
                 if not (proposal.is_bound and link.relation is Op.EQ):
                     near = link.left if is_forwards else link.right
                     first = link_from(near, proposal, link.relation, is_forwards)
-                    end = {"left" if is_forwards else "right": proposal.term}
-                    cuts.append((first, replace(link, **end)))  # type: ignore[arg-type]
+                    middle = proposal.term
+                    rest = (
+                        replace(link, left=middle) if is_forwards else replace(link, right=middle)
+                    )
+                    cuts.append((first, rest))
+        cuts.sort(key=lambda cut: self._width(cut[1]) + (cut[0].left is not link.left) / 2)
         is_false = self._justifier.examiner.is_false
-        cuts.sort(
-            key=lambda c: (
-                self._proposer.width(c[1].left, c[1].right) + (c[0].left is not link.left) / 2
-            )
-        )
-        return [cut for cut in cuts[: 3 * _MOST_TRIED] if not any(is_false(x.claim) for x in cut)][
-            :_MOST_TRIED
-        ]
+        sound = (cut for cut in cuts if not any(is_false(part.claim) for part in cut))
+        return islice(sound, _MOST_TRIED)
 
     def _proposals(self, link: Link, is_forwards: bool) -> Iterator[Proposal]:
         near, far = (link.left, link.right) if is_forwards else (link.right, link.left)
         for ground in link.reasons.grounds:
             yield from self._proposer.by_ground(near, ground)
+        for proposal in self._proposer.by_hypotheses(near):
+            if not set(proposal.reasons.grounds).isdisjoint(link.reasons.grounds):
+                yield proposal
         proposer = self._proposer.limited_to(link.reasons.rules)
         yield from proposer.by_rewrites(near, far)
         yield from proposer.by_instances(near, far)
@@ -143,14 +170,15 @@ class Polisher:
         )
 
     def _named(self, link: Link) -> Link:
-        """What follows by algebra is credited to the definitions or hypotheses that give it."""
-        if link.reasons.rules or any(ground.statements for ground in link.reasons.grounds):
+        """A step names the hypotheses that it needs, or says that it is only a definition."""
+        if any(ground.statements for ground in link.reasons.grounds):
             return link
         ends = ((link.left, link.right), (link.right, link.left))
         if any(p.term is far for near, far in ends for p in self._proposer.by_definition(near)):
             return replace(link, reasons=Reasons(plain=DEFINITION))
-        needed = self._justifier.examiner.hypotheses_needed(link.claim, ())
-        return replace(link, reasons=Reasons(grounds=tuple(map(Ground, needed))))
+        needed = self._justifier.examiner.hypotheses_needed(link.claim, link.reasons.rules)
+        named = (*link.reasons.grounds, *map(Ground, needed))
+        return replace(link, reasons=Reasons(link.reasons.rules, tuple(dict.fromkeys(named))))
 
 
 def _cited_in(links: list[Link]) -> list[Reasons]:

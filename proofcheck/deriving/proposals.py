@@ -42,7 +42,6 @@ _ELEMENTARY = ("complement", "bayes", "monotonicity")  # a step is credited to t
 _SIMPLIFYING = ("linearity", "pullout", "tower", "independence")
 _GRAINS = {"tower": (Grain.WHOLE,), "linearity": (Grain.TERMS, Grain.FINE)}
 _SHAPES: dict[str, tuple[_Shape, ...]] = {
-    "linearity": (shapes.under_one_expectation,),
     "additivity": (shapes.disjoint_union, shapes.overlapping_union),
     "independence": (shapes.diagonal,),
 }
@@ -97,6 +96,7 @@ class Proposer:
 
     def by_algebra(self, term: Term) -> Iterator[Proposal]:
         yield from self._offer(term, self._collected(term), Reasons())
+        yield from self.by_last_term(term)
         yield from self._offer(term, replaced(term, self._multiplied_out), Reasons())
         if length(simplest := self._simplest(term)) < length(term):
             yield from self._offer(term, simplest, Reasons())
@@ -121,6 +121,7 @@ class Proposer:
                     yield from self._rewritten(term, name, grain, order)
             for shape in _SHAPES.get(name, ()):
                 yield from self._offer(term, replaced(term, shape), Reasons((name,)))
+        yield from self._gathered(term)
 
     def simplified(self, term: Term) -> tuple[Proposal, ...]:
         """One rule's rewrites after another's, until none applies. Nothing is conditioned anew."""
@@ -135,15 +136,26 @@ class Proposer:
         return self._simplified[term]
 
     def conditioned(self, term: Term, towards: Term) -> list[tuple[Proposal, ...]]:
-        """For each order of conditioning, the way to one expectation of conditional ones."""
+        """Two ways for each order of conditioning: to one expectation of conditional ones, and to
+        the simplest form once each piece has been conditioned."""
         runs = []
         for order in filter(None, self._orders(term, towards)) if "tower" in self._rules else ():
             run = tuple(self._rewritten(term, "tower", Grain.WHOLE, order))
-            last = run[-1].term if run else term
-            if "linearity" in self._rules and (gathered := shapes.under_one_expectation(last)):
-                run += tuple(self._offer(last, gathered, Reasons(("linearity",))))
-            runs.append(run)
+            runs.append((*run, *self._gathered(_end(term, run))))
+            run = self.simplified(term)
+            run += tuple(self._rewritten(_end(term, run), "tower", Grain.WHOLE, order))
+            runs.append(_without_loops(term, (*run, *self.simplified(_end(term, run)))))
         return runs
+
+    def _gathered(self, term: Term) -> Iterator[Proposal]:
+        split = partial(self._rewriter.rewritten, rule=CITABLE["linearity"], grain=Grain.TERMS)
+        if "linearity" in self._rules:
+            changed = replaced(term, partial(shapes.under_one_expectation, split))
+            yield from self._offer(term, changed, Reasons(("linearity",)))
+
+    def by_last_term(self, term: Term) -> Iterator[Proposal]:
+        if (changed := replaced(term, shapes.last_term)) is not term:
+            yield Proposal(changed, Reasons())
 
     def by_tails(self, term: Term, towards: Term) -> Iterator[Proposal]:
         """The same tail or a wider one, of a quantity whose mean the other end speaks of."""
@@ -262,13 +274,26 @@ class Proposer:
 
     def _orders(self, term: Term, towards: Term) -> list[Filtration]:
         """What to condition on: what the problem does, or else any one variable."""
-        orders = filtrations([unfold(term), unfold(towards), *self._facts, *self._notation.named])
+        stated = (*self._facts, *relations_in(self._facts, term))
+        orders = filtrations([unfold(term), unfold(towards), *stated, *self._notation.named])
         moments = (part for part in values_in(term) if part.op in MOMENTS)
         variables = list({v: None for m in moments for v in random_variables(unfold(m.args[0]))})
         if orders == [()]:
             orders += [((variable,),) for variable in variables[:3] if len(variables) > 1]
         elif len(variables) > 2:  # all but one, as in an input and the data that a rule has seen
             known = {variable for step in orders[0] for variable in step}
-            others = [variable for variable in variables if variable not in known]
+            others = [variable for variable in variables[::-1] if variable not in known]
             orders += [(tuple(v for v in variables if v is not last),) for last in others[:2]]
         return sorted(orders, key=len)
+
+
+def _end(start: Term, run: tuple[Proposal, ...]) -> Term:
+    return run[-1].term if run else start
+
+
+def _without_loops(start: Term, run: tuple[Proposal, ...]) -> tuple[Proposal, ...]:
+    kept: list[Proposal] = []
+    for proposal in run:
+        passed = [start, *(earlier.term for earlier in kept)]
+        kept = kept[: passed.index(proposal.term)] if proposal.term in passed else [*kept, proposal]
+    return tuple(kept)

@@ -35,6 +35,7 @@ from proofcheck.terms.build import (
     TWO,
     ZERO,
     add,
+    conjuncts,
     expect,
     indicator,
     make,
@@ -100,7 +101,9 @@ class Rewriter:
     def _at_the_top(self, moment: Term, rule: Rule, grain: Grain, order: Filtration) -> Term:
         self._budget.spend(_PER_MOMENT + moment.size // _NODES_PER_UNIT)
         masks, prover = _Masks(grain, unfold), Prover([rule], self._budget)
-        scope = prover.scope(self._laws, TRUE, tuple(tuple(map(_freed, step)) for step in order))
+        scope = prover.scope(
+            self._laws, TRUE, tuple(tuple(map(masks.variable, step)) for step in order)
+        )
         normal = _without_means_of_constants(scope.normal(masks.moment(moment)), scope)
         if not prover.used:
             return moment
@@ -153,7 +156,9 @@ class _Masks:
     def moment(self, term: Term) -> Term:
         *bodies, conditions = term.args
         if term.op is Op.PROBABILITY:
-            return expect(self._mask(indicator(bodies[0])), self._conditions(conditions))
+            events = bodies if self._grain is Grain.WHOLE else conjuncts(bodies[0])
+            product = mul(*(self._mask(indicator(event)) for event in events))
+            return expect(product, self._conditions(conditions))
         return unfold(make(term.op, *map(self._integrand, bodies), self._conditions(conditions)))
 
     def sums(self, term: Term) -> Term:
@@ -201,14 +206,14 @@ class _Masks:
         """An event is hidden as the value 1 of its indicator."""
         return conditions.with_args(
             [
-                given.with_args([self._variable(side) for side in given.args])
+                given.with_args([self.variable(side) for side in given.args])
                 if given.op is Op.VALUE
                 else make(Op.VALUE, self._mask(indicator(given)), ONE)
                 for given in conditions.args
             ]
         )
 
-    def _variable(self, term: Term) -> Term:
+    def variable(self, term: Term) -> Term:
         self._variables.update({_free(name): name for name in term.symbols if name.random})
         return _freed(unfold(term))
 
@@ -224,7 +229,7 @@ class _Masks:
                 "g", Kind.FIXED, REAL, [ANYTHING] * len(variables), _FIRST_MASK + len(self._hidden)
             )
             self._hidden[name] = term, variables
-            arguments = map(self._variable, variables)
+            arguments = map(self.variable, variables)
             self._masks[key] = make(Op.APPLY, name, *arguments) if variables else name
         return self._masks[key]
 
@@ -264,6 +269,8 @@ class _Masks:
 
     def _rank(self, term: Term) -> list[int]:
         if term.op is Op.SYMBOL:
+            if term.data.serial < 0:  # outer indices before inner ones
+                return [2 * _FIRST_MASK - term.data.serial]
             return [term.data.serial] if term in self._hidden else []
         times = int(abs(term.args[1].data)) if term.op is Op.POW and _is_whole(term.args[1]) else 1
         return sorted(rank for arg in term.args for rank in self._rank(arg) * min(times, 9))

@@ -54,8 +54,7 @@ def notation_written_out(term: Term) -> Term | None:
         both, known = all_of(bodies[0], *events), all_of(*events)
         return div(make(Op.PROBABILITY, both, rest), make(Op.PROBABILITY, known, rest))
     if term.op in (Op.VARIANCE, Op.COVARIANCE):
-        centred = [sub(body, expect(body, conditions)) for body in bodies]
-        return expect(mul(*centred) if centred[1:] else power(centred[0], 2), conditions)
+        return expect(_centred_product(term), conditions)
     return None
 
 
@@ -65,20 +64,41 @@ def as_indicator(term: Term) -> Term | None:
     return term if term.op is Op.CALL else None
 
 
-def under_one_expectation(term: Term) -> Term | None:
-    """Linearity from right to left."""
+def under_one_expectation(split: Callable[[Term], Term], term: Term) -> Term | None:
+    """Linearity from right to left. `split` takes apart the mean within a variance."""
     conditions: dict[Term, None] = {}
 
     def integrand(part: Term) -> Term | None:
         moment = meaning(part)
-        if moment.op not in (Op.EXPECT, Op.PROBABILITY):
+        if moment.op not in MOMENTS or moment.op is Op.CORRELATION:
             return None if moment.op in ARITHMETIC else part
-        conditions[moment.args[1]] = None
-        return moment.args[0] if moment.op is Op.EXPECT else indicator(moment.args[0])
+        conditions[moment.args[-1]] = None
+        if moment.op in (Op.EXPECT, Op.PROBABILITY):
+            return moment.args[0] if moment.op is Op.EXPECT else indicator(moment.args[0])
+        return _centred_product(moment, split)
 
     inside = replaced(term, integrand)
-    is_gathered = len(conditions) == 1 and meaning(term).op in ARITHMETIC
+    is_gathered = len(conditions) == 1 and meaning(term).op not in (Op.EXPECT, Op.PROBABILITY)
     return expect(inside, *conditions) if is_gathered else term
+
+
+def _centred_product(moment: Term, split: Callable[[Term], Term] = lambda mean: mean) -> Term:
+    *bodies, conditions = moment.args
+    centred = [sub(body, split(expect(body, conditions))) for body in bodies]
+    return mul(*centred) if centred[1:] else power(centred[0], TWO)
+
+
+def last_term(term: Term) -> Term | None:
+    """Of a sum, a product or a power that goes up to `k + 1`."""
+    is_series = term.op in (Op.SUM, Op.PRODUCT) and term.args[0].op is Op.RANGE
+    end = term.args[0].args[1] if is_series else term.args[1] if term.op is Op.POW else ONE
+    if end.op is not Op.ADD or end.args[-1] is not ONE:
+        return None
+    before = add(*end.args[:-1])
+    if not is_series:
+        return mul(term.args[0], power(term.args[0], before))
+    shorter = term.with_args((term.args[0].with_args((term.args[0].args[0], before)), term.args[1]))
+    return (add if term.op is Op.SUM else mul)(shorter, instance(term, end))
 
 
 def disjoint_union(term: Term) -> Term | None:

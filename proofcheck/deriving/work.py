@@ -16,3 +16,14 @@ def at_most(budget: Budget, units: int) -> Iterator[None]:
             yield
     finally:
         budget.left += kept
+
+
+@contextmanager
+def besides(budget: Budget, units: int) -> Iterator[None]:
+    """Likewise, but with so many of its own, which leave the budget as it was."""
+    kept, budget.left = budget.left, units
+    try:
+        with suppress(OverBudgetError):
+            yield
+    finally:
+        budget.left = kept
