@@ -8,6 +8,8 @@ from functools import partial
 from typing import TypeVar
 
 from proofcheck.solvers.children import Channel, Child
+from proofcheck.solvers.worker import worker
+from proofcheck.solvers.z3_calls import load_z3
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -18,6 +20,12 @@ def available_cores() -> int:
     if hasattr(os, "sched_getaffinity"):  # macOS has no affinity
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
+
+
+def start_solver_early(jobs: int | None) -> None:
+    """A spare core loads z3 while the checker is imported. Jobs have solvers of their own."""
+    if jobs in (None, 1) and available_cores() > 1:
+        worker.start(load_z3)
 
 
 def in_jobs(

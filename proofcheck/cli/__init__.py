@@ -4,29 +4,36 @@ A command imports the checker inside `run`, which keeps `--help` and `--version`
 """
 
 import argparse
+import atexit
 import gc
-import signal
 import sys
 from collections.abc import Sequence
 
 from proofcheck import __version__
-from proofcheck.cli import check, context, grade
-from proofcheck.cli.console import Status, complain
+from proofcheck.cli import check, context, derive, evaluate, explore, grade, simulate
+from proofcheck.cli.console import Status, complain, exit_if_interrupted
+from proofcheck.terms.collecting import collecting_seldom
 
-_COMMANDS = (check, context, grade)
+_COMMANDS = (check, context, grade, explore, derive, evaluate, simulate)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    options = _parser().parse_args(arguments)
+    """Without `arguments`, the command is all that this process does."""
+    if arguments is None:
+        sys.unraisablehook = exit_if_interrupted
+        atexit.register(gc.freeze)  # spares the last collection, of all that was ever made
+    try:
+        return _run(_parser().parse_args(arguments))
+    except KeyboardInterrupt:
+        return int(Status.INTERRUPTED)
+
+
+@collecting_seldom()
+def _run(options: argparse.Namespace) -> int:
     if sys.stdout is None:
         complain("standard output is closed")
         return Status.COULD_NOT_RUN
-    # Checking makes many small objects and few cycles: collecting them often only costs time.
-    gc.set_threshold(100_000)
-    try:
-        return int(options.run(options))
-    except KeyboardInterrupt:
-        return 128 + signal.SIGINT
+    return int(options.run(options))
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -32,7 +32,7 @@ def clean(line: str) -> CleanLine:
         pieces.append(piece)
         starts += [start + 1] * len(piece)
         ends += [end + 1] * len(piece)
-    return CleanLine("".join(pieces), starts, ends)
+    return CleanLine("".join(pieces), tuple(starts), tuple(ends))
 
 
 def _clusters(line: str) -> Iterator[tuple[int, int]]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from proofcheck.language import limits
 from proofcheck.language.characters import JOINER, CleanLine
@@ -44,6 +45,11 @@ _TOKEN = re.compile(
 
 def tokens(line: CleanLine, number: int, start: int = 0) -> list[Node]:
     """The tokens of line `number`, from the offset `start` to its end or comment."""
+    return list(_tokens(line, number, start))
+
+
+@lru_cache(maxsize=2048)  # an editor has a file read again at each keystroke
+def _tokens(line: CleanLine, number: int, start: int) -> tuple[Node, ...]:
     found: list[Node] = []
     spaced = True
     for match in _TOKEN.finditer(line.text, start):
@@ -58,7 +64,7 @@ def tokens(line: CleanLine, number: int, start: int = 0) -> list[Node]:
         for kind, text, whole in _meanings(match):
             found.append(Node(kind, text, span, (), spaced, whole))
             spaced = False
-    return found
+    return tuple(found)
 
 
 def _meanings(match: re.Match[str]) -> Iterator[tuple[str, str, bool]]:

@@ -18,6 +18,9 @@ def check_found(
     files = {each for each in found if each.trouble is None and each.text is None}
     reports = {each: hit for each in files if cache and (hit := cache.get(each.path))}
     if missed := [each for each in found if each not in reports]:
+        from proofcheck.checking.jobs import start_solver_early
+
+        start_solver_early(jobs)
         from proofcheck.project.reading import check_afresh
 
         def finished(index: int, report: FileReport) -> None:

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from functools import cache, lru_cache
-from typing import Any
+from functools import lru_cache
 
 from flint import fmpq, fmpz
 
 from proofcheck.solvers.encoding import Encoder
 from proofcheck.solvers.worker import WorkerLostError, worker
+from proofcheck.solvers.z3_calls import run_script
 from proofcheck.terms.ops import Op
 from proofcheck.terms.sets import is_integer, listed
 from proofcheck.terms.term import Sort, Term
@@ -55,7 +55,9 @@ def solve(formulas: Sequence[Term], effort: int = 1, wanted: Sequence[Term] = ()
         check = _limited(check, steps * (_LINEAR_ALLOWANCE if is_linear else 1))
         script = encoder.script(whole_numbers)
         try:
-            status, texts = worker.call(_run, script, glance, check, asked, cpu_seconds=seconds)
+            status, texts = worker.call(
+                run_script, script, glance, check, asked, cpu_seconds=seconds
+            )
         except WorkerLostError:
             break
         if status == "unsat":
@@ -113,47 +115,3 @@ def _read_value(text: str) -> fmpq:
     ]
     size = parts[0] / parts[1] if len(parts) == 2 else parts[0]
     return -size if "-" in text else size
-
-
-def _run(script: str, glance: str, check: str, asked: list[str]) -> tuple[str, list[str]]:
-    """In the worker.
-
-    A new context costs several times what an easy question does, so those are answered in a shared
-    one. What came before can sway z3's count of work there, so only a new one may give up.
-    """
-    from z3 import z3core
-
-    if glance:
-        commands = f"(push){script}{glance}(pop)"
-        status = z3core.Z3_eval_smtlib2_string(_shared_context(), commands).strip()
-        if status != "unknown":
-            return status, []
-    context = _new_context()
-
-    def run(commands: str) -> str:
-        return str(z3core.Z3_eval_smtlib2_string(context, commands)).strip()
-
-    def value(text: str) -> str:
-        found = run(f"(eval {text} :completion true)")
-        if "root-obj" in found:
-            run("(set-option :pp.decimal true)(set-option :pp.decimal_precision 30)")
-            found = run(f"(eval {text} :completion true)")
-            run("(set-option :pp.decimal false)")
-        return found
-
-    status = run(script + check)
-    texts = [value(text) for text in asked] if status == "sat" else []
-    z3core.Z3_del_context(context)
-    return status, texts
-
-
-def _new_context() -> Any:
-    from z3 import z3core
-
-    settings = z3core.Z3_mk_config()
-    context = z3core.Z3_mk_context(settings)
-    z3core.Z3_del_config(settings)
-    return context
-
-
-_shared_context = cache(_new_context)

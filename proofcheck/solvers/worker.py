@@ -7,6 +7,8 @@ import atexit
 import os
 import signal
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from typing import Any, TypeVar, cast
 
 from proofcheck.solvers.children import Channel, Child, limit_memory
@@ -24,6 +26,11 @@ class Worker:
         self.losses = 0
         atexit.register(self.stop)
         os.register_at_fork(after_in_child=self._disown)
+
+    def start(self, prepare: Callable[[], object]) -> None:
+        """Ahead of the first call, so that the child can `prepare` while this process works."""
+        with suppress(OSError):  # the first call tries again, and reports it
+            self._child = self._child or Child(partial(_serve, prepare=prepare))
 
     def call(self, function: Callable[..., Result], *args: Any, cpu_seconds: float) -> Result:
         """The limit is on processor time, so a loaded machine does not reach it sooner."""
@@ -53,12 +60,13 @@ class Worker:
         self._child = None
 
 
-def _serve(parent: Channel) -> None:
+def _serve(parent: Channel, prepare: Callable[[], object] = lambda: None) -> None:
     signal.signal(signal.SIGPROF, signal.SIG_DFL)
     # Holding the parent's output open would keep a reader of it waiting.
     for stream in (1, 2):
         os.dup2(os.open(os.devnull, os.O_RDWR), stream)
     limit_memory()
+    prepare()
     while True:
         function, args, cpu_seconds = parent.receive()
         signal.setitimer(signal.ITIMER_PROF, cpu_seconds)
