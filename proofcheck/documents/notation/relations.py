@@ -8,6 +8,7 @@ from functools import cached_property
 
 from proofcheck.documents.notation.clauses import UNCHECKED, Clause, Typed
 from proofcheck.documents.notation.items import Item, Name, everything, spelling, split, token
+from proofcheck.documents.notation.lexicon import Variables
 from proofcheck.documents.notation.operators import BARS
 from proofcheck.documents.notation.symbols import inferred, is_inferred
 from proofcheck.documents.notation.translation import Translator
@@ -57,10 +58,10 @@ class Relation:
 
 def relations_of(clause: Clause, vocabulary: Vocabulary, declared: Scope) -> Iterator[Relation]:
     """A list, as in `a, b > 0`, gives one for each of its members."""
-    signs, sides = clause.signs, clause.sides
+    signs, sides, variables = clause.signs, clause.sides, Variables(clause.items)
     if not signs:  # a stock phrase, as `iid(X_i)`
         with suppress(ReadError):
-            term = Translator(vocabulary, declared, clause.items).term(clause.items)
+            term = Translator(vocabulary, declared, variables).term(clause.items)
             sign = token("RELATION", "", clause.items[0].span)
             yield Relation(clause, sign, [], [], vocabulary, declared, term, guessed=True)
     if signs and signs[-1].text == "~" and any(item.text in BARS for item in clause.items):
@@ -76,7 +77,7 @@ def relations_of(clause: Clause, vocabulary: Vocabulary, declared: Scope) -> Ite
         for left in subjects:
             relation = Relation(clause, sign, left, sides[place + 1], vocabulary, declared)
             try:
-                yield _read(relation, Translator(vocabulary, declared, clause.items))
+                yield _read(relation, Translator(vocabulary, declared, variables))
             except ReadError as error:
                 yield replace(relation, refusal=error.message)
 

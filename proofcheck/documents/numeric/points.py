@@ -192,15 +192,13 @@ class Point:
         return self._cells[cell]
 
     def _drawn(self, cell: _Cell, domain: Term) -> float:
+        options: Sequence[float]
         if domain.op is Op.RANGE:
             low, high = self._ends(domain, Op.RANGE)
-            near = [k for k in range(1, 5) if low <= k <= high]
-            is_count = low > -math.inf and high == math.inf
-            options = (near[1:] if is_count else near if low > -math.inf else near[:2]) or [
-                low,
-                high,
-            ]
-            options = [k for k in options if math.isfinite(k) and low <= k <= high]
+            # A count of 1 hides many slips, and an index must stay within the counts.
+            usual = (1, 2) if low == -math.inf else (2, 3, 4) if high == math.inf else (1, 2, 3, 4)
+            options = [k for k in usual if low <= k <= high]
+            options = options or [k for k in (low, high) if math.isfinite(k) and low <= high]
         elif domain.op is Op.INTERVAL:
             low, high = self._room[cell] = self._ends(domain, Op.INTERVAL)
             value = self._between(*self._spread)

@@ -34,6 +34,7 @@ class Case:
     following: Term | None = None  # the next link
     after_slip: Term | None = None  # the claim, with its left side as the link before was mended
     is_partial: bool = False  # it is judged without some of the stated equations
+    unproved: set[Term] = field(default_factory=set)  # the corrections tried in vain
 
 
 @dataclass(frozen=True)

@@ -230,7 +230,7 @@ class _Link:
         others = (
             *setting.above,
             *setting.local,
-            *(s for s in setting.stated if s.term.op is Op.EQ),
+            *(s for s in setting.stated if s.term.op is Op.EQ and s.line),
         )
         return name not in term.args[1].symbols and not any(name in s.term.symbols for s in others)
 

@@ -39,6 +39,8 @@ def edits_of(claim: Term, place: int, failing: Posing, is_wary: bool) -> Iterato
 
     def is_possible(old: Term, new: Term) -> bool:
         """A lone name must leave its side, or come to the other."""
+        if new.op is Op.MUL and ONE in new.args and old.op is not Op.MUL:
+            return False  # it says no more than the edit that drops the 1
         if is_wary:
             return {*old.symbols} == {*new.symbols}
         if not lone:

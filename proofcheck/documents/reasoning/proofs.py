@@ -24,7 +24,10 @@ from proofcheck.terms.term import Term
 LARGEST_CLAIM = 3_000  # nodes, with definitions put in
 _MOST_PROOFS = 4
 _PATIENT_UNITS = 6_000  # for a step that has held in several models
-_PROVISO_UNITS = 150  # to strike from `provided` a condition that is known to be satisfiable
+_SHORT, _LONG = 30, 80  # nodes
+_DOUBTING_UNITS = 900  # for a long question that no model was seen to bear out
+# To strike from `provided` a condition that is known to be satisfiable, in a short claim or not.
+_PROVISO_UNITS = {True: 400, False: 39}
 
 
 def proved(written: Term, setting: Setting) -> Decision | None:
@@ -50,6 +53,8 @@ def proved_in(ways: Iterable[Posing], proofs: int = _MOST_PROOFS) -> Decision | 
             if refuter.quickly():
                 continue
             was_met |= refuter.passed > 0
+        if not was_met and posing.size > _LONG:
+            question = question.within(_DOUBTING_UNITS)
         outcome = proof(question, Support(), Cost.LOW)
         if outcome and (decision := _accepted(outcome, posing, was_met)):
             return decision
@@ -83,7 +88,7 @@ def _accepted(outcome: Outcome, posing: Posing, was_met: bool) -> Decision | Non
     """None if it holds only because nothing meets what was assumed."""
     question = posing.question
     if was_met:
-        question = replace(question, units=_PROVISO_UNITS)
+        question = replace(question, units=_PROVISO_UNITS[question.claim.size < _SHORT])
     elif question.hypotheses and is_contradictory(question):
         return None
     finding = with_provisos(outcome, question, was_met).finding

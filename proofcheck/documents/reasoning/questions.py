@@ -100,6 +100,10 @@ class Posing:
     def key(self) -> tuple[Term, ...]:
         return self.question.claim, *(hypothesis.term for hypothesis in self.question.hypotheses)
 
+    @property
+    def size(self) -> int:
+        return sum(term.size for term in self.key)
+
     def written_out(self, written: Term) -> Term:
         return self._expander.expanded(written)
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from proofcheck.checking.truth import is_contradictory
 from proofcheck.documents.reasoning.cases import Decision
 from proofcheck.documents.reasoning.chains import ROUNDED
+from proofcheck.documents.reasoning.conventions import functions_of
 from proofcheck.documents.reasoning.expansion import Expander
 from proofcheck.documents.reasoning.questions import Posing, Setting
 from proofcheck.documents.reasoning.statements import Knowledge, Stated
@@ -77,6 +78,9 @@ def record(knowledge: Knowledge, stated: Stated, setting: Setting) -> None:
     if stated.is_condition and not stated.is_checked:
         _drop_conflicts(knowledge, stated, setting)
     knowledge.add(stated)
+    if term.op is Op.DISTRIBUTED:
+        defined = {old.name for old in knowledge.stated}
+        knowledge.stated += [tie for tie in functions_of(stated) if tie.name not in defined]
 
 
 def _is_ambiguous(law: Term) -> bool:

@@ -84,7 +84,8 @@ class PointScreen:
         is_suited = claim.op is Op.EQ and (claim.symbols or claim.contains(*_CALCULUS))
         points = points_for(failing.question, self._meter) if is_suited else iter(())
         self.points: list[Point] = []  # at which it fails
-        undefined, held = [], 0
+        undefined: list[Point] = []
+        held = 0
         for point in points:
             truth = point.holds(claim)
             held += truth is True

@@ -18,8 +18,8 @@ _NODES_EDITED = 30_000  # the size of a side times the number of its edits
 _NODES_TRIED = 12_000  # likewise, of the whole claim in the models
 _FEWEST_TRIED, _MOST_TRIED = 12, 300
 _MOST_NUMBERS = 16
-_MOST_PROOFS = 3
-_MOST_BLIND = 6
+_FEWEST_PROOFS, _MOST_PROOFS = 2, 8
+_NODES_PROVED = 240
 _REVERSED = {Op.LE: Op.GE, Op.GE: Op.LE, Op.LT: Op.GT, Op.GT: Op.LT}
 _WEAKENED = {Op.LT: Op.LE, Op.GT: Op.GE}
 
@@ -31,17 +31,24 @@ class SlipFinder:
         """`is_proved` is also told whether the corrected claim has been seen to hold."""
         self._case, self._written, self._failing = case, case.written, failing
         self._screen, self._is_proved = screen, is_proved
-        self._proofs, self._blind = _MOST_PROOFS, _MOST_BLIND
+        self._proofs = min(
+            max(_NODES_PROVED // failing.expanded.size, _FEWEST_PROOFS), _MOST_PROOFS
+        )
 
     def first(self, is_wanted: Callable[[Slip], bool]) -> Slip | None:
         """The likeliest that is proved. One that also mends a failing next link is better."""
         following, found = self._case.following, None
         if following and not self._screen.fails(following):
             following = None
-        slips = chain(self._relations(), self._numbers(), self._edits())
         most = min(max(_NODES_TRIED // self._failing.expanded.size, _FEWEST_TRIED), _MOST_TRIED)
-        for slip in chain(islice(filter(is_wanted, slips), most), filter(is_wanted, self._typos())):
-            if self._proofs <= 0 or self._screen.is_spent:
+        right, *left = (chain(self._numbers(at), self._typos(at)) for at in self._case.sides)
+        edits = islice(filter(is_wanted, self._edits()), most)
+        for slip in chain(
+            filter(is_wanted, chain(self._relations(), right)),
+            edits,
+            filter(is_wanted, chain(*left)),
+        ):
+            if len(self._case.unproved) > self._proofs or self._screen.is_spent:
                 break
             mends_both = following is None or not self._screen.fails(
                 _with_side(following, 0, slip.claim.args[1])
@@ -53,34 +60,35 @@ class SlipFinder:
         return found
 
     def holds(self, slip: Slip) -> bool:
-        outlook = self._screen.holds(slip.claim)
+        unproved = self._case.unproved
+        outlook = slip.claim not in unproved and self._screen.holds(slip.claim)
         if outlook is False or _says_nothing(slip.claim, self._written):
             return False
-        if outlook:
-            self._proofs -= 1
-            return self._is_proved(slip, True)
-        self._blind -= 1  # the models cannot judge a changed integral, but the prover may
-        return self._blind >= 0 and self._is_proved(slip, False)
+        # The models cannot judge a changed integral, though the prover may. But one try is kept
+        # for an edit that they can.
+        if outlook is None and len(unproved) >= self._proofs:
+            return False
+        if self._is_proved(slip, bool(outlook)):
+            return True
+        unproved.add(slip.claim)
+        return False
 
     def _relations(self) -> Iterator[Slip]:
         for how, others in (("weakened", _WEAKENED), ("reversed", _REVERSED)):
             if op := others.get(self._written.op):
                 yield Slip(make(op, *self._written.args), how=f"with the inequality {how}")
 
-    def _numbers(self) -> Iterator[Slip]:
+    def _numbers(self, place: int) -> Iterator[Slip]:
         """Each number in turn is given the value that closes the gap between the sides."""
-        written = self._written
-        for place in self._case.sides if written.op is Op.EQ else ():
-            numbers = (
-                p for p in places_in(written.args[place], lambda part: part) if p[0].op is Op.NUMBER
-            )
-            for old, put in islice(numbers, _MOST_NUMBERS):
-                moved = (_with_side(written, place, put(number(old.data + n))) for n in (1, 2))
-                if shift := self._screen.shift(written, *moved):
-                    new, is_alone = number(old.data + shift), old is written.args[place]
-                    if is_alone or _is_typo(old, new):
-                        edit = Edit(put(new), old, new)
-                        yield Slip(_with_side(written, place, edit.result), edit, is_alone)
+        written, side = self._written, self._written.args[place]
+        numbers = (p for p in places_in(side, lambda part: part) if p[0].op is Op.NUMBER)
+        for old, put in islice(numbers, _MOST_NUMBERS if written.op is Op.EQ else 0):
+            moved = (_with_side(written, place, put(number(old.data + n))) for n in (1, 2))
+            if shift := self._screen.shift(written, *moved):
+                new = number(old.data + shift)
+                if old is side or _is_typo(old, new):
+                    edit = Edit(put(new), old, new)
+                    yield Slip(_with_side(written, place, edit.result), edit, old is side)
 
     def _edits(self) -> Iterator[Slip]:
         """A slip is a departure from the other side, so edits that lead back to it come first."""
@@ -100,13 +108,12 @@ class SlipFinder:
         for *_, place, edit in ranked:
             yield Slip(_with_side(written, place, edit.result), edit)
 
-    def _typos(self) -> Iterator[Slip]:
+    def _typos(self, place: int) -> Iterator[Slip]:
         """What stands in `[...]_a^b` is read twice, so that one typo there is two in the term."""
         written, relation = self._written, self._case.relation
-        for place in self._case.sides if written is relation.term else ():
-            for side in typos_within_bars(relation, place):
-                edit = Edit(side, *difference(written.args[place], side))
-                yield Slip(_with_side(written, place, side), edit)
+        for side in typos_within_bars(relation, place) if written is relation.term else ():
+            edit = Edit(side, *difference(written.args[place], side))
+            yield Slip(_with_side(written, place, side), edit)
 
 
 def _is_typo(old: Term, new: Term) -> bool:

@@ -13,7 +13,7 @@ from proofcheck.terms.unfold import unfold
 @dataclass(eq=False)
 class Stated:
     term: Term  # as written
-    line: int
+    line: int  # 0 for what is meant by convention
     text: str
     part: int  # counts the headings and examples before it
     is_checked: bool = False

@@ -38,7 +38,7 @@ def suspect_in_model(case: Case, failing: Posing, refutation: Refutation) -> Dec
     if not may_be_a_slip(case, failing):
         return None
     slip = _slip(case, failing, ModelScreen(failing, refutation))
-    return slip and _flagged(case, failing, slip, refutation.shown())
+    return _flagged(case, failing, slip, refutation.shown()) if slip else None
 
 
 def suspect_at_points(case: Case, failing: Posing, screen: PointScreen) -> Decision | None:
@@ -84,10 +84,10 @@ def suspect_in_part(case: Case, tried: Posing | None = None) -> Decision | None:
 def _suspect(case: Case, posing: Posing) -> Decision | None:
     if (screen := PointScreen(posing)).points:
         return suspect_at_points(case, posing, screen)
-    if screen.has_held or sum(term.size for term in posing.key) > _LARGEST_SEARCHED:
+    if screen.has_held or posing.size > _LARGEST_SEARCHED:
         return None
     refutation = Refuter(posing.question).briefly()
-    return refutation and suspect_in_model(case, posing, refutation)
+    return suspect_in_model(case, posing, refutation) if refutation else None
 
 
 def _slip(case: Case, failing: Posing, screen: Screen) -> Slip | None:
