@@ -31,6 +31,7 @@ OutcomesOf = Callable[[Sequence[Task]], list[Outcome]]
 
 _MOST_RECENT = 200  # steps that are looked through for one that cites none
 _MOST_LEMMAS = 10
+_MOST_NEIGHBOURS = 24
 _FAULTS = (Verdict.UNJUSTIFIED, Verdict.REFUTED, Verdict.ERROR)
 # What the solver knows of these is partial, so its failure does not show that algebra fails.
 BEYOND_THE_SOLVER = (
@@ -216,7 +217,12 @@ def _consistency(task: Assumption) -> Outcome:
     """Suppositions are left out, since they are allowed to contradict what is assumed."""
     if task.run and are_consistent(task.run):
         return Outcome(Finding(Verdict.PROVED))
-    assumed = (h for h in task.earlier.hypotheses if h.role is Role.ASSUMED)
+    # In a very long run, only the last line answers for a contradiction between distant ones.
+    is_within = (
+        len(task.run) > 10 * _MOST_NEIGHBOURS and task.run[-1] is not task.hypotheses[-1].term
+    )
+    earlier = task.earlier.hypotheses[-_MOST_NEIGHBOURS if is_within else 0 :]
+    assumed = (h for h in earlier if h.role is Role.ASSUMED)
     context = Context(hypotheses=(*assumed, *task.hypotheses))
     if is_contradictory(Question(all_of(*(h.term for h in task.hypotheses)), (), context)):
         return _found(Verdict.ERROR, "no model meets this together with the hypotheses before it")

@@ -196,7 +196,7 @@ def _solve(universal: Universal, scope: Scope) -> bool:
         if inner.knows_sign(Op.NE, line[0]):
             value = (-line[1] * reciprocal(line[0])).term()
             if all(v in atom.symbols for v in universal.variables if v in value.symbols):
-                equation = Equation(atom, value, universal.variables, universal.premise)
+                equation = Equation(atom, value, universal)
                 scope.knowledge.equations.append(equation)
                 _forget(scope)
                 return True
@@ -238,17 +238,18 @@ def _refresh(scope: Scope) -> None:
 def by_hypothesis(atom: Term, scope: Scope) -> Term | None:
     """The rewrite that applies the solved equations."""
     for equation in scope.knowledge.equations:
-        if not equation.variables:
+        variables = equation.source.variables
+        if not variables:
             if equation.atom is atom:
                 return equation.value
             continue
-        for bound in matches(equation.atom, atom, equation.variables):
-            values = [bound.get(v) or _any_value(v) for v in equation.variables]
-            if not all(values):
+        for bound in matches(equation.atom, atom, variables):
+            values = [bound.get(v) or _any_value(v) for v in variables]
+            if not all(values) or not equation.source.applies_at(bound.values()):
                 continue
             pattern, premise, value = (
-                specialised(equation.variables, [v for v in values if v], part)
-                for part in (equation.atom, equation.premise, equation.value)
+                specialised(variables, [v for v in values if v], part)
+                for part in (equation.atom, equation.source.premise, equation.value)
             )
             # A random value may be put in only from outside, and only into what is not random.
             is_sound = not any(v.random for v in bound.values()) or (

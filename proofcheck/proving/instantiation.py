@@ -26,20 +26,23 @@ _Slot = tuple[Term, int]
 def universals_in(formula: Term, avoid: Sequence[Term]) -> Iterator[Universal]:
     """Each part of a formula, with the quantifiers and premises that lead to it."""
 
-    def visit(part: Term, variables: tuple[Term, ...], premise: Term) -> Iterator[Universal]:
+    def visit(
+        part: Term, variables: tuple[Term, ...], premise: Term, is_piecemeal: bool
+    ) -> Iterator[Universal]:
         if part.op is Op.FORALL and not part.args[0].random:
             variable, body = opened(part, formula, *variables, *avoid)
             inside = Term(Op.IN, (variable, part.args[0]))
-            yield from visit(body, (*variables, variable), all_of(premise, inside))
+            yield from visit(body, (*variables, variable), all_of(premise, inside), is_piecemeal)
         elif part.op is Op.IMPLIES:
-            yield from visit(part.args[1], variables, all_of(premise, part.args[0]))
+            yield from visit(part.args[1], variables, all_of(premise, part.args[0]), is_piecemeal)
         elif part.op is Op.AND or (part.op is Op.SURELY and not premise.random):
+            is_piecemeal |= part.op is Op.SURELY and bool(variables)
             for each in part.args:
-                yield from visit(each, variables, premise)
+                yield from visit(each, variables, premise, is_piecemeal)
         else:
-            yield Universal(variables, premise, part)
+            yield Universal(variables, premise, part, is_piecemeal)
 
-    return visit(formula, (), TRUE)
+    return visit(formula, (), TRUE, False)
 
 
 def specialised(variables: Sequence[Term], values: Sequence[Term], body: Term) -> Term:
@@ -76,6 +79,8 @@ def instances(
                     continue
                 # A recurrence comes to an end on numerals, but on `k`, `k - 1`, ... it never does.
                 if round_ > 1 and any(value.symbols for value in values):
+                    continue
+                if not universal.applies_at(values):
                     continue
                 tried.add((universal, values))
                 claim = implies(universal.premise, universal.body)

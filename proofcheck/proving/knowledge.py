@@ -1,7 +1,9 @@
 """The hypotheses of a goal, sorted by how each kind is used."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from proofcheck.terms.sets import is_countable
 from proofcheck.terms.term import Term
 
 
@@ -12,6 +14,15 @@ class Universal:
     variables: tuple[Term, ...]
     premise: Term  # includes that each lies in its domain
     body: Term
+    # For each value it holds almost surely, and there are too many for it to hold at all at once.
+    is_piecemeal: bool = False
+
+    def applies_at(self, values: Iterable[Term]) -> bool:
+        """A binder's variable may stand for a value that depends on the outcome."""
+        names = (name for value in values for name in value.symbols)
+        return not self.is_piecemeal or all(
+            is_countable(name.args[0]) for name in names if name.is_local
+        )
 
 
 @dataclass(frozen=True)
@@ -20,8 +31,7 @@ class Equation:
 
     atom: Term
     value: Term
-    variables: tuple[Term, ...]
-    premise: Term
+    source: Universal
 
 
 @dataclass

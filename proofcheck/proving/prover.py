@@ -218,6 +218,7 @@ class Prover:
 
     def _is_entailed(self, normal: Term, scope: Scope, facts: Sequence[Term], effort: int) -> bool:
         formulas = list(dict.fromkeys([negate(normal), *facts]))
+        self._budget.spend(len(formulas) // 2)
         formulas += atom_facts(formulas, scope)
         question = frozenset(formulas)
         if question not in self._answers:

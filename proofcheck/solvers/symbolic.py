@@ -11,6 +11,7 @@ from proofcheck.terms.ops import Op
 from proofcheck.terms.term import Term
 
 _CPU_SECONDS = 4.0
+_GREATEST_DEGREE = 16
 _NAMES = {
     Op.ADD: "Add",
     Op.MUL: "Mul",
@@ -34,7 +35,9 @@ def is_worth_asking(normal: Term, variable: Term) -> bool:
     with partial fractions whose divisors hold parameters."""
     if not all(part.op in _ASKED for part in normal.subterms()):
         return False
-    powers = (part.args for part in normal.subterms() if part.op is Op.POW)
+    powers = [part.args for part in normal.subterms() if part.op is Op.POW]
+    if any(times.op is Op.NUMBER and abs(times.data) > _GREATEST_DEGREE for _, times in powers):
+        return False
     bases = {base for base, times in powers if times.op is Op.NUMBER and times.data < 0}
     divisors = [base for base in bases if base.op is Op.ADD and variable in base.symbols]
     return len(divisors) < 2 or all(divisor.symbols == (variable,) for divisor in divisors)

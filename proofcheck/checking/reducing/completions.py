@@ -7,7 +7,7 @@ from itertools import combinations, islice, product
 from flint import fmpq
 
 from proofcheck.checking.definitions import without_definitions
-from proofcheck.checking.reducing.generation import Draw, draws_in, split_up
+from proofcheck.checking.reducing.generation import Draw, draws_in, is_a_large_sample, split_up
 from proofcheck.models.evaluate import evaluate
 from proofcheck.models.model import Model
 from proofcheck.models.values import NoValue
@@ -17,6 +17,8 @@ from proofcheck.terms.binding import bind, define_function, fresh, substitute
 from proofcheck.terms.build import (
     HALF,
     ONE,
+    POSITIVE,
+    REAL,
     TWO,
     UNCONDITIONAL,
     ZERO,
@@ -28,6 +30,7 @@ from proofcheck.terms.build import (
     gt,
     if_else,
     indicator,
+    interval,
     make,
     member,
     mul,
@@ -95,6 +98,34 @@ def with_equations_solved(completion: Completion) -> Completion:
             if is_free and not drawn.isdisjoint(value.symbols):
                 return with_equations_solved(completion.putting(name, value, without=equation))
     return completion
+
+
+def with_samples_drawn(completion: Completion) -> Completion:
+    """Give each large iid family that has no law a named one, with its parameters left open."""
+    obligation = completion.obligation
+    hypotheses = split_up(obligation.hypotheses)
+    drawn = {draw.subject for draw in draws_in(hypotheses)}
+    laws: list[Term] = []
+    for family in (h.args[0] for h in hypotheses if h.op is Op.IID):
+        is_of_numbers = family.sort is Sort.VALUE and len(family.args) == 2
+        if is_of_numbers and is_a_large_sample(family) and family not in drawn:
+            first = make(Op.APPLY, family, family.args[1].args[0])
+            laws.append(make(Op.DISTRIBUTED, first, _some_law(family), UNCONDITIONAL))
+    return Completion(
+        Obligation((*obligation.hypotheses, *laws), obligation.claim), completion.values
+    )
+
+
+def _some_law(family: Term) -> Term:
+    """Whether it fits the family's domain is checked with the other hypotheses."""
+
+    def parameter(role: str, domain: Term) -> Term:
+        name = family.data._replace(text=f"{role}_{family.data.text}", kind=Kind.FIXED)
+        return Term(Op.SYMBOL, (domain,), name)
+
+    if family.args[0] is REAL:
+        return Term(Op.LAW, (parameter("mean", REAL), parameter("var", POSITIVE)), "Normal")
+    return Term(Op.LAW, (parameter("p", interval(ZERO, ONE)),), "Bernoulli")
 
 
 def couplings(completion: Completion) -> Iterator[Completion]:

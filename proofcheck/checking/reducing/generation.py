@@ -27,13 +27,17 @@ from proofcheck.terms.build import (
     indicator,
     make,
     member,
+    sub,
 )
 from proofcheck.terms.definedness import defined, pinned_values
 from proofcheck.terms.laws import is_discrete, support
 from proofcheck.terms.obligation import Obligation
 from proofcheck.terms.ops import ABOUT_LAWS, Op
-from proofcheck.terms.sets import is_finite, listed, values_of
+from proofcheck.terms.sets import is_finite, listed, rational_value, values_of
 from proofcheck.terms.term import Term
+
+_MOST_VALUES = 2_000
+_MOST_MEMBERS = 10  # of a family, whose joint law has at least 2 to that power outcomes
 
 
 @dataclass(frozen=True)
@@ -57,6 +61,20 @@ class Recipe:
         return frozenset(family_of(draw.subject) for draw in self.draws)
 
 
+def is_vast(law: Term) -> bool:
+    return not is_finite(support(law)) or _length(support(law)) > _MOST_VALUES
+
+
+def is_a_large_sample(variable: Term) -> bool:
+    return variable.is_function and _length(variable.args[1]) > _MOST_MEMBERS
+
+
+def _length(domain: Term) -> int:
+    """0 unless it is a range between numerals."""
+    span = rational_value(sub(*reversed(domain.args))) if domain.op is Op.RANGE else None
+    return 0 if span is None else int(span) + 1
+
+
 def split_up(hypotheses: Sequence[Term]) -> list[Term]:
     """As many hypotheses as can be, so that those free of calculus can be told from the rest."""
 
@@ -74,14 +92,14 @@ def split_up(hypotheses: Sequence[Term]) -> list[Term]:
 
 
 def draws_in(hypotheses: Sequence[Term]) -> list[Draw]:
-    """Those with infinite laws, and those that depend on them; for each subject, the first."""
+    """Those too large to list, and those that depend on them; for each subject, the first."""
     found: dict[Term, Draw] = {}
     candidates = [draw for each in hypotheses if (draw := _as_draw(each, hypotheses))]
     for _ in candidates:
         for draw in candidates:
             drawn = {family_of(subject) for subject in found}
             follows = any(not drawn.isdisjoint(parent.symbols) for parent in draw.parents)
-            if follows or not is_finite(support(draw.law)):
+            if follows or is_vast(draw.law) or is_a_large_sample(draw.subject):
                 found.setdefault(draw.subject, draw)
     return list(found.values())
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from proofcheck.checking.reducing.generation import Recipe
+from proofcheck.checking.reducing.generation import Recipe, is_a_large_sample, is_vast
 from proofcheck.proving.algebra.atoms import atoms_of
 from proofcheck.proving.algebra.scope import Scope
 from proofcheck.proving.budget import Budget
@@ -54,16 +54,16 @@ from proofcheck.terms.build import (
     surely,
 )
 from proofcheck.terms.definedness import defined, pinned_values
-from proofcheck.terms.laws import support
 from proofcheck.terms.obligation import Obligation
 from proofcheck.terms.ops import BINDERS, Op
-from proofcheck.terms.sets import is_finite
 from proofcheck.terms.term import Sort, Term
 
 
 def is_beyond_finite_models(term: Term) -> bool:
     return any(
-        is_infinitary(part) or (part.op is Op.LAW and not is_finite(support(part)))
+        is_infinitary(part)
+        or (part.op is Op.LAW and is_vast(part))
+        or (part.op is Op.IID and is_a_large_sample(part.args[0]))
         for part in term.subterms()
     )
 

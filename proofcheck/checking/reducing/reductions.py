@@ -10,6 +10,7 @@ from proofcheck.checking.reducing.completions import (
     formulas,
     small_values,
     with_equations_solved,
+    with_samples_drawn,
 )
 from proofcheck.checking.reducing.generation import Recipe, recipe_for
 from proofcheck.checking.reducing.recurrences import with_sequences_cut_short
@@ -44,7 +45,7 @@ def closed_forms(obligation: Obligation, units: int | None = None) -> Iterator[R
 
 
 def _reductions(obligation: Obligation, units: int) -> Iterator[Reduction]:
-    start = with_equations_solved(Completion(obligation))
+    start = with_equations_solved(with_samples_drawn(Completion(obligation)))
     pending = [done for each in chain([start], couplings(start)) for done in formulas(each)]
     general, seen = len(pending), set[Obligation]()
     for place, completion in enumerate(pending):

@@ -366,7 +366,9 @@ class Scope:
     def _condition(self, term: Term) -> Term:
         op, args = term.op, term.args
         if op in COMPARISONS and args[0].sort is Sort.VALUE:
-            return comparison(op, self.poly(args[0]) - self.poly(args[1]))
+            gap = self.poly(args[0]) - self.poly(args[1])
+            self.setting.budget.spend(len(gap) // 2)
+            return comparison(op, gap)
         match op:
             case Op.NOT:
                 return negate(self.condition(args[0]))

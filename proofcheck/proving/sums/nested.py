@@ -120,7 +120,7 @@ def _section(total: Indexed, domain: Term, other: Term, scope: Scope) -> Term:
 
 def off_the_diagonal(total: Indexed) -> Term | None:
     """Hypotheses on `i != j` or `i < j` settle a summand only once its cases are taken apart."""
-    if not any(len(equation.variables) > 1 for equation in total.scope.knowledge.equations):
+    if not any(len(each.source.variables) > 1 for each in total.scope.knowledge.equations):
         return None
     index, inside = total.index, total.inside
     uses = [part for part in total.body.subterms() if part.op is Op.APPLY and not part.loose]
