@@ -14,6 +14,9 @@ LAYERS = [
     "cli",
     "pytest_plugin",
     "__init__",
+    "explore",
+    "deriving",
+    "experiments",
     "grading",
     "report",
     "project",
@@ -29,6 +32,7 @@ LAYERS = [
 HOMES = {"z3": "solvers", "sympy": "solvers", "lark": "language"}
 HOMES |= {"markdown_it": "documents", "pylatexenc": "documents"}
 HOMES |= {"pathspec": "project", "tomli": "project", "pytest": "pytest_plugin"}
+HOMES |= {"starlette": "explore", "uvicorn": "explore", "latex2mathml": "report"}
 FILES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
     for path in sorted((ROOT / "proofcheck").rglob("*.py"))
