@@ -13,7 +13,9 @@ _BETWEEN_TABLES = " " * 5
 
 def model_lines(counterexample: Counterexample, room: int, style: Style) -> Iterator[str]:
     """Tables stand side by side while there is room."""
-    values = [style.safe(f"{name} = {value}") for name, value in counterexample.values]
+    values = [
+        style.safe(f"{name}{sign_before(value)}{value}") for name, value in counterexample.values
+    ]
     together = ",  ".join(values)
     yield from [together] if values and width(together) <= room else values
     band: list[str] = []
@@ -59,3 +61,8 @@ def _beside(left: Sequence[str], right: Sequence[str]) -> list[str]:
         (one or " " * width(left[0])) + _BETWEEN_TABLES + (other or " " * width(right[0]))
         for one, other in zip_longest(left, right)
     ]
+
+
+def sign_before(value: str) -> str:
+    """A law brings its own."""
+    return " " if value.startswith("~") else " = "

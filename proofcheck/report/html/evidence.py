@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from proofcheck.report.counterexample import failure_facts
+from proofcheck.report.counterexample import failure_facts, sign_before
 from proofcheck.report.html.markup import code, prose, text
 from proofcheck.report.html.typesetting import typeset
 from proofcheck.report.wording import corrections, remarks
@@ -45,7 +45,8 @@ def _standing(step: Step) -> Iterator[tuple[str, str]]:
 def counterexample_html(counterexample: Counterexample, message: str = "") -> str:
     """What the step's `message` says is not said again."""
     values = "".join(
-        f"<li>{_name(name)} = {_value(value)}</li>" for name, value in counterexample.values
+        f"<li>{_name(name)}{sign_before(value)}{_value(value)}</li>"
+        for name, value in counterexample.values
     )
     tables = "".join(map(table_html, counterexample.tables))
     facts = failure_facts(counterexample, message)
