@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
@@ -28,6 +28,7 @@ from proofcheck.explore.why import trials
 from proofcheck.models.values import NoValue, Value, as_term, tidy
 from proofcheck.results.steps import Finding
 from proofcheck.terms.build import eq
+from proofcheck.terms.term import Term
 
 Answers = Iterator[dict[str, Any]]
 
@@ -41,6 +42,9 @@ class Shown:
 
     instance: Instance
     held: frozenset[str]
+    hypotheses: list[Term]  # which gave its tables their shape
+    revision: str
+    chain: int  # the number of its first link
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,10 @@ class Request:
     finding: Finding | None
     shown: Shown | None
     choices: dict[str, str]  # of buttons, menus and sliders
+
+    @property
+    def room(self) -> tuple[int, int]:
+        return self.whole("width"), self.whole("height")
 
     def whole(self, name: str) -> int:
         choice = self.choices.get(name, "")
@@ -89,7 +97,9 @@ def instance(outline: Outline, request: Request) -> Answers:
             yield {"instance": None, "remark": "", "dials": "", "values": note(str(error), "lack")}
         return
     setting = _setting(outline, request.number, found.alone)
-    yield _panels(setting, Shown(found, held_dials(setting, found.sheet)), note(found.note))
+    held, chain = held_dials(setting, found.sheet), request.number - setting.chosen
+    shown = Shown(found, held, setting.hypotheses, outline.revision.digest, chain)
+    yield _panels(setting, shown, note(found.note))
 
 
 def _load(outline: Outline, request: Request) -> Instance:
@@ -98,12 +108,16 @@ def _load(outline: Outline, request: Request) -> Instance:
         return finding.counterexample(_setting(outline, request.number, True))
     if load == "tight":
         return finding.tight(setting)
-    if request.shown and not load:
-        # An instance outlasts an edit, or a move along the chain, if it still fits.
-        model = request.shown.instance.sheet.model
-        if {*model.values, *(name for name, _ in model.columns)} == set(setting.symbols):
+    shown, chain = request.shown, request.number - setting.chosen
+    # An instance outlasts an edit, or a move along the chain, if it still fits.
+    if shown and not load and (shown.revision != outline.revision.digest or shown.chain == chain):
+        sheet = shown.instance.sheet
+        names = {*sheet.model.values, *(name for name, _ in sheet.model.columns)}
+        if names == set(setting.symbols) and setting.admits(sheet.model):
+            if shown.hypotheses == setting.hypotheses:
+                return Instance(sheet, alone=False)
             with suppress(NoValue, NoInstanceError):
-                return finding.instance_of(setting, model)
+                return finding.instance_of(setting, sheet.model)
     return finding.typical(setting, request.whole("seed"))
 
 
@@ -118,7 +132,7 @@ def _turn(outline: Outline, request: Request, shown: Shown) -> dict[str, Any]:
         new = _set(setting, dial, _value(dial, request.choices.get("value", "")))
     except NoInstanceError as error:
         return _panels(setting, shown, note(str(error), "refusal"))
-    return _panels(setting, Shown(new, shown.held - {dial.key}), "")
+    return _panels(setting, replace(shown, instance=new, held=shown.held - {dial.key}), "")
 
 
 def _set(setting: Setting, dial: Dial, value: Value) -> Instance:
@@ -162,23 +176,23 @@ def _panels(setting: Setting, shown: Shown, remark: str) -> dict[str, Any]:
 
 
 def area(outline: Outline, request: Request) -> Answers:
-    setting, found = _pictured(outline, request)
-    choices = request.whole("quantity"), request.whole("variable")
-    yield {"area": area_html(setting, found, *choices) if setting else note(_NOT_A_CLAIM, "lack")}
+    shown, choice = request.shown, (request.whole("quantity"), request.whole("variable"))
+    try:
+        setting = _setting(outline, request.number, bool(shown and shown.instance.alone))
+    except NoInstanceError as error:
+        yield {"area": note(str(error), "lack")}
+        return
+    sheet, held = (shown.instance.sheet, shown.held) if shown else (None, frozenset[str]())
+    yield {"area": area_html(setting, sheet, held, choice, request.room)}
 
 
 def sweep(outline: Outline, request: Request) -> Answers:
-    setting, found = _pictured(outline, request)
-    held = request.shown.held if request.shown else ()
-    against = request.choices.get("against", "")
-    yield {"sweep": sweep_html(setting, found.sheet, held, against) if setting and found else ""}
-
-
-def _pictured(outline: Outline, request: Request) -> tuple[Setting | None, Instance | None]:
-    found = request.shown.instance if request.shown else None
-    with suppress(NoInstanceError):
-        return _setting(outline, request.number, bool(found and found.alone)), found
-    return None, None
+    shown, drawn = request.shown, ""
+    if shown:
+        setting = _setting(outline, request.number, shown.instance.alone)
+        against = request.choices.get("against", "")
+        drawn = sweep_html(setting, shown.instance.sheet, shown.held, against, request.room)
+    yield {"sweep": drawn}
 
 
 def next_steps(outline: Outline, request: Request) -> Answers:

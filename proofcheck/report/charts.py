@@ -93,28 +93,32 @@ class Chart:
     height: int = 300  # without the legend
 
 
-def svg(chart: Chart, standalone: bool = False) -> str:
-    """One that is `standalone` is a file's whole content, and follows the viewer's theme."""
+def svg(*charts: Chart, standalone: bool = False) -> str:
+    """One above another. If `standalone` it is a file's content, and follows the viewer's theme."""
+    parts = ["<style>:root{color-scheme:light dark;background:Canvas}</style>"] * standalone
+    width, height = max(chart.width for chart in charts), 0
+    for chart in charts:
+        drawing, own_height = _drawing(chart)
+        parts.append(f'<g transform="translate(0 {height})">{drawing}</g>')
+        height += own_height
+    title = _safe("; ".join(chart.title for chart in charts))
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" class="chart" role="img" aria-label="{title}" '
+        f'viewBox="0 0 {width} {height}" width="{width}" font-family="system-ui, sans-serif" '
+        f'font-size="{_FONT}" fill="currentColor">{"".join(parts)}</svg>'
+    )
+
+
+def _drawing(chart: Chart) -> tuple[str, int]:
+    """And its height."""
     legend, rows = _legend(chart)
     top, height = 12 + _ROW * rows, chart.height + _ROW * rows
     spots = [spot for mark in chart.marks for spot in _spots(mark)]
-    left = 68 if chart.y.label else 50
+    left, foot = 68 if chart.y.label else 50, 46 if chart.x.label else 30
     across = _Scale(chart.x, [x for x, _ in spots], left, chart.width - 18, margin=0)
-    up = _Scale(
-        chart.y, [y for _, y in spots], height - (46 if chart.x.label else 26), top, margin=0.05
-    )
-    parts = [
-        "<style>:root{color-scheme:light dark;background:Canvas}</style>" if standalone else "",
-        *_axes(chart, across, up),
-        *(_drawn(mark, across, up) for mark in chart.marks),
-        legend,
-    ]
-    return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" class="chart" role="img" '
-        f'aria-label="{_safe(chart.title)}" viewBox="0 0 {chart.width} {height}" '
-        f'width="{chart.width}" font-family="system-ui, sans-serif" font-size="{_FONT}" '
-        f'fill="currentColor">{"".join(parts)}</svg>'
-    )
+    up = _Scale(chart.y, [y for _, y in spots], height - foot, top, margin=0.05)
+    marks = (_drawn(mark, across, up) for mark in chart.marks)
+    return "".join([*_axes(chart, across, up), *marks, legend]), height
 
 
 class _Scale:
@@ -171,7 +175,7 @@ def _spots(mark: Mark) -> list[Point]:
 
 
 def _axes(chart: Chart, across: _Scale, up: _Scale) -> Iterator[str]:
-    for value, text in up.ticks(6):
+    for value, text in up.ticks(max(3, min(7, int(up.start - up.end) // 22))):
         yield _path(f"M{across.start} {up(value)}H{across.end}", "currentColor", 1, 'opacity=".12"')
         yield _text(across.start - 7, up(value) + 4, text, "end")
     reached = -math.inf

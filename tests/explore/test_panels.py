@@ -59,7 +59,7 @@ def test_the_regret_of_three_inputs_is_one_bar(setting_of):
     found = area(setting, finding.typical(setting).sheet.model)
     functions, bars = found.charts
     heights = {
-        name: [y for _, y in line.points[::2]]
+        name: [y for _, y in line.points[::3]]
         for name, line in marks(functions, charts.Line).items()
     }
     assert heights == {"guess(X)": [0.7, 0.4, 0.1], "η(X)": [0.8, 0.55, 0.2]}

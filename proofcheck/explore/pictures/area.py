@@ -7,7 +7,7 @@ of the variable that the integrand is made of, with their thresholds.
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, groupby, pairwise
 
 from proofcheck.explore.instances.dials import cell_term
@@ -29,7 +29,6 @@ from proofcheck.terms.printing import show
 from proofcheck.terms.term import Term
 
 _CURVE_HUES = (charts.GREEN, charts.PURPLE, charts.GREY, charts.ORANGE)
-_WIDTH, _HEIGHT = 540, 165
 _WORK = 2_000_000
 _MOST_VARIABLES = 8
 
@@ -65,6 +64,7 @@ def area(
     quantity: int = 0,
     variable: int = 0,
     edges: Sequence[float] | None = None,
+    size: tuple[int, int] = (540, 340),
 ) -> Area | None:
     """A model on a grid has `edges`: see `Grid`."""
     drawable, run = quantities(setting), Run(model, Meter(_WORK))
@@ -80,20 +80,17 @@ def area(
         ticks=strip.ticks(edges),
         includes=(0, 1),
     )
-    region = strip.region()
+    region, (width, height) = strip.region(), size
     drawn = []
     if curves := list(strip.curves()):
-        bare = charts.Axis(ticks=axis.ticks, includes=axis.includes)
+        bare, height = replace(axis, label=""), height // 2
+        above: list[charts.Mark] = [*region, *curves]
         title = f"The functions in {show(chosen)}"
-        drawn.append(
-            charts.Chart(title, bare, charts.Axis(), [*region, *curves], _WIDTH, _HEIGHT - 10)
-        )
+        drawn.append(charts.Chart(title, bare, charts.Axis(), above, width, height - 20))
         region = [charts.Regions(each.stretches) for each in region]
     marks: list[charts.Mark] = [*region, strip.bars(edges is None), *strip.other_side()]
-    height = _HEIGHT if drawn else 290
-    drawn.append(
-        charts.Chart(f"{show(chosen)} as an area", axis, charts.Axis(), marks, _WIDTH, height)
-    )
+    title = f"{show(chosen)} as an area"
+    drawn.append(charts.Chart(title, axis, charts.Axis(), marks, width, height - 20))
     variables = [cell_term(each.cell) for each in strips]
     return Area(
         drawable,
@@ -172,7 +169,7 @@ class _Strips:
             if not math.isnan(level):
                 yield charts.Reference(level, lettering(term))
         for term, hue in zip(varying, _CURVE_HUES, strict=False):
-            points = self._steps(self._at_each(self._setting.meaning(term)))
+            points = self._steps(self._at_each(self._setting.meaning(term)), are_joined=False)
             if not all(math.isnan(y) for _, y in points):
                 yield charts.Line(points, lettering(term), hue)
 
@@ -184,7 +181,8 @@ class _Strips:
         if len(own) == len(thresholds) == 2:
             truths = self._truths(negate(make(Op.IFF, *thresholds)))
             # Another line of the chain may have a name for it.
-            names = (e for e in every if e not in own and self._truths(e) == truths and any(truths))
+            both = (e for e in every if set(own) <= set(features(e).comparisons))
+            names = (event for event in both if self._truths(event) == truths)
             label = next(map(lettering, names), f"{' and '.join(map(lettering, own))} disagree")
         elif every:
             truths, label = self._truths(every[0]), lettering(every[0])
@@ -217,9 +215,10 @@ class _Strips:
     def _at_each(self, term: Term) -> list[Value]:
         return [value_of(self._run, term, outcome) for outcome in self._outcomes]
 
-    def _steps(self, heights: Sequence[Value]) -> list[charts.Point]:
+    def _steps(self, heights: Sequence[Value], are_joined: bool = True) -> list[charts.Point]:
         """Very many values are drawn as a curve."""
         pairs = list(zip(self._stretches, map(as_float, heights), strict=True))
         if len(pairs) > 20:
             return [((left + right) / 2, y) for (left, right), y in pairs]
-        return [(x, y) for stretch, y in pairs for x in stretch]
+        gap = [] if are_joined else [math.nan]
+        return [(x, y) for stretch, y in pairs for x in (*stretch, *gap)]

@@ -39,7 +39,7 @@ _MOST_DOUBLINGS = 14
 @dataclass(frozen=True)
 class Grid:
     model: Model  # whose first variable is the one on the grid
-    # Of the stretches that its values stand for, NaN where not worth a tick. Empty for whole numbers.
+    # Of the stretches that its values stand for: NaN if not worth a tick, none for whole numbers.
     edges: list[float]
     hypothesis: Term
 

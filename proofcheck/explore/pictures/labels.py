@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 
 from proofcheck.language.spellings import GREEK
 from proofcheck.terms.printing import show
@@ -16,7 +17,10 @@ def lettering(term: Term) -> str:
 
 
 def _character(piece: str) -> str:
-    if piece not in GREEK:
-        return _SIGNS.get(piece, piece)
     name = piece.upper().replace("LAMBDA", "LAMDA")  # as Unicode spells it
-    return unicodedata.lookup(f"GREEK {'SMALL' if piece.islower() else 'CAPITAL'} LETTER {name}")
+    case = "SMALL" if piece.islower() else "CAPITAL"
+    with suppress(KeyError):
+        return (
+            unicodedata.lookup(f"GREEK {case} LETTER {name}") if piece in GREEK else _SIGNS[piece]
+        )
+    return piece

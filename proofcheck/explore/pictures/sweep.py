@@ -39,7 +39,9 @@ def dial_name(dial: Dial) -> str:
     return ", ".join(filter(None, (lettering(dial.name), dial.caption)))
 
 
-def sweep(setting: Setting, model: Model, dial: Dial) -> charts.Chart | None:
+def sweep(
+    setting: Setting, model: Model, dial: Dial, size: tuple[int, int] = (480, 300)
+) -> charts.Chart | None:
     """None if the hypotheses allow it no other setting."""
     lines = fixed_lines(setting)
     is_small = len(model.weights) <= _MOST_OUTCOMES_IN_DETAIL
@@ -60,7 +62,9 @@ def sweep(setting: Setting, model: Model, dial: Dial) -> charts.Chart | None:
         dots = [(float(dial.value), here[place])] if dial.is_continuous else points
         marks.append(charts.Dots(dots, hue=hues[place]))
     title = f"Each side against {dial_name(dial)}"
-    return charts.Chart(title, charts.Axis(dial_name(dial)), charts.Axis(), marks, 480, 300)
+    return charts.Chart(
+        title, charts.Axis(dial_name(dial)), charts.Axis(), marks, size[0], size[1] - 40
+    )
 
 
 def _heights(setting: Setting, model: Model, lines: Sequence[Term]) -> list[float]:

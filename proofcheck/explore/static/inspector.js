@@ -11,17 +11,20 @@ const FILLS = {
   sweep: ["sweep"],
   next: ["next"],
 };
+const PICTURES = ["area", "sweep"];
 const panel = byId("panel");
 const tabs = [...document.querySelectorAll("[role=tab]")];
 const channels = {};
 const asked = new Set(); // the topics that have been asked about the subject
-const choices = {}; // of the pictures' menus
+let choices = {}; // of the pictures' menus
 let subject = null; // a revision and a step of it
+let lastNumber = null;
 let tab = sessionStorage.getItem("tab") ?? "why";
 let instance = 0; // the server's name for the one that is shown, or was last
 let hasInstance = null; // for this subject; null until that is known
 let canBeTight = false;
 let dials = ""; // their markup
+let drawnFor = null; // the room that the pictures last had
 let dragged = null;
 let seed = 0;
 let onOutdated = null;
@@ -62,6 +65,13 @@ export function start(whenOutdated) {
       if (wasSlider && byId("values").ariaBusy !== "true") showDials();
     });
   }
+  new ResizeObserver(() => {
+    const now = JSON.stringify(room());
+    if (tab !== "picture" || now === drawnFor) return;
+    drawnFor = now;
+    for (const picture of PICTURES) asked.delete(picture);
+    refresh();
+  }).observe(byId("pictures"));
   showTab(tab);
 }
 
@@ -81,6 +91,8 @@ export function show(revision, step) {
   const isSame = subject?.revision === revision && subject.step.number === step?.number;
   if (!isSame) suspend();
   else if (subject.step.finding !== step.finding) asked.delete("why");
+  if (step?.number !== lastNumber) choices = {};
+  lastNumber = step?.number;
   subject = step && { revision, step };
   panel.classList.toggle("unchosen", !step);
   enableLoaders();
@@ -100,7 +112,7 @@ function showTab(name) {
 
 function refresh() {
   if (!subject) return;
-  const pictures = tab === "picture" && hasInstance !== null ? ["area", "sweep"] : [];
+  const pictures = tab === "picture" && hasInstance !== null ? PICTURES : [];
   for (const topic of [tab === "picture" ? "instance" : tab, ...pictures]) {
     if (!asked.has(topic)) ask(topic, choices, { patient: pictures.includes(topic) });
   }
@@ -115,9 +127,19 @@ function ask(topic, wanted, options) {
     // The last step's instance is only offered, to be kept if it fits.
     const isOffered = topic === "instance" && !wanted.load;
     const named = hasInstance || isOffered ? instance : 0;
-    return { topic, revision, step: step.number, instance: named, choices: wanted };
+    const all = PICTURES.includes(topic) ? { ...wanted, ...room() } : wanted;
+    return { topic, revision, step: step.number, instance: named, choices: all };
   };
   channels[topic].send(body, options);
+}
+
+// For the pictures, in pixels at the usual size of type. A narrow page sets no height.
+function room() {
+  const box = byId("pictures");
+  const scale = 16 / parseFloat(getComputedStyle(document.documentElement).fontSize);
+  const inner = (length, padding) => String(Math.max(0, Math.round(length * scale) - padding));
+  const isNarrow = getComputedStyle(box).flexDirection === "column";
+  return { width: inner(box.clientWidth, 36), height: isNarrow ? "0" : inner(box.clientHeight, 22) };
 }
 
 function mark(topic, state) {
@@ -153,7 +175,7 @@ function receive(topic, message) {
   showDials();
   panel.classList.toggle("bare", !hasInstance);
   enableLoaders();
-  for (const picture of ["area", "sweep"]) {
+  for (const picture of PICTURES) {
     asked.delete(picture);
     if (tab !== "picture") mark(picture, "stale");
   }

@@ -40,7 +40,8 @@ def dials_html(setting: Setting, sheet: Sheet, held: Collection[str]) -> str:
     )
     if not groups:
         groups = note("There is nothing here to adjust.")
-    return f'<ul class="given">{given}</ul>{groups}'
+    pinned = note("The hypotheses seem to pin the grey sliders." if held else "")
+    return f'<ul class="given">{given}</ul>{groups}{pinned}'
 
 
 def _settled(setting: Setting, sheet: Sheet) -> Iterator[str]:
@@ -64,7 +65,7 @@ def _dial(dial: Dial, is_held: bool) -> str:
     stops = [str(stop) for stop in dial.settings()]
     name, value = text(dial_name(dial)), text(str(dial.value))
     caption = f' <span class="caption">{dial.caption}</span>' if dial.caption else ""
-    held = ' class="held" title="The hypotheses seem to allow no other value"' * is_held
+    held = ' class="held"' * is_held
     return (
         f'<tr data-dial="{text(dial.key)}"{held}><th scope="row">{formula(dial.name)}{caption}</th>'
         f'<td><input type="range" min="0" max="{len(stops) - 1}" '
@@ -96,7 +97,8 @@ def values_html(setting: Setting, model: Model) -> str:
     aside = (
         f'<div><h3>Hypotheses, all true here</h3><ul class="met">{met}</ul></div>' if met else ""
     )
-    return f'<div class="sheet"><div>{chain}{"".join(map(note, remarks))}</div>{aside}{_law(model)}</div>'
+    lines = chain + "".join(map(note, remarks))
+    return f'<div class="sheet"><div>{lines}</div>{aside}{_law(model)}</div>'
 
 
 def _chain(setting: Setting, shown: Sequence[Place], columns: Sequence[Sequence[Evaluated]]) -> str:

@@ -2,8 +2,7 @@
 
 from collections.abc import Collection
 
-from proofcheck.explore.instances.dials import dials_of
-from proofcheck.explore.instances.finding import Instance
+from proofcheck.explore.instances.dials import Dial, dials_of
 from proofcheck.explore.instances.setting import Setting
 from proofcheck.explore.instances.sheets import Sheet
 from proofcheck.explore.instances.values import is_number
@@ -16,12 +15,30 @@ from proofcheck.report.charts import svg
 from proofcheck.report.html.markup import text
 from proofcheck.terms.term import Term
 
+Size = tuple[int, int]
+
 _MOST_TERMS = 6
 
 
-def sweep_html(setting: Setting, sheet: Sheet, held: Collection[str], against: str) -> str:
-    dials = [d for d in dials_of(sheet, setting.symbols) if can_be_swept(d) and d.key not in held]
-    if not fixed_lines(setting) or not dials:
+def _swept(setting: Setting, sheet: Sheet, held: Collection[str]) -> list[Dial]:
+    dials = dials_of(sheet, setting.symbols) if fixed_lines(setting) else []
+    return [dial for dial in dials if can_be_swept(dial) and dial.key not in held]
+
+
+def _size(room: Size, is_shared: bool) -> Size:
+    """Of a picture without its captions. Drawn at its true size, its lettering stays legible."""
+    width, height = room
+    if height == 0:  # a narrow page, on which they stand one above the other
+        return max(width, 300), 340
+    width = (width - 24) // 2 if is_shared else min(width, 3 * height)
+    return max(width, 300), max(height - 56, 240)
+
+
+def sweep_html(
+    setting: Setting, sheet: Sheet, held: Collection[str], against: str, room: Size
+) -> str:
+    dials = _swept(setting, sheet, held)
+    if not dials:
         return ""
     mentioned = setting.meaning(setting.statements[setting.chosen]).symbols
     # Unless one is chosen: a constant that the step speaks of, and one that varies smoothly.
@@ -33,18 +50,27 @@ def sweep_html(setting: Setting, sheet: Sheet, held: Collection[str], against: s
         ),
     )
     choices = menu("against", "Each side against", ((d.key, dial_name(d)) for d in dials), dial.key)
-    chart = sweep(setting, sheet.model, dial)
+    chart = sweep(setting, sheet.model, dial, _size(room, bool(quantities(setting))))
     drawn = svg(chart) if chart else note("The hypotheses seem to allow it no other value.")
     return f'<p class="choices">{choices}</p>{drawn}'
 
 
-def area_html(setting: Setting, instance: Instance | None, quantity: int, variable: int) -> str:
+def area_html(
+    setting: Setting,
+    sheet: Sheet | None,
+    held: Collection[str],
+    choice: tuple[int, int],
+    room: Size,
+) -> str:
+    """The choice is of a quantity and of a variable."""
+    is_shared = bool(sheet and _swept(setting, sheet, held))
     if not quantities(setting):
-        return note("There is no expectation here to draw as an area.", "" if instance else "lack")
-    if instance and (found := area(setting, instance.sheet.model, quantity, variable)):
+        return "" if is_shared else note("There is nothing here to draw.", "lack")
+    size = _size(room, is_shared)
+    if sheet and (found := area(setting, sheet.model, *choice, size=size)):
         return _figure(found, number(found.total)) + _sum(found)
-    grid = None if instance else grid_for(setting)
-    if grid is None or not (found := area(setting, grid.model, quantity, edges=grid.edges)):
+    grid = None if sheet else grid_for(setting)
+    if grid is None or not (found := area(setting, grid.model, *choice, grid.edges, size)):
         return note("There is no instance to draw.", "lack")
     values = "".join(
         f", {formula(name)} = {text(exact(value))}"
@@ -71,5 +97,5 @@ def _figure(found: Area, total: str) -> str:
     return (
         f'<p class="choices">{choose("quantity", what, found.quantities, found.quantity)} '
         f"{choose('variable', 'over', found.variables, found.variable)} "
-        f'<span class="total">is {total}</span></p>{"".join(map(svg, found.charts))}'
+        f'<span class="total">is {total}</span></p>{svg(*found.charts)}'
     )
