@@ -70,7 +70,7 @@ def series(term, start):
     sums = list(accumulate(terms))
     if max(map(abs, terms[-4:])) < 1e-12:
         return sums[-1]
-    return agreed(_extrapolated(sums, 56), _extrapolated(sums, 64))
+    return agreed(_extrapolated(sums, 57), _extrapolated(sums, 64))
 
 
 def _extrapolated(sums, last):

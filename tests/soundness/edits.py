@@ -100,7 +100,7 @@ def _weakenings(hypothesis):
 
 def _is_number(tree):
     heads = names_in(tree[3] if tree[0] == "ite" else tree)[:1]
-    is_label = tree[0] in ("name", "app", "ite") and not {*_LABELS, "F", "M"}.isdisjoint(heads)
+    is_label = tree[0] in ("name", "app", "ite") and not {*_LABELS, "D", "F", "M"}.isdisjoint(heads)
     return not (is_label or is_condition(tree) or tree[0] in ("pair", "argmin", "argmax"))
 
 

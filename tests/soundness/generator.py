@@ -14,7 +14,7 @@ _FILLINGS = {
         ; sum(alpha(x) for x in T)""",
     "r s": "r; s; 1; 2; 1/2; 3; r + s; r*s; 1/r; exp(a); a^2 + 1; n + 1; sqrt(r); r + p; card(T)",
     "p q": "p; q; 0; 1; 1/2; 1/3; 1 - p; p*q; p^2; P(A); 1/(n + 1); r/(1 + r); ind(a > 0)",
-    "n m": "n; m; 0; 1; 2; 3; n + 1; 2*n; n + m; abs(k); min(n, m); card(T)",
+    "n m": "n; m; 0; 1; 2; 3; 9; n + 1; 2*n; n + m; abs(k); min(n, m); card(T)",
     "k": "n; -n; k + 1; 2*k; -2; 0; floor(a); n - m",
     "u v": "u; v; tau(u)",
     "X Y Z W": """X; Y; Z; J; L; N; R; a; X + Y; X - Z; X*Y; a*X; -X; X^2; X + a; abs(X); X/Y; 1/X
@@ -58,6 +58,8 @@ FAMILIES = {
     "families": 3,
     "laws": 4,
     "information": 3,
+    "nesting": 4,
+    "values": 2,
 }
 
 
@@ -117,9 +119,10 @@ def _filled(random, statement):
     is_captured = {text, *names_in(term)} & (defined | parameters)
     if is_captured or not all(map(conditions_on_chance, filled.trees)):
         return statement
-    if random.random() < 0.15 and "part" not in defined:
-        statement = statement.with_terms({text: ("name", "part")})
-        return replace(statement, definitions=(("part", (), term), *statement.definitions))
+    if random.random() < 0.15 and not defined & {"part", "Part"}:
+        part = "Part" if any(each.isupper() for each in names_in(term)) else "part"
+        statement = statement.with_terms({text: ("name", part)})
+        return replace(statement, definitions=((part, (), term), *statement.definitions))
     return filled
 
 

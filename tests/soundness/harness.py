@@ -14,6 +14,7 @@ from soundness.oracle import opinion, read_back
 from soundness.printers import Latex, Plain
 from soundness.statements import VOCABULARY, truths
 from soundness.trees import RELATIONS
+from soundness.values import near_its_value
 
 # The checker is at fault.
 FAULTS = (
@@ -48,6 +49,8 @@ def case_for(seed, index):
     family = random.choices(list(FAMILIES), FAMILIES.values())[0]
     if family == "random":
         return Case(family, "random", random_statement(random))
+    if family == "values":
+        return Case(family, "none", near_its_value(random))
     known = random.choice(truths()[family])
     original = varied(random, known)
     edit, statement = mutant(random, original) if random.random() < 0.7 else ("none", original)

@@ -49,6 +49,14 @@ def opinion(statement, models, shown=None):
     return found
 
 
+def value_of(statement):
+    """Of a claim that is a term with no free names but those with laws. None if it is in doubt."""
+    with suppress(Undefined, Unsure, OverflowError):
+        samplers = (Sampler(statement, statement.declarations(), 0, level) for level in (1, 2))
+        return agreed(*(each.model().value(statement.claim, {}, None) for each in samplers))
+    return None
+
+
 def _fails(statement, model, built_in):
     """Raises Undefined if it is no model of the hypotheses and presuppositions."""
     for hypothesis in statement.hypotheses:

@@ -184,7 +184,7 @@ class Latex(Plain):
                 return f"{self(base, _ATOM)}^{{{self(exponent)}}}", _POWER
             case ("mul", ("num", _) as left, ("name" | "E" | "add" | "sub", *_) as right):
                 return f"{self(left)} {self(right, _POWER)}", _PRODUCT
-            case ("app", ("name", "F" | "M" | "G" | "xi" | "psi") as family, index):
+            case ("app", ("name", "D" | "F" | "M" | "G" | "xi" | "psi") as family, index):
                 return f"{self(family)}_{{{self(index)}}}", _ATOM
             case ("not", ("name", _) as event):
                 return f"{self(event)}^c", _POWER

@@ -75,7 +75,10 @@ class Sampler:
         members = self._set(declared.domain)
         if text in self._shown and has(members, self._shown[text]):
             return self._shown[text]
-        return self._draw(members)
+        edges = [h[2] for h in self._hypotheses if h[0] in ("le", "ge") and h[1] == ("name", text)]
+        edges = [self._set(edge) for edge in edges if not names_in(edge)]
+        edges = [edge for edge in edges if has(members, edge)]
+        return edges[0] if self._random.random() < len(edges) / 2 else self._draw(members)
 
     def _function(self, text, declared):
         domains, values = list(map(self._set, declared.arguments)), self._set(declared.domain)
@@ -146,7 +149,7 @@ class Sampler:
             else:
                 rows = self._extended(rows, cell, apart, shared)
             rows = [(row, chance) for row, chance in rows if chance]
-            if len(rows) > (_MOST_ROWS if self.infinite else 130):
+            if len(rows) > (_MOST_ROWS if self.infinite else 600):
                 raise Unsure
         self._model.rows = rows
 
@@ -167,8 +170,10 @@ class Sampler:
         parents = [other for other in rows[0][0] if other not in apart[cell]]
         sizes = (2, 2, 2, 3, 3, 4) if apart[cell] or len(rows) == 1 else (1, 1, 1, 2)
         size = self._random.choice(sizes if len(rows) < 9 else sizes[:1])
-        if is_iid and len(apart[cell]) > 2:
+        if len(apart[cell]) > 2:
             size = 2
+        elif len(rows) > 30 and not apart[cell]:
+            size = 1
         kernel = shared.setdefault(cell[0], {}) if is_iid else {}
         is_constant = is_iid or bool(self.infinite)  # so that it is the same at every level
         extended = []

@@ -54,6 +54,7 @@ VOCABULARY = {
     **_declared("random", "L", "{0, 1, 2}"),
     **_declared("random", "N", "Nat"),
     **_declared("random", "F", "Real", "range(1, n)"),
+    **_declared("random", "D", "{0, 1}", "range(1, 9)"),  # too long to be written out
     **_declared("random", "M", "Real", "Nat"),
     **_declared("event", "A B C"),
     **_declared("event", "G", None, "range(1, n)"),
@@ -109,7 +110,7 @@ def is_condition(tree):
 def conditions_on_chance(tree):
     """Nothing fixed stands after a bar."""
     given = (item for part in subtrees(tree) if part[0] == "given" for item in part[1:])
-    return all(any(text.isupper() for text in names_in(item)) for item in given)
+    return all(any(text[0].isupper() for text in names_in(item)) for item in given)
 
 
 def statement(line):

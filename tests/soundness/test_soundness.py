@@ -38,7 +38,7 @@ def test_generated_claims_get_no_wrong_verdict():
 
 
 def test_every_family_is_drawn():
-    assert set(FAMILIES) == {*truths(), "random"}
+    assert set(FAMILIES) == {*truths(), "random", "values"}
 
 
 @pytest.mark.parametrize("family", truths())
