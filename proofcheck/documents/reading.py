@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from proofcheck.documents.notation.clauses import Clause
 from proofcheck.documents.notation.items import names_in, sole_name, split
+from proofcheck.documents.notation.operators import differentials
 from proofcheck.documents.notation.relations import Relation, relations_of
 from proofcheck.documents.notation.roles import first_vocabulary, vocabulary_of
 from proofcheck.documents.prose.moods import Mood, is_rough, mood_of
@@ -18,6 +19,7 @@ _JOINTS = {
     Mood.SUPPOSED: re.compile(r"\b(?:where|with|such)\b"),
 }
 _AFTERTHOUGHT = re.compile(r"\W*(?:where|with|for|if|when|whenever|provided|as long as|in which)\b")
+_WITH_A_NOUN = re.compile(r"\bwith (?:\w+ )?(?:derivative|slope|gradient|curvature)s?\W*$")
 _NEW_THOUGHT = re.compile(r"\b(?:then|so|thus|hence|we|setting|taking|while|but)\b|;")
 
 
@@ -55,6 +57,8 @@ class SectionReader:
         insert_at: int | None = None
         for index, mention in enumerate(sentence.mentions):
             mood = mood_of(sentence, index)
+            is_derived = _WITH_A_NOUN.search(gaps[index]) and _is_about_a_derivative(mention)
+            mood = Mood.ASSERTED if is_derived and mood is Mood.SUPPOSED else mood
             is_option = bool(
                 re.search(r"\bor\s*$", gaps[index]) or re.match(r"\s*or\b", gaps[index + 1])
             )
@@ -73,7 +77,9 @@ class SectionReader:
                 replace(u, is_rough=is_rough(sentence, index))
                 for u in self._formula(mention, mood, is_option)
             ]
-            if found and insert_at is None and _AFTERTHOUGHT.match(gaps[index]):
+            if is_derived:
+                insert_at = None
+            elif found and insert_at is None and _AFTERTHOUGHT.match(gaps[index]):
                 insert_at = next(
                     (at for at, u in enumerate(found) if u.mention is found[-1].mention), None
                 )
@@ -157,6 +163,11 @@ def _clauses_of(sentences: Sequence[Sentence]) -> list[Clause]:
     return [
         clause for s in sentences for mention in s.mentions for clause in mention.formula.clauses
     ]
+
+
+def _is_about_a_derivative(mention: Mention) -> bool:
+    left = [item for clause in mention.formula.clauses[:1] for item in clause.sides[0]]
+    return any(differentials(left)) or any(name.primes for name in names_in(left))
 
 
 def _is_range(clause: Clause) -> bool:

@@ -294,7 +294,7 @@ class Walk:
             for r, d in zip(relations, decisions, strict=True)
             if r.term
         ]
-        if mood is Mood.TO_SOLVE and not decisions[0].verdict.accepted:
+        if mood is Mood.TO_SOLVE and decisions[0].verdict is Verdict.SKIPPED:
             self._above = [stated for stated, _ in links[:1]]
             for stated in self._above:
                 stated.is_tentative = True

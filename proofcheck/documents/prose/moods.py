@@ -89,6 +89,11 @@ _KINDS = "law|distribution|density|variable|function|sample|design|estimator|coi
 # "For a symmetric law", as opposed to "for a direct check".
 _FOR_A_KIND = re.compile(rf"\W*for (?:such )?an? (?:[a-z-]+ )+(?:{_KINDS})\b(?! ?⟦)")
 _POINTS_AHEAD = re.compile(r"following|these|below|:\s*$")
+# "When a new value arrives" and "when expanding" say nothing of the names.
+_HAPPENING = re.compile(
+    r" (?:(?:expand|comput|calculat|differentiat|integrat|simplify|evaluat)ing\b"
+    r"|[a-z ]+ (?:arrives?|comes? in|(?:is|are) (?:added|expanded|multiplied out|collected)),)"
+)
 _CONDITIONAL = _words(
     r"if|suppos(?:e|ing)|assum(?:e|ing)|when|whenever|unless|provided|in the (?:\w+ )?case"
     r"|under (?:the|this|these)"
@@ -198,6 +203,7 @@ def conditions_in_words(sentence: Sentence) -> list[tuple[str, str]]:
     for cue in _CONDITIONAL.finditer(sentence.text):
         rest = sentence.text[cue.end() :]
         end = _MAIN_CLAUSE.search(rest) or re.search(",", rest)
-        if not re.match(r" (?:we|you|and only)\b", rest):
+        is_a_time = cue[0] == "when" and _HAPPENING.match(rest)
+        if not is_a_time and not re.match(r" (?:we|you|and only)\b", rest):
             found.append((cue[0], rest[: end.start() if end else None]))
     return found

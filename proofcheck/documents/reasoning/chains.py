@@ -19,6 +19,7 @@ from proofcheck.terms.build import (
     TWO,
     all_of,
     div,
+    eq,
     ge,
     is_infinite,
     le,
@@ -54,12 +55,16 @@ def noted(verdict: Verdict, message: str) -> Decision:
 
 def judged(relations: Sequence[Relation], stance: Stance, setting: Setting) -> Iterator[Decision]:
     before: Decision | None = None
+    if stance.mood in (Mood.TO_SOLVE, Mood.SUPPOSED) and _is_calculation(relations, setting):
+        stance = replace(stance, mood=Mood.ASSERTED)
     for place, relation in enumerate(relations):
         is_link = len(relation.clause.signs) > 1
         goes_on = place > 0 and relation.left is relations[place - 1].right
         # A supposition covers `x = 3/12` in `x = 3/12 = 0.25`, and the whole of `0 < x < 1`.
         is_worked = goes_on and relation.sign.text in ("=", "~=")
         own = replace(stance, mood=Mood.ASSERTED) if is_worked else stance
+        if is_worked and stance.mood is Mood.TO_SOLVE and relation.term and relation.term.symbols:
+            own = replace(own, doubt=Doubt.MUCH)  # this link may be the equation to solve
         if relation.sign.text == ":=":
             own = replace(own, mood=Mood.SUPPOSED)
         earlier = relations[place - 1].term if goes_on else None
@@ -70,6 +75,15 @@ def judged(relations: Sequence[Relation], stance: Stance, setting: Setting) -> I
         if relation.term and before.finding.message in (ROUNDED, ROUGHLY):
             stance.rounded.update(p for p in relation.term.args[1].subterms() if p.op is Op.NUMBER)
         yield before
+
+
+def _is_calculation(relations: Sequence[Relation], setting: Setting) -> bool:
+    """Whether it is a chain of equations whose ends are equal already, so that it asks nothing."""
+    terms = [r.term for r in relations if r.term and r.sign.text == "="]
+    if len(terms) < max(len(relations), 2) or any(term.op is not Op.EQ for term in terms):
+        return False
+    ends = eq(terms[0].args[0], terms[-1].args[1])
+    return proved(ends, setting) is not None
 
 
 def _mixes_units(term: Term) -> bool:

@@ -49,6 +49,10 @@ def _unknowns(term: Term) -> list[int]:
     )
 
 
+def _ranges(term: Term) -> set[Term]:
+    return {part for part in term.subterms() if part.op is Op.RANGE}
+
+
 def is_slight(old: Term, new: Term) -> bool:
     """Whether the edit is of a sign, a number or an operator, for which no context stands in."""
     return {*old.symbols} == {*new.symbols} and _unknowns(old) == _unknowns(new)
@@ -84,7 +88,8 @@ def is_evidence(slip: Slip, case: Case, failing: Posing) -> bool:
         # Too many edits make a product 0 or a sum empty, and `... = 0` is often a constraint.
         is_sign = old.op is new.op is Op.ADD and len(old.args) == len(new.args)
         goes_on = case.is_link or (bool(case.setting.above) and written.size > _LONG_ROW)
-        return goes_on and (is_sign or (old.op is new.op is Op.NUMBER and new is not ZERO))
+        is_number = old.op is new.op is Op.NUMBER and new is not ZERO
+        return goes_on and (is_sign or is_number) and _ranges(slip.claim) == _ranges(written)
     if is_free_index(old) and not case.is_link:
         return False  # it relates two members, as a condition of symmetry does
     if new is ZERO and slip.claim.size < written.size:

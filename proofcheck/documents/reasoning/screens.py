@@ -1,6 +1,5 @@
 """Places at which a step fails, where an edit is tried before any proof of it is."""
 
-import math
 from contextlib import suppress
 from fractions import Fraction
 from typing import Protocol, TypeVar
@@ -22,6 +21,7 @@ _CALCULUS = (Op.INTEGRAL, Op.DERIVATIVE, Op.LIMIT, Op.SUM, Op.EXPECT)
 _MOST_POINTS = 2
 _WORK = 60_000
 _LARGEST_DENOMINATOR = 5_000
+_EXACT = 1e-6  # of the gap between such fractions
 
 
 class Screen(Protocol):
@@ -118,7 +118,7 @@ class PointScreen:
         with suppress(ValueError, OverflowError):
             if shift := _shift_to_zero(*gaps):
                 near = Fraction(shift).limit_denominator(_LARGEST_DENOMINATOR)
-                if math.isclose(near, shift, rel_tol=1e-8):
+                if abs(near - shift) < _EXACT / near.denominator:
                     return fmpq(near.numerator, near.denominator)
         return None
 

@@ -19,7 +19,8 @@ _NODES_TRIED = 12_000  # likewise, of the whole claim in the models
 _FEWEST_TRIED, _MOST_TRIED = 12, 300
 _MOST_NUMBERS = 16
 _FEWEST_PROOFS, _MOST_PROOFS = 2, 8
-_NODES_PROVED = 240
+_MOST_BLIND = 4
+_NODES_PROVED = 200
 _REVERSED = {Op.LE: Op.GE, Op.GE: Op.LE, Op.LT: Op.GT, Op.GT: Op.LT}
 _WEAKENED = {Op.LT: Op.LE, Op.GT: Op.GE}
 
@@ -66,7 +67,7 @@ class SlipFinder:
             return False
         # The models cannot judge a changed integral, though the prover may. But one try is kept
         # for an edit that they can.
-        if outlook is None and len(unproved) >= self._proofs:
+        if outlook is None and len(unproved) >= min(self._proofs, _MOST_BLIND):
             return False
         if self._is_proved(slip, bool(outlook)):
             return True

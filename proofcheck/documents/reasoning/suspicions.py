@@ -25,6 +25,7 @@ from proofcheck.terms.term import Kind, Term
 
 _PARTIAL = "some equations of the document were left out of this model"
 _MOST_PROOFS = 2  # of one corrected claim
+_BLIND_UNITS = 900
 _CLEAR_MARGIN = 100  # times what an estimate may be out by
 _LARGEST_SEARCHED = 120  # nodes, of a claim with its hypotheses
 
@@ -103,7 +104,7 @@ def _slip(case: Case, failing: Posing, screen: Screen) -> Slip | None:
         # An edit must not win by leaving the claim undefined, so only the old one is presupposed.
         if not all(_is_sure(stated, case, slip) for stated in unchecked_under(failing.used)):
             return False
-        question = replace(failing.question, claim=failing.view(slip.claim))
+        question = replace(failing.question, claim=failing.view(slip.claim), units=_BLIND_UNITS)
         return bool(proof(question, Support(), Cost.LOW)) and not is_contradictory(question)
 
     finder = SlipFinder(case, failing, screen, is_proved)
