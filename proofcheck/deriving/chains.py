@@ -19,11 +19,12 @@ from proofcheck.terms.ops import Op
 from proofcheck.terms.term import Term
 
 _DEEPEST = 4  # turns
-_MOST_CLOSING = 2  # theorems that are tried on a gap
+_MOST_REAPPLIED = 2  # theorems
 _MOST_PRICED = 3  # of the further links in one turn
 _LENGTH_PER_POINT = 20
 # What each adds to a gap's place in the queue.
 _TURN, _FURTHER_LINK, _UNHINTED, _RULE_LEFT, _OUT_OF_REACH = 1.5, 0.8, 2.5, 1.5, 6.0
+_COMPOUND = (Op.NOT, Op.AND, Op.OR, Op.FORALL, Op.EXISTS)
 _Run = tuple[Proposal, ...]  # each goes on from the one before
 _Turn = tuple[_Run, _Run]  # from the left end, and from the right
 
@@ -82,7 +83,7 @@ class ChainSearch:
         if (used := justifier.rules_used(rest)) is not None:
             return used, justifier.one_step(rest)
         touching = (g for g in self._grounds if self._proposer.touches(g, rest))
-        for ground in islice(touching, _MOST_CLOSING):
+        for ground in islice(touching, 1):
             if (used := justifier.rules_used(rest, [ground], Cost.LOW)) is not None:
                 return used, justifier.one_step(rest, [ground])
         return None, None
@@ -112,7 +113,7 @@ class ChainSearch:
         if term not in self._proposals:
             proposer, grounds = self._proposer, list(self._grounds)
             if is_out_of_reach:  # a theorem may bear on this term otherwise than on the statement
-                lemmas = [ground.lemma for ground in grounds[:_MOST_CLOSING] if ground.lemma]
+                lemmas = [ground.lemma for ground in grounds[:_MOST_REAPPLIED] if ground.lemma]
                 grounds += [self._examiner.ground(lemma, eq(term, term)) for lemma in lemmas]
             self._proposals[term] = [
                 *(p for ground in grounds for p in proposer.by_ground(term, ground)),
@@ -140,6 +141,8 @@ class ChainSearch:
         rules, term = proposal.reasons.rules, proposal.term
         is_cited = any(ground.statements for ground in proposal.reasons.grounds)
         if proposal.is_bound and len(outer_averages(term)) < len(outer_averages(near)):
+            return _UNHINTED
+        if rules == ("complement",) and not near.contains(*_COMPOUND):
             return _UNHINTED
         if used is None:
             return 0 if proposal.is_bound or rules or is_cited else _UNHINTED

@@ -80,11 +80,13 @@ class Examiner:
     def hypotheses_needed(self, claim: Term, rules: Collection[str]) -> list[str]:
         """The labels of those without which the rules do not give it."""
         hypotheses, needed = self.context.hypotheses, []
-        labels = (h.label for h in self._question(claim, ()).hypotheses if h.label)
+        labels = [h.label for h in self._question(claim, ()).hypotheses if h.label]
+        costs = (Cost.FREE, Cost.LOW) if labels else ()
+        cost = next((c for c in costs if self.attempt(claim, rules, (), c).proved), Cost.MIDDLE)
         for label in dict.fromkeys(labels):
             others = tuple(h for h in hypotheses if h.label != label)
             without = self.within(replace(self.context, hypotheses=others))
-            needed += [] if without.attempt(claim, rules).proved else [label]
+            needed += [] if without.attempt(claim, rules, (), cost).proved else [label]
         return needed
 
     def is_false(self, claim: Term) -> bool:
@@ -106,7 +108,9 @@ class Examiner:
             statements = tuple(
                 statement
                 for statement in support.statements
-                if statement.op is not Op.IMPLIES or statement.random or not self.is_false(statement.args[0])
+                if statement.op is not Op.IMPLIES
+                or statement.random
+                or not self.is_false(statement.args[0])
             )
             self._grounds[lemma, claim] = Ground(lemma.fact.label or "", statements, lemma)
         return self._grounds[lemma, claim]

@@ -17,7 +17,7 @@ from proofcheck.deriving.instances import is_relation
 from proofcheck.deriving.moves import most_alike, notation_at
 from proofcheck.deriving.notation import Notation
 from proofcheck.deriving.planning import Means, Planner
-from proofcheck.deriving.writing import text_of
+from proofcheck.deriving.writing import Style, text_of
 from proofcheck.grading.assignment import Assignment, Problem
 from proofcheck.grading.grader import Grader
 from proofcheck.grading.policy import Policy
@@ -31,6 +31,7 @@ from proofcheck.terms.term import Term
 _WORK = 150_000  # for one theorem
 _MOST_MARKED = 3  # drafts that are put to the grader
 _MOST_THEOREMS = 5
+_SUBSCRIPTED = re.compile(r"\b([A-Za-z]+)_[\w{]")
 _LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n|\Z)")
 
 
@@ -112,9 +113,9 @@ class Deriver:
         )
         notation = notation_at(context, claim, problem.scope, self._assignment.serials)
         drafts = Planner(examiner, notation, means).proofs(claim)
-        spellings = self._spellings(problem, notation)
+        style = self._style(problem, notation)
         for lines in islice(drafts, _MOST_MARKED):
-            proof = tuple(text_of(lines, spellings, means.is_free))
+            proof = tuple(text_of(lines, style, means.is_free))
             answer = "\n".join([problem.text, *proof]).encode()
             grade = self._grader.mark(answer, ".proof").problems[problem.number]
             if grade.accepted:
@@ -122,17 +123,20 @@ class Deriver:
             DEBUG(proof, grade)
         return None
 
-    def _spellings(self, problem: Problem, notation: Notation) -> dict[Term, str]:
-        """The sides of its statement, as the author typed them."""
-        source, typed = Source(self._assignment.script.source), {}
-        for link in (link for link in problem.statement.links if is_relation(link.claim)):
-            whole, sign = problem.statement.links[0].span.through(link.span), link.sign
+    def _style(self, problem: Problem, notation: Notation) -> Style:
+        """With the sides of its statement as they were typed."""
+        text, links = self._assignment.script.source, problem.statement.links
+        source, typed = Source(text), dict[Term, str]()
+        if len(links) == 1 and is_relation(links[0].claim):
+            whole, sign = links[0].span, links[0].sign
             before = replace(whole, end_line=sign.line, end_column=sign.column)
             after = replace(whole, line=sign.end_line, column=sign.end_column)
-            typed.update(zip(link.claim.args, map(source.text, (before, after)), strict=True))
-        return {
-            t: text for t, text in typed.items() if t.op is not Op.IF and notation.means(text, t)
-        }
+            for side, words in zip(
+                links[0].claim.args, map(source.text, (before, after)), strict=True
+            ):
+                if side.op is not Op.IF and notation.means(words, side):
+                    typed[side] = words
+        return Style(typed, set(_SUBSCRIPTED.findall(text)))
 
     def _theorems(self, problem: Problem, claim: Term) -> list[Lemma]:
         """Of the labelled steps before the problem, those that the grader would let it cite."""

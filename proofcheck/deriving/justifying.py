@@ -90,7 +90,9 @@ class Justifier:
         is_plain = is_about_events and not claim.contains(Op.CALL)
         if thorough or is_plain:
             names += [other for name in used for other in _STAND_INS.get(name, ())]
-        if is_about_events:
+        if is_plain and any(part.args[1].args for part in outer_averages(claim)):
+            names.sort(key=lambda name: name != "total_probability")
+        elif is_about_events:
             names.sort(key=lambda name: (*_PLAINEST_FIRST, name).index(name))
         for name in (name for name in dict.fromkeys(names) if name in self.rules):
             is_likely = thorough or used == (name,) or not CITABLE[name].rewrites

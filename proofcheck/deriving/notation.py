@@ -12,9 +12,10 @@ from proofcheck.language.lines import Source, split_statements
 from proofcheck.language.parser import parse_statement
 from proofcheck.language.scope import Definition, Meaning, Scope, Serials, is_function
 from proofcheck.language.syntax import Node, ReadError
+from proofcheck.proving.hypotheses import spelt_out
 from proofcheck.proving.measures import as_expectation
 from proofcheck.terms.binding import map_children
-from proofcheck.terms.build import TRUE, TWO, add, all_of, any_of, conjuncts, expect, make, negate
+from proofcheck.terms.build import TRUE, TWO, add, any_of, conjuncts, expect, make, negate
 from proofcheck.terms.ops import MOMENTS, Op
 from proofcheck.terms.printing import show
 from proofcheck.terms.span import Span
@@ -180,9 +181,10 @@ def _shows(term: Term, op: Op) -> bool:
 
 def _as_notation(term: Term) -> Term:
     """One level of `unfold` undone, and a denied event spelt out."""
-    if term.op is Op.NOT and term.args[0].op in (Op.AND, Op.OR):
-        join = any_of if term.args[0].op is Op.AND else all_of
-        return join(*map(negate, term.args[0].args))
+    if term.op is Op.NOT and term.args[0].op is Op.AND:
+        return any_of(*map(negate, term.args[0].args))
+    if term.op is Op.NOT and term.args[0].op in (Op.OR, Op.FORALL, Op.EXISTS):
+        return spelt_out(term)
     if term.sort is not Sort.VALUE or (parts := as_expectation(term)) is None:
         return term
     integrand, conditions, event = parts

@@ -3,7 +3,20 @@
 from collections.abc import Callable, Iterator
 
 from proofcheck.terms.binding import map_children
-from proofcheck.terms.build import HALF, ONE, TWO, ZERO, add, all_of, div, make, mul, neg, number, power
+from proofcheck.terms.build import (
+    HALF,
+    ONE,
+    TWO,
+    ZERO,
+    add,
+    all_of,
+    div,
+    make,
+    mul,
+    neg,
+    number,
+    power,
+)
 from proofcheck.terms.ops import MOMENTS, Op
 from proofcheck.terms.term import Sort, Term
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import count, islice
+from itertools import islice
 
 from proofcheck.checking.lemmas import Lemma
 from proofcheck.checking.outline import supposing
@@ -27,6 +27,7 @@ from proofcheck.deriving.places import meaning, tidied
 from proofcheck.deriving.polishing import Polisher
 from proofcheck.deriving.proposals import Proposer
 from proofcheck.deriving.work import at_most
+from proofcheck.deriving.writing import variants
 from proofcheck.proving.problem import Cost
 from proofcheck.proving.rules.induction import counters, is_recursive_in
 from proofcheck.terms.binding import instance, substitute
@@ -180,7 +181,7 @@ class Planner:
             return tidied(substitute(predicate, {counter: value}))
 
         base, step, so_far = (
-            next(filter(self._means.is_free, _variants(stem)))
+            next(filter(self._means.is_free, variants(stem)))
             for stem in ("base", "step", "hypothesis")
         )
         index = self._new_name("k", domain)
@@ -216,10 +217,6 @@ def _single(claim: Term, reasons: Reasons) -> Proof:
     return [Chain((Link(claim.args[0], claim.op, claim.args[1], reasons),))]
 
 
-def _variants(stem: str) -> Iterator[str]:
-    return (stem if place == 1 else f"{stem}{place}" for place in count(1))
-
-
 def _labelled(lines: Sequence[Line], stem: str, labels: list[str]) -> Proof:
     """Each of the steps gets a label, which is added to the labels."""
     proof: Proof = []
@@ -227,7 +224,7 @@ def _labelled(lines: Sequence[Line], stem: str, labels: list[str]) -> Proof:
         if isinstance(line, Supposing):
             line = replace(line, body=_labelled(line.body, stem, labels))
         elif isinstance(line, Chain | Remark):
-            labels.append(next(label for label in _variants(stem) if label not in labels))
+            labels.append(next(label for label in variants(stem) if label not in labels))
             line = Labelled(labels[-1], line)
         proof.append(line)
     return proof

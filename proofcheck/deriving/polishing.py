@@ -7,7 +7,7 @@ from itertools import islice
 from proofcheck.deriving.chains import link_from
 from proofcheck.deriving.drafts import DEFINITION, WEAK, Chain, Ground, Link, Reasons
 from proofcheck.deriving.justifying import Justifier
-from proofcheck.deriving.places import length, outer_averages
+from proofcheck.deriving.places import length
 from proofcheck.deriving.proposals import Proposal, Proposer
 from proofcheck.deriving.work import besides
 from proofcheck.proving.problem import Cost
@@ -18,6 +18,7 @@ _WORK = 15_000  # for each pass
 _MOST_JOINED = 3
 _MOST_TRIED = 3  # ways to part one link
 _MOST_PARTS = 3  # times that it is parted
+_WIDER = 2.5  # than the link, what is left of it may look
 _SPREADS = (Op.VARIANCE, Op.COVARIANCE)
 _Cut = tuple[Link, Link]  # a link at one end, and what would be left
 
@@ -35,6 +36,7 @@ class Polisher:
         with besides(budget, _WORK):
             links = [self._named(link) for link in links]
             links = [part for link in links for part in self._parted(link, _MOST_PARTS)]
+        with besides(budget, _WORK):
             links = self._spelt_out(links[0]) if len(links) == 1 else links
         links = [link for link in links if show(link.left) != show(link.right)] or links
         with besides(budget, _WORK):
@@ -65,7 +67,7 @@ class Polisher:
         for first, rest in self._cuts(link):
             rest = replace(rest, reasons=Reasons(() if first.reasons.rules else rules, grounds))
             if (
-                self._width(rest) < self._width(link) + 1
+                self._width(rest) < self._width(link) + _WIDER
                 and self._holds(rest)
                 and self._holds(first)
             ):
@@ -99,7 +101,7 @@ class Polisher:
             first = link_from(link.left, opening, link.relation, is_forwards=True)
             rest = replace(link, left=opening.term)
             if not self._is_trivial(rest) and self._holds(first) and self._holds(rest):
-                return [first, *(rest.reasons.grounds and self._with_its_algebra(rest) or [rest])]
+                return [first, *((rest.reasons.grounds and self._with_its_algebra(rest)) or [rest])]
         return []
 
     def _with_its_algebra(self, link: Link) -> list[Link]:
@@ -144,10 +146,15 @@ class Polisher:
                         replace(link, left=middle) if is_forwards else replace(link, right=middle)
                     )
                     cuts.append((first, rest))
-        cuts.sort(key=lambda cut: self._width(cut[1]) + (cut[0].left is not link.left) / 2)
+        cuts.sort(
+            key=lambda cut: (
+                _cites_a_hypothesis(cut[0]),
+                self._width(cut[1]) + (cut[0].left is not link.left) / 2,
+            )
+        )
         is_false = self._justifier.examiner.is_false
         sound = (cut for cut in cuts if not any(is_false(part.claim) for part in cut))
-        return islice(sound, _MOST_TRIED)
+        return islice(sound, _MOST_TRIED + 1)
 
     def _proposals(self, link: Link, is_forwards: bool) -> Iterator[Proposal]:
         near, far = (link.left, link.right) if is_forwards else (link.right, link.left)
@@ -165,16 +172,21 @@ class Polisher:
         equality = replace(link, relation=Op.EQ)
         others = [other.relation for other in links if other is not link]
         is_spare = WEAK[link.relation] is link.relation and link.relation in others
-        return (
-            equality if link.relation is not Op.EQ and is_spare and self._holds(equality) else link
-        )
+        if link.relation is Op.EQ or not is_spare or not self._holds(equality):
+            return link
+        return replace(equality, reasons=self._justifier.fewest(equality.claim, link.reasons))
 
     def _named(self, link: Link) -> Link:
         """A step names the hypotheses that it needs, or says that it is only a definition."""
         if any(ground.statements for ground in link.reasons.grounds):
             return link
         ends = ((link.left, link.right), (link.right, link.left))
-        if any(p.term is far for near, far in ends for p in self._proposer.by_definition(near)):
+        is_notation = self._proposer.key(link.left) is self._proposer.key(link.right) and any(
+            any(self._proposer.by_notation(side)) for side in link.claim.args
+        )
+        if is_notation or any(
+            p.term is far for near, far in ends for p in self._proposer.by_definition(near)
+        ):
             return replace(link, reasons=Reasons(plain=DEFINITION))
         needed = self._justifier.examiner.hypotheses_needed(link.claim, link.reasons.rules)
         named = (*link.reasons.grounds, *map(Ground, needed))
@@ -183,3 +195,7 @@ class Polisher:
 
 def _cited_in(links: list[Link]) -> list[Reasons]:
     return list({x.reasons: None for x in links if x.reasons.rules or x.reasons.grounds})
+
+
+def _cites_a_hypothesis(link: Link) -> bool:
+    return any(not ground.statements for ground in link.reasons.grounds)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import combinations
 
 from proofcheck.checking.obligations import Question
 from proofcheck.checking.tasks import Context
@@ -37,6 +38,7 @@ from proofcheck.terms.unfold import unfold
 _Shape = Callable[[Term], Term | None]
 _UNITS = 3_000  # for one normal form
 _LONGEST = 150
+_MOST_EVENTS = 3
 _PER_PROPOSAL = 20
 _ELEMENTARY = ("complement", "bayes", "monotonicity")  # a step is credited to these if it can be
 _SIMPLIFYING = ("linearity", "pullout", "tower", "independence")
@@ -122,6 +124,26 @@ class Proposer:
             for shape in _SHAPES.get(name, ()):
                 yield from self._offer(term, replaced(term, shape), Reasons((name,)))
         yield from self._gathered(term)
+        if "additivity" in self._rules:
+            yield from self._from_other_events(term, towards)
+
+    def _from_other_events(self, term: Term, towards: Term) -> Iterator[Proposal]:
+        """A probability as the sum or the difference of two that the hypotheses speak of."""
+        if term.op is not Op.PROBABILITY:
+            return
+        said = [h.written for h in self._context.hypotheses if h.written]
+        facts = map(self._notation.folded, relations_in(self._facts, add(towards, *said)))
+        variables = set(random_variables(term.args[0]))
+        others = {
+            self.key(part): part
+            for formula in (*facts, towards)
+            for part in outer_averages(formula)
+            if part.op is Op.PROBABILITY and set(random_variables(part.args[0])) == variables
+        }
+        others.pop(self.key(term), None)
+        for this, that in combinations(list(others.values())[:_MOST_EVENTS], 2):
+            for changed in (add(this, that), sub(this, that), sub(that, this)):
+                yield Proposal(changed, Reasons(("additivity",)))
 
     def simplified(self, term: Term) -> tuple[Proposal, ...]:
         """One rule's rewrites after another's, until none applies. Nothing is conditioned anew."""

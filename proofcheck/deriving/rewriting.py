@@ -183,12 +183,12 @@ class _Masks:
         inner, is_fine = meaning(term), self._grain is Grain.FINE
         if self._grain is Grain.WHOLE:
             return self.moment(inner) if inner.op in _PLAIN_MOMENTS else self._mask(term)
-        is_opened = is_fine or inner.contains(Op.SUM)
+        is_opened = is_fine or inner.op is Op.ADD or inner.contains(Op.SUM)
         if is_opened and inner.random and inner.op in (*ARITHMETIC, Op.SUM):
             term = inner
         if term.op is Op.NUMBER:
             return term
-        if not term.random and not (is_fine and term.op in ARITHMETIC):
+        if not term.random and term.op is not Op.NEG:
             return self._factors(term)
         if term.op is Op.SUM and not term.args[0].random:
             return map_children(term, lambda p: self._integrand(p) if p.sort is Sort.VALUE else p)

@@ -15,6 +15,7 @@ from proofcheck.terms.build import (
     all_of,
     any_of,
     div,
+    exp,
     expect,
     ge,
     indicator,
@@ -127,35 +128,43 @@ def diagonal(term: Term) -> Term | None:
 
 
 def tails(event: Term, bound: Term, collected: Callable[[Term], Term]) -> Iterator[Term]:
-    """`Z >= t` as `f(Z) >= f(t)`, for each f that suits the bound: one whose mean is in it, or a
-    square that is shifted to match its divisor."""
+    """`Z >= t` as `f(Z) >= f(t)`, for each f that suits the bound: one whose mean is in it, or one
+    that makes `f(t)` its divisor, if need be a shifted square."""
     size, least = event.args
-    if least.random:
-        return
     inner = size.args[0] if size.op is Op.ABS else size
-    for part in values_in(bound):
-        if part.op is Op.EXPECT and part.args[0] is not size:
-            at_the_edge = replaced(part.args[0], {size: least, inner: least}.get)
-            if not at_the_edge.random and part.args[0].random:
-                yield event.with_args((part.args[0], at_the_edge))
-        elif part.op is Op.POW and part.args[1] is TWO and not part.contains(*MOMENTS):
-            if any(
-                whole.op is Op.DIV and part in whole.args[1].subterms()
-                for whole in values_in(bound)
-            ):
-                shift = collected(sub(part.args[0], least))
-                shifted = inner if shift is ZERO else add(size, shift)
-                yield event.with_args((power(shifted, TWO), part))
+    for mean in (part for part in values_in(bound) if part.op is Op.EXPECT):
+        curve = mean.args[0]
+        at_the_edge = replaced(curve, {size: least, inner: least}.get)
+        if curve is not size and curve.random and not at_the_edge.random:
+            yield event.with_args((curve, at_the_edge))
+    for divisor in _divisors(bound) if not least.random else ():
+        is_square = divisor.op is Op.POW and divisor.args[1] is TWO
+        if is_square and (shift := collected(sub(divisor.args[0], least))) is not ZERO:
+            yield event.with_args((power(add(size, shift), TWO), divisor))
+        elif (curve := replaced(divisor, {least: inner if is_square else size}.get)).random:
+            yield event.with_args((curve, divisor))
+
+
+def _divisors(term: Term) -> Iterator[Term]:
+    """The powers and exponentials that it is divided by."""
+    for part in values_in(term):
+        if part.op is Op.DIV:
+            yield from (p for p in values_in(part.args[1]) if p.op in (Op.POW, Op.EXP))
+        elif part.op is Op.EXP and part.args[0].op is Op.NEG:
+            yield exp(part.args[0].args[0])
 
 
 def tangent(term: Term) -> Term | None:
+    """Under an average. Elsewhere, algebra knows it."""
+    if not (term.random or term.is_local):
+        return None
     if term.op is Op.LOG:
         return sub(term.args[0], ONE)
     return add(ONE, term.args[0]) if term.op is Op.EXP else None
 
 
 def tangent_of_the_reciprocal(term: Term) -> Term | None:
-    if term.op is not Op.LOG:
+    if term.op is not Op.LOG or not (term.random or term.is_local):
         return None
     (inside,) = term.args
     return sub(ONE, div(*inside.args[::-1]) if inside.op is Op.DIV else div(ONE, inside))

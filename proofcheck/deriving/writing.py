@@ -1,6 +1,7 @@
 """The text of a proof."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import count
 
 from proofcheck.deriving.drafts import (
@@ -13,9 +14,11 @@ from proofcheck.deriving.drafts import (
     Remark,
     Supposing,
 )
+from proofcheck.deriving.instances import is_relation
+from proofcheck.terms.binding import substitute
 from proofcheck.terms.ops import Op
 from proofcheck.terms.printing import show
-from proofcheck.terms.term import Term
+from proofcheck.terms.term import Kind, Term
 
 SIGNS = {Op.EQ: "=", Op.LE: "<=", Op.GE: ">=", Op.LT: "<", Op.GT: ">"}
 _INDENT = "  "
@@ -23,8 +26,20 @@ _WIDEST_ALIGNED = 76  # a longer line does not push the other lines' reasons out
 _Row = tuple[str, str]  # a line, and what follows its `by`
 
 
+@dataclass(frozen=True)
+class Style:
+    """The author's own way of writing."""
+
+    typed: Mapping[Term, str]
+    subscripted: Collection[str]  # the functions that are written as `a_k`
+
+
 def as_side(term: Term) -> str:
     return f"({show(term)})" if term.op is Op.IF else show(term)
+
+
+def variants(stem: str) -> Iterator[str]:
+    return (stem if place == 1 else f"{stem}{place}" for place in count(1))
 
 
 def cited(reasons: Reasons, label: Callable[[Ground], str] = lambda g: g.label) -> tuple[str, ...]:
@@ -32,11 +47,9 @@ def cited(reasons: Reasons, label: Callable[[Ground], str] = lambda g: g.label) 
     return tuple(dict.fromkeys(names)) or (reasons.plain,)
 
 
-def text_of(
-    lines: Sequence[Line], spellings: Mapping[Term, str], is_free: Callable[[str], bool]
-) -> list[str]:
-    """From `proof` to `qed`. `spellings` are the author's own, and labels must be free."""
-    rows = list(_Writer(spellings, is_free).rows(lines, _INDENT))
+def text_of(lines: Sequence[Line], style: Style, is_free: Callable[[str], bool]) -> list[str]:
+    """From `proof` to `qed`. A new label is one that is free."""
+    rows = list(_Writer(style, is_free).rows(lines, _INDENT))
     widths = [len(text) for text, reasons in rows if reasons and len(text) <= _WIDEST_ALIGNED]
     column = max(widths, default=0)
     body = (f"{text:<{column}}   by {reasons}" if reasons else text for text, reasons in rows)
@@ -44,8 +57,8 @@ def text_of(
 
 
 class _Writer:
-    def __init__(self, spellings: Mapping[Term, str], is_free: Callable[[str], bool]) -> None:
-        self._spellings, self._is_free = spellings, is_free
+    def __init__(self, style: Style, is_free: Callable[[str], bool]) -> None:
+        self._style, self._is_free = style, is_free
         self._labels: dict[Ground, str] = {}  # of the asides that have been written
 
     def rows(self, lines: Sequence[Line], indent: str) -> Iterator[_Row]:
@@ -85,14 +98,26 @@ class _Writer:
         yield from ((indent + 2 * _INDENT + text, reasons) for text, reasons in rows)
 
     def _new_label(self, stem: str) -> str:
-        labels = (stem if place == 1 else f"{stem}{place}" for place in count(1))
-        return next(x for x in labels if self._is_free(x) and x not in self._labels.values())
+        return next(
+            x for x in variants(stem) if self._is_free(x) and x not in self._labels.values()
+        )
 
     def _reasons(self, reasons: Reasons) -> str:
         return ", ".join(cited(reasons, lambda ground: self._labels.get(ground, ground.label)))
 
-    def _text(self, term: Term) -> str:
-        return self._spellings.get(term) or show(term)
+    def _text(self, claim: Term) -> str:
+        if not is_relation(claim):
+            return show(self._subscripted(claim))
+        return f" {SIGNS[claim.op]} ".join(map(self._side, claim.args))
 
     def _side(self, term: Term) -> str:
-        return self._spellings.get(term) or as_side(term)
+        return self._style.typed.get(term) or as_side(self._subscripted(term))
+
+    def _subscripted(self, term: Term) -> Term:
+        """Only for printing, which gives subscripts to the members of a random family."""
+        families = {
+            name: Term(Op.SYMBOL, name.args, name.data._replace(kind=Kind.RANDOM))
+            for name in term.symbols
+            if len(name.args) == 2 and not name.random and name.data.text in self._style.subscripted
+        }
+        return substitute(term, families)
