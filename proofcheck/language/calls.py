@@ -1,7 +1,6 @@
 """Applying declared functions, and writing out definitions."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from proofcheck.language.context import Context, TooLarge, is_local, mismatch
 from proofcheck.language.names import bare_name
@@ -195,7 +194,9 @@ def _expand(
     scope = Scope(
         definition.scope.declared, use.builtins, parameters, use.hypotheses, use.inclusions
     )
-    body = replace(context, scope=scope, in_definition=True).term(definition.body)
+    body = type(context)(scope, context.work, context.in_event, in_definition=True).term(
+        definition.body
+    )
     if body.op in PICKS_ONE:
         others = tuple(meaning for meaning in parameters.values() if meaning not in values)
         body = Term(Op.CHOICE, (body, *values), _chooser(context, definition, others, span))

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import count
 from typing import TypeVar
 
@@ -100,6 +100,9 @@ class Context(ABC):
     def within(self: _Self, scope: Scope) -> _Self:
         return type(self)(scope, self.work, self.in_event, self.in_definition)
 
+    def within_event(self: _Self) -> _Self:
+        return type(self)(self.scope, self.work, True, self.in_definition)
+
     def binding(self: _Self, variable: Term) -> _Self:
         return self.within(self.scope.binding({variable.data.text: variable}))
 
@@ -143,7 +146,7 @@ class Context(ABC):
         return self.as_condition(self.term(node), node.span)
 
     def event(self, node: Node) -> Term:
-        return replace(self, in_event=True).condition(node)
+        return self.within_event().condition(node)
 
     def set(self, node: Node) -> Term:
         group = sole_piece(node)

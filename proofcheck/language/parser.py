@@ -1,7 +1,7 @@
 """Tokens into a surface tree, by the LALR grammars in `proofcheck.grammars`."""
 
 from collections.abc import Collection, Sequence
-from typing import Any, cast
+from typing import Any
 
 from proofcheck.language.punctuation import settle
 from proofcheck.language.syntax import Node, ReadError, phrase, quoted
@@ -39,7 +39,7 @@ def parse_statement(keyword: Node, tokens: Sequence[Node]) -> Node:
                 values[-length:] = [_reduced(result, values[-length:])]
                 del states[len(values) + 1 :]
             states[-1] = moves[states[-2]][name]
-    return cast(Node, _finished(values[0]))
+    return _finished(values[0])
 
 
 class _Gathering(list[Node]):

@@ -1,7 +1,6 @@
 """Probabilities, moments, information, indicators, independence and laws."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 
 from proofcheck.language.calls import take_power_of_function
@@ -88,7 +87,7 @@ def _jointly(context: Context, node: Node) -> Term:
     together = _listed_together(context, node)
     if together is not None:
         return variables(context, together)
-    term = _whole_family(context, node) or replace(context, in_event=True).term(node)
+    term = _whole_family(context, node) or context.within_event().term(node)
     if term.sort is Sort.SET or is_infinite(term):
         raise mismatch(term, node.span, "a random variable")
     return term
@@ -223,7 +222,7 @@ def take_indicator(context: Context, pieces: Pieces, name: Node) -> Term:
             raise ReadError(pieces.since(name), "an indicator needs a condition")
         return make(Op.INDICATOR, all_of([context.event(node) for node in nodes]))
     node = ungrouped(phrase("run", [pieces.take_argument(context.scope)]))
-    subject = replace(context, in_event=True).term(node)
+    subject = context.within_event().term(node)
     if subject.sort is Sort.SET and pieces.at(*ROUND_OR_SQUARE):
         point = context.value(take_arguments(pieces, name, 1)[0])
         context.require_comparable(point, type_of_members(subject), pieces.last.span)

@@ -4,7 +4,6 @@ Importing lark takes longer than reading a whole file, so it is loaded only to m
 """
 
 import json
-import os
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -12,6 +11,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 from proofcheck.language.shipped import shipped_folder
+from proofcheck.language.user_cache import user_cache_folder
 
 END = "$END"
 
@@ -22,7 +22,7 @@ class Tables(NamedTuple):
     # For each state and each terminal or rule name: the next state, or `~n` to reduce by rule n.
     moves: list[dict[str, int]]
     # A rule's name, how many parts it has, and the kind of its phrase. The kind is empty where a
-    # `?` makes the rule stand for its only part.
+    # `?` or `_` makes the rule stand for its only part.
     rules: list[tuple[str, int, str]]
 
 
@@ -36,8 +36,7 @@ def grammar() -> str:
 def tables() -> Tables:
     """Whatever is wrong with the stored ones, even that another run is writing them, is a miss."""
     version = crc32(grammar().encode() + Path(__file__).read_bytes())
-    folder = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "proofcheck")
-    if not folder.is_absolute():  # the user has no home
+    if (folder := user_cache_folder()) is None:
         return _made()
     path = folder / f"parser-{version:08x}.jsonl"
     with suppress(OSError):
@@ -66,6 +65,8 @@ def _made() -> Tables:
     rules = []
     for rule in lark.rules:
         name, length = rule.origin.name, len(rule.expansion)
-        stands_for_part = rule.options.expand1 and length == 1 and not rule.alias
+        stands_for_part = (
+            length == 1 and (rule.options.expand1 or name[0] == "_") and not rule.alias
+        )
         rules.append((name, length, "" if stands_for_part else rule.alias or name))
     return Tables(table.start_state, table.end_state, moves, rules)
