@@ -2,7 +2,7 @@
 
     python benchmarks/explorer.py [--edits N]
 
-The file is the library's first hundred steps or so. It is opened with some steps broken. Each is
+The file is two of the library's, just over a hundred steps. It is opened with some steps broken. Each is
 mended, and then broken in another way, so that no edit gives a line that the server has seen.
 """
 
@@ -14,9 +14,9 @@ from random import Random
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
 
-from proofcheck.checking.outline import outline
-from proofcheck.checking.tasks import Claim
+from proofcheck.explore.outlines import statements_in
 from proofcheck.language.reader import read_text
+from proofcheck.language.statements import Have
 from proofcheck.terms.ops import Op
 from proofcheck.terms.term import Sort
 
@@ -24,7 +24,7 @@ ROOT = Path(__file__).parent.parent
 sys.path.insert(0, str(ROOT / "tests"))
 from explorer_page import chromium, explorer, wait_until_checked  # noqa: E402
 
-FILES = ("regret.proof", "inequalities.proof", "tower.proof")
+FILES = ("regret.proof", "inequalities.proof")
 SLIPS = {Op.EQ: "+", Op.GE: "+", Op.LE: "-"}
 MOVES_PER_STEP = 5
 
@@ -71,9 +71,8 @@ def main():
     parser.add_argument("--edits", type=int, default=25, help="steps to mend and to break")
     count, random = parser.parse_args().edits, Random(0)
     text = "".join((ROOT / "proofs" / name).read_text(encoding="utf-8") for name in FILES)
-    claims = [task for task in outline(read_text(text)) if isinstance(task, Claim)]
-    links = {c.link.span.end_line: c.link for c in claims if c.kind == "have" and _is_editable(c)}
-    links = random.sample(list(links.values()), count)
+    chains = (s.links for s in _steps(read_text(text).body) if all(map(_is_editable, s.links)))
+    links = [random.choice(chain) for chain in random.sample(list(chains), count)]
     lines = text.split("\n")
     for link in links:
         line, end = link.span.end_line - 1, link.span.end_column - 1
@@ -99,9 +98,13 @@ def main():
     _report("sliders", slides, "")
 
 
-def _is_editable(claim):
-    written = claim.link.claim
-    return written.op in SLIPS and written.args[1].sort is Sort.VALUE and written.symbols
+def _steps(body):
+    """Each `have` that nothing cites, so that one broken step does not spoil another's mend."""
+    return (s for s in statements_in(body) if isinstance(s, Have) and s.label is None)
+
+
+def _is_editable(link):
+    return link.claim.op in SLIPS and link.claim.args[1].sort is Sort.VALUE
 
 
 def _slip(link, size):

@@ -8,15 +8,15 @@ from collections import Counter
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from hashlib import sha256
-from importlib.resources import files
 from pathlib import Path
 
 from proofcheck.language.reader import Reading, contents
+from proofcheck.language.shipped import shipped_folder
 from proofcheck.language.syntax import ReadError
 from proofcheck.project.storage import write_atomically
 from proofcheck.results.file_kinds import is_document
 
-LIBRARY = Path(str(files("proofcheck.proofs")))
+LIBRARY = shipped_folder("proofcheck.proofs")
 _LINE = re.compile(r"([^\r\n]*)(\r\n?|\n|\Z)")
 
 
@@ -80,7 +80,7 @@ class OpenedFile:
 def _bytes_of(path: Path) -> bytes:
     try:
         if "\0" in contents(path):
-            raise FileError(f"{path}: the file is binary, not text")
+            raise FileError(f"{path}: the file is binary, not UTF-8 text")
         return path.read_bytes()
     except ReadError as error:
         raise FileError(f"{path}: {error.message}") from None

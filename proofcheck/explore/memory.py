@@ -157,7 +157,8 @@ class _Shapes:
 
     def _own(self, task: _Judged) -> tuple[Hashable, ...]:
         if isinstance(task, Assumption):
-            return "assumption", tuple(self.of_hypothesis[each] for each in task.hypotheses)
+            own = tuple(self.of_hypothesis[each] for each in task.hypotheses)
+            return "assumption", own, task.run
         if isinstance(task, Qed):
             return "qed", task.claim, len(task.steps), self._facts(task.facts)
         reasons = resolve(task)

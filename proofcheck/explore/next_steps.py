@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from proofcheck.checking.tasks import Claim, Context
-from proofcheck.deriving.moves import Move, as_side, moves
+from proofcheck.checking.tasks import Claim
+from proofcheck.deriving.moves import Move, moves
+from proofcheck.deriving.writing import as_side
 from proofcheck.explore.instances.setting import has_sides
 from proofcheck.explore.outlines import Outline
 from proofcheck.language.lines import Source
@@ -36,7 +37,7 @@ def offers(outline: Outline, task: Claim) -> Iterator[Offer]:
         return
     line = Source(outline.script.source).lines[have.span.line - 1]
     indent = line[: len(line) - len(line.lstrip())]
-    context: Context = outline.chain_of(task)[0].context
+    context = outline.chain_of(task)[0].context
     after = have.span.end_line
     if task.proof:
         after, indent = task.proof.span.line - 1, indent + _INDENT

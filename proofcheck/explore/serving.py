@@ -38,6 +38,7 @@ def serve(path: str | None, port: int, browse: bool, announce: Callable[[str], o
             proxy_headers=False,
             server_header=False,
             timeout_keep_alive=120,
+            timeout_graceful_shutdown=2,
         )
         announce(address)
         if browse:

@@ -119,6 +119,8 @@ def test_each_panel_can_be_reached_by_keyboard_and_a_next_step_inserted(page):
     expect(row(page, 6)).to_contain_text("proved")
     page.keyboard.press("Control+z")
     expect(page.locator("#text")).to_have_value(PROOF)
+    type_after(page, "monotonicity", "\n")
+    expect(page.locator("#text")).to_have_value(PROOF + "    \n")
 
 
 def test_a_verdict_about_an_older_text_is_dimmed_until_the_new_one_comes(page):

@@ -1,11 +1,14 @@
 """An outcome that is reused must be the one that a fresh check gives."""
 
 import asyncio
+from dataclasses import fields
 from random import Random
 
 import pytest
 
 from proofcheck import check_text
+from proofcheck.checking import tasks
+from proofcheck.checking.outcome import Outcome
 from proofcheck.checking.runner import as_step
 from proofcheck.explore.files import OpenedFile
 from proofcheck.explore.lanes import Lane
@@ -81,11 +84,12 @@ class Editor:
         """The steps. `judged` has the findings that were not recalled, with their lines."""
 
         async def judge():
-            return [pair async for pair in recheck.findings(self.lane, line)]
+            async for task, finding in recheck.findings(self.lane, line):
+                if step := as_step(task, finding):
+                    self.judged.append((step.line, finding))
 
-        recheck = Recheck(self._outlines.read(text, self._path), self._memory)
-        steps = (as_step(task, finding) for task, finding in asyncio.run(judge()))
-        self.judged = [(step.line, step.finding) for step in steps if step]
+        recheck, self.judged = Recheck(self._outlines.read(text, self._path), self._memory), []
+        asyncio.run(judge())
         own = recheck.outline.own
         return tuple(filter(None, (as_step(t, recheck.outcomes[t].finding) for t in own)))
 
@@ -100,6 +104,20 @@ class Editor:
 def editor():
     with Editor() as shared:
         yield shared
+
+
+def test_the_shapes_know_of_every_field_that_the_judge_can_read():
+    """A new field must be taken into the shapes in explore/memory.py, and then listed here."""
+    known = {
+        tasks.Hypothesis: "term role written label",
+        tasks.Fact: "claim presupposed context tasks label is_theorem",
+        tasks.Context: "symbols hypotheses outcome assumptions facts in_proof unreadable",
+        tasks.Assumption: "span text hypotheses earlier run",
+        tasks.Claim: "kind link claim presupposed context name previous proof",
+        tasks.Qed: "span name claim context steps facts",
+        Outcome: "finding hypotheses conditions",
+    }
+    assert {kind: " ".join(each.name for each in fields(kind)) for kind in known} == known
 
 
 def test_rereading_gives_the_same_script():

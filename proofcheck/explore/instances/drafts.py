@@ -64,7 +64,10 @@ def finest(
     for sheet in sorted(sheets, key=lambda sheet: -_merit(setting, sheet)):
         polished = _polished(setting, turner, sheet, Random(seed))
         plainer = turner.mended(_with_round_chances(polished), ()) or polished
-        for each in (max(plainer, polished, key=lambda s: _merit(setting, s)), sheet):
+        best = max(plainer, polished, key=lambda each: _merit(setting, each))
+        with suppress(NoValue):  # set out again, so that each variable's values are in order
+            best = sheet_of(best.model, setting.symbols, setting.obligation.hypotheses)
+        for each in (best, sheet):
             if is_model_of(obligation, each.model):
                 return each
     return None
@@ -80,6 +83,7 @@ def _merit(setting: Setting, sheet: Sheet) -> float:
     sizes = [len(set(column)) for column in sheet.model.columns.values()]
     counts = [d.value for d in dials if d.is_count]
     size = sum(-1.5 * abs(abs(n) - 3) for n in (*counts, max(sizes, default=0)))
+    size -= 3 * sizes.count(1)
     clutter = 0.3 * extreme + 0.15 * max(len(dials) - 12, 0) + awkward / max(len(numbers), 1)
     return float(interest(setting, sheet.model) + 2 * named + size - clutter)
 

@@ -23,7 +23,7 @@ from proofcheck.models.structure import Structure, structure_of
 from proofcheck.models.values import CannotTell, NoValue, Rational, Value, is_rational, tidy
 from proofcheck.terms.term import Term
 
-MOST_LISTED = 6  # members of a domain, each of which then has its place in a table
+_MOST_LISTED = 6  # members of a domain, each of which then has its place in a table
 _MOST_OUTCOMES = 1100
 _MOST_ROWS = 64
 
@@ -172,11 +172,17 @@ def _candidates(
 
 
 def _values(run: Run, cell: Cell) -> tuple[Value, ...]:
-    members = values_of_variable(run, cell[0]).members
-    if members is not None and len(members) <= MOST_LISTED:
-        return tuple(members)
-    taken = tuple(dict.fromkeys(run.model.columns[cell]))
-    return tuple(sorted(taken)) if all(map(is_rational, taken)) else taken
+    """A constant variable gets a second value, of probability 0, which a slider can bring in."""
+    domain = values_of_variable(run, cell[0])
+    if domain.members is not None and len(domain.members) <= _MOST_LISTED:
+        return tuple(domain.members)
+    taken = list(dict.fromkeys(run.model.columns[cell]))
+    if not all(map(is_rational, taken)):
+        return tuple(taken)
+    if len(taken) == 1:
+        near = (taken[0] + 1, *domain.likely_members())
+        taken += [x for x in near if x != taken[0] and domain.contains(x) is True][:1]
+    return tuple(sorted(filter(is_rational, taken)))
 
 
 def _table(run: Run, cell: Cell, parents: Sequence[tuple[Cell, tuple[Value, ...]]]) -> Table:

@@ -46,7 +46,7 @@ def sweep(
     lines = fixed_lines(setting)
     is_small = len(model.weights) <= _MOST_OUTCOMES_IN_DETAIL
     stops = dial.settings(_FINENESS if is_small else 1)
-    rows = {}
+    rows: dict[Value, list[float]] = {}
     for stop in stops:
         if sheet := turned(setting, dial, stop):
             rows[stop] = _heights(setting, sheet.model, lines)
@@ -55,6 +55,7 @@ def sweep(
     hues = (charts.BLUE, charts.ORANGE, *_OTHER_HUES)
     marks: list[charts.Mark] = [charts.Reference(float(dial.value), upright=True)]
     here = _heights(setting, model, lines)
+    rows = _without_poles(rows, here) if dial.is_continuous else rows
     # The chosen sides are drawn last, the right one dashed, so that equal lines all show.
     for place in [*range(2, len(lines)), *range(min(len(lines), 2))]:
         points = [(float(x), rows[x][place] if x in rows else math.nan) for x in stops]
@@ -65,6 +66,14 @@ def sweep(
     return charts.Chart(
         title, charts.Axis(dial_name(dial)), charts.Axis(), marks, size[0], size[1] - 40
     )
+
+
+def _without_poles(rows: dict[Value, list[float]], here: list[float]) -> dict[Value, list[float]]:
+    """A line leaves the chart where it would otherwise flatten all the rest."""
+    sizes = sorted(abs(y) for row in rows.values() for y in row if math.isfinite(y))
+    usual = sizes[int(0.85 * len(sizes))] if sizes else 0
+    limit = 2 * max([usual, *(abs(y) for y in here if math.isfinite(y))]) if usual else math.inf
+    return {x: [y if abs(y) <= limit else math.nan for y in row] for x, row in rows.items()}
 
 
 def _heights(setting: Setting, model: Model, lines: Sequence[Term]) -> list[float]:

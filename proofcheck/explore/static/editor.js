@@ -15,6 +15,13 @@ export function start(keywords, { onEdit, onMove }) {
     colour();
     onEdit();
   });
+  area.addEventListener("beforeinput", (event) => {
+    if (event.inputType !== "insertLineBreak") return;
+    const indent = area.value.slice(0, area.selectionStart).split("\n").at(-1).match(/^\s*/)[0];
+    if (!indent) return;
+    event.preventDefault();
+    type(`\n${indent}`);
+  });
   document.addEventListener("selectionchange", () => {
     if (document.activeElement === area) onMove();
   });
@@ -47,15 +54,20 @@ export function moveTo(line, column) {
 function reveal(line) {
   const [pane, row] = [byId("editor"), coloured.children[line - 1]];
   const top = (row?.offsetTop ?? 0) - pane.scrollTop;
+  pane.scrollLeft = 0;
   if (top < 0 || top > pane.clientHeight - 50) pane.scrollTop += top - pane.clientHeight / 3;
 }
 
 export function insertLine(after, content) {
   area.focus({ preventScroll: true });
   moveTo(after, Infinity);
-  // Unlike setRangeText, this can be undone.
-  document.execCommand("insertText", false, `\n${content}`);
+  type(`\n${content}`);
   reveal(after + 1);
+}
+
+// Unlike setRangeText, this can be undone.
+function type(content) {
+  document.execCommand("insertText", false, content);
 }
 
 export function showVerdicts(steps) {
