@@ -8,7 +8,13 @@ from functools import partial
 from proofcheck.documents.annotations import Annotations
 from proofcheck.documents.notation.items import names_in
 from proofcheck.documents.notation.relations import Relation
-from proofcheck.documents.prose.moods import Mood, conditions_in_words, disowned, is_in_doubt
+from proofcheck.documents.prose.moods import (
+    Mood,
+    conditions_in_words,
+    disowned,
+    is_about_other_clause,
+    is_in_doubt,
+)
 from proofcheck.documents.prose.phrases import Told
 from proofcheck.documents.prose.sentences import BLANK, THEOREMS, Outline, Sentence
 from proofcheck.documents.readers.located import Sources
@@ -185,7 +191,8 @@ class Walk:
                 continue
             is_lasting = cue.startswith(("suppos", "assum"))
             only_names = is_lasting and mentions and told.roles
-            doubt = max(doubt, Doubt.SOME if only_names else Doubt.MUCH)
+            is_aside = not is_lasting and is_about_other_clause(sentence, cue)
+            doubt = max(doubt, Doubt.SOME if only_names or is_aside else Doubt.MUCH)
             self._doubt_of_paragraph = max(
                 self._doubt_of_paragraph,
                 doubt if is_lasting or sentence.text.lstrip().startswith(cue) else Doubt.SOME,

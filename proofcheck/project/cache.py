@@ -9,6 +9,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
+from proofcheck.language.user_cache import user_cache_folder
 from proofcheck.project.dependencies import dependencies
 from proofcheck.project.fingerprints import checker_digest, digest_of, file_digest, is_shipped
 from proofcheck.project.serialising import decode, encode
@@ -27,8 +28,8 @@ def cache_folder() -> Path | None:
     """None for a user who has no home."""
     if chosen := os.environ.get("PROOFCHECK_CACHE_DIR"):
         return Path(chosen)
-    base = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"))
-    return base / "proofcheck" / "results" if base.is_absolute() else None
+    folder = user_cache_folder()
+    return folder / "results" if folder else None
 
 
 class Cache:

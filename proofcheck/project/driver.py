@@ -1,6 +1,7 @@
 """From the files found to a report. Only those that the cache cannot answer for are checked."""
 
 import os
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 from proofcheck.project.cache import Cache
@@ -39,14 +40,12 @@ def check_found(
 
 def _parts_of_others(reports: Sequence[FileReport]) -> set[str]:
     """The files that a document takes in with `\\input`. Alone, they would lack its context."""
-    taken = {
-        report.path: {os.path.abspath(path) for path, _ in report.other_sources}
-        for report in reports
-        if report.other_sources
-    }
+    takers = defaultdict[str, set[str]](set)
+    for report in reports:
+        for path, _ in report.other_sources:
+            takers[os.path.abspath(path)].add(report.path)
     parts: set[str] = set()
     for report in reversed(reports):  # of files that take each other in, the first stays
-        place = os.path.abspath(report.path)
-        if any(place in taken[path] for path in taken.keys() - parts - {report.path}):
+        if takers[os.path.abspath(report.path)] - parts - {report.path}:
             parts.add(report.path)
     return parts

@@ -3,9 +3,9 @@
 import os
 import sys
 from hashlib import sha256
-from importlib.metadata import distributions
-from importlib.resources import files
 from pathlib import Path
+
+from proofcheck.language.shipped import shipped_folder
 
 _LIBRARIES = (
     "lark",
@@ -44,9 +44,11 @@ def file_digest(path: str | Path) -> str:
 
 def checker_digest() -> str:
     """Of our code, grammars and library of proofs, and the versions of what runs them."""
+    from importlib.metadata import distributions  # slow to load, and idle without a cache
+
     own = []
     for package, pattern in _OWN_FILES.items():
-        folder = Path(str(files(package)))
+        folder = shipped_folder(package)
         own += [(str(p.relative_to(folder)), file_digest(p)) for p in sorted(folder.rglob(pattern))]
     versions = [[found.version for found in distributions(name=name)] for name in _LIBRARIES]
     return digest_of(own, versions, sys.version)
@@ -54,4 +56,4 @@ def checker_digest() -> str:
 
 def is_shipped(path: str) -> bool:
     """Whether it is in the library of proofs, for which `checker_digest` answers."""
-    return Path(path).is_relative_to(str(files("proofcheck.proofs")))
+    return Path(path).is_relative_to(shipped_folder("proofcheck.proofs"))

@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 from contextlib import suppress
+from importlib import metadata
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -94,7 +95,7 @@ def test_the_checker_counts(checked, monkeypatch):
 
 @pytest.mark.parametrize("name", ["deep/rule.py", "mathematics.lark", "events.proof"])
 def test_the_checker_is_its_code_grammars_and_library(project, name, monkeypatch):
-    monkeypatch.setattr(fingerprints, "files", lambda package: ".")
+    monkeypatch.setattr(fingerprints, "shipped_folder", lambda package: Path())
     project.write(name, "one")
     before = fingerprints.checker_digest()
     project.write(name, "two")
@@ -103,11 +104,11 @@ def test_the_checker_is_its_code_grammars_and_library(project, name, monkeypatch
 
 @pytest.mark.parametrize("library", ["z3-solver", "sympy", "python-flint", "lark"])
 def test_the_checker_is_also_the_versions_of_its_libraries(library, monkeypatch):
-    before, real = fingerprints.checker_digest(), fingerprints.distributions
+    before, real = fingerprints.checker_digest(), metadata.distributions
     assert list(real(name=library))
     other = [SimpleNamespace(version="0")]
     monkeypatch.setattr(
-        fingerprints, "distributions", lambda name: other if name == library else real(name=name)
+        metadata, "distributions", lambda name: other if name == library else real(name=name)
     )
     assert fingerprints.checker_digest() != before
 

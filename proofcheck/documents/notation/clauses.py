@@ -1,8 +1,10 @@
 """A formula cut into clauses, each one chain of relations, and the words that join them."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from proofcheck.documents.notation.items import (
     Item,
@@ -60,6 +62,11 @@ class Typed:
     clauses: list[Clause] = field(default_factory=list)
     fault: str | None = None
 
+    @cached_property
+    def _in_order(self) -> list[int]:
+        """The characters by where they stood. A macro may have moved its arguments about."""
+        return sorted(range(len(self.source.text)), key=self.source.starts.__getitem__)
+
     def offsets(self, span: Span) -> tuple[int, int]:
         part = self.text[span.column - 1 : max(span.end_column - 1, span.column)]
         return min(part.starts), max(part.ends)
@@ -69,11 +76,11 @@ class Typed:
         if not items:
             return ""
         start, end = self.offsets(items[0].span.through(items[-1].span))
-        kept = "".join(
-            letter
-            for letter, at in zip(self.source.text, self.source.starts, strict=True)
-            if start <= at < end
+        starts = self.source.starts
+        first, last = (
+            bisect_left(self._in_order, at, key=starts.__getitem__) for at in (start, end)
         )
+        kept = "".join(self.source.text[at] for at in sorted(self._in_order[first:last]))
         kept = " ".join(re.sub(r"\\\\|&", " ", kept).split())
         # The lexer leaves a bracket's size out of its token.
         return (

@@ -195,6 +195,11 @@ def is_rough(sentence: Sentence, index: int) -> bool:
     return bool(_ROUGH.search(re.split(BLANK, before)[-1] + re.split(f"{BLANK}|,", after)[0]))
 
 
+def is_about_other_clause(sentence: Sentence, cue: str) -> bool:
+    """As in "it stops if both fail, and ...", where the condition ends a clause of words alone."""
+    return bool(re.match(rf"[^⟦,]*\w \w+ \w+ {cue} [^⟦,]*, (?:and|so)\b", sentence.text))
+
+
 def conditions_in_words(sentence: Sentence) -> list[tuple[str, str]]:
     """Each "if" or "suppose", with the rest of its clause."""
     found = []

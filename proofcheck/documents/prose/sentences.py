@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
+from proofcheck.documents import limits
 from proofcheck.documents.annotations import DIRECTIVES, Annotations, Declared
 from proofcheck.documents.notation.clauses import Typed, typed
 from proofcheck.documents.readers import parts
@@ -130,10 +131,17 @@ class Outline:
         done = 0
         for end in _END.finditer(text):
             if not re.match(r" *[a-z]", text[end.end() :]):
-                self._sentence().text += text[done : end.end()].lower()
+                self._add(text[done : end.end()])
                 self._current, done = None, end.end()
         if text[done:].strip():
-            self._sentence().text += text[done:].lower()
+            self._add(text[done:])
+
+    def _add(self, words: str) -> None:
+        sentence, half = self._sentence(), limits.SENTENCE_WORDS // 2
+        head, blank, tail = (sentence.text + words.lower()).rpartition("⟧")
+        if len(tail) > 2 * half:
+            tail = tail[:half] + tail[-half:]
+        sentence.text = head + blank + tail
 
     def _formula(self, part: parts.Formula) -> None:
         if self._pending_break and not part.display:
@@ -145,5 +153,7 @@ class Outline:
             mention.directive, self._directive = self._directive, None
         sentence.text += f"⟦{len(sentence.mentions)}⟧"
         sentence.mentions.append(mention)
-        if _ENDS_IN_PERIOD.search(part.source.text[-200:]) and not part.source.text.endswith(".."):
+        text = part.source.text
+        has_ended = _ENDS_IN_PERIOD.search(text[-200:]) and not text.endswith("..")
+        if has_ended or len(sentence.mentions) >= limits.SENTENCE_FORMULAS:
             self._current = None

@@ -11,15 +11,14 @@ A slice of `part.source` keeps its places. Nothing here knows what a formula mea
 from collections.abc import Iterable
 from pathlib import Path
 
+from proofcheck.documents.limits import NOTEBOOK_SIZE
 from proofcheck.documents.readers.labels import with_labels
 from proofcheck.documents.readers.located import Sources
 from proofcheck.documents.readers.macros import Macros
 from proofcheck.documents.readers.parts import Document, Part, UnreadableError
-from proofcheck.language import limits
+from proofcheck.language.limits import FILE_SIZE
 from proofcheck.language.reader import contents
 from proofcheck.language.syntax import ReadError
-
-_NOTEBOOK_SIZE = 100_000_000  # most of a notebook is the pictures among its outputs
 
 
 def read_document(path: str, text: str | None = None, follow_inputs: bool = True) -> Document:
@@ -31,7 +30,7 @@ def read_document(path: str, text: str | None = None, follow_inputs: bool = True
     suffix = Path(path).suffix.lower()
     try:
         if text is None:
-            text = contents(Path(path), _NOTEBOOK_SIZE if suffix == ".ipynb" else limits.FILE_SIZE)
+            text = contents(Path(path), NOTEBOOK_SIZE if suffix == ".ipynb" else FILE_SIZE)
     except ReadError as error:
         raise UnreadableError(error.message, error.span.line) from None
     if "\0" in text:

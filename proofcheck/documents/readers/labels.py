@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from proofcheck.documents import limits
 from proofcheck.documents.readers.parts import Begin, Break, End, Heading, Part, Prose
 
 _LABEL = re.compile(
-    r"""\s*(?:[*_]+|\\(?:noindent|textbf|textit|emph|bf|it)\b|<[bi]>|[{\s])*
+    r"""(?:[*_{\s]|\\(?:noindent|textbf|textit|emph|bf|it)\b|<[bi]>)*
     (?P<name>Theorem|Lemma|Corollary|Proposition|Claim|Proof|Definition|Example|Remark
             |Exercise|Problem|Question|Solution|Answer)
     (?P<title>(?:[ ~]+[\d.]*\d)?(?:[ ]*\([^()\n]*\))?)(?:[*_}]+|</[bi]>)?[.:](?:[*_}]+|</[bi]>)?""",
@@ -54,7 +55,7 @@ def with_labels(parts: Iterable[Part]) -> Iterator[Part]:
                 yield part
         elif _QED.fullmatch(part.source.text):
             yield from close_label()
-        else:
+        elif not isinstance(part, Begin) or len(opened) < limits.ENVIRONMENT_DEPTH:
             if isinstance(part, Heading | Begin) and not _nests_in_label(part):
                 yield from close_label()
             if isinstance(part, Begin):

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from pylatexenc.latexwalker import LatexWalker, LatexWalkerError
 
+from proofcheck.documents import limits
 from proofcheck.documents.readers.located import Located, Sources, joined
 from proofcheck.documents.readers.macros import Macros, argument_at
 from proofcheck.documents.readers.parts import Begin, Break, End, Heading, Part, Problem
@@ -36,8 +37,6 @@ _HIDDEN = re.compile(
 _LEVELS = {"chapter": 1, "section": 2, "subsection": 3, "subsubsection": 4, "paragraph": 5}
 _STRUCTURE = re.compile(rf"\\(?:begin|end|item|par|{'|'.join(_LEVELS)})(?![A-Za-z])|\\.|&")
 _THEOREM = re.compile(r"\\newtheorem\*?\s*\{(\w+)\}\s*(?:\[\w+\])?\s*\{(\w+)")
-_MOST_INPUTS = 500
-_DEEPEST = 16
 
 
 class LatexReader:
@@ -83,7 +82,8 @@ class LatexReader:
                     pieces.append(self._input(name, found["input"] == "usepackage", folder))
                 except ReadError as error:
                     parts = (Problem(source, f"`{source.text}` was not read: {error.message}"),)
-            self._asides.setdefault(source.starts[0], []).extend(parts)
+            if parts:
+                self._asides.setdefault(source.starts[0], []).extend(parts)
         return joined([*pieces, text[done:]])
 
     def _input(self, name: str, is_package: bool, folder: Path) -> Located:
@@ -99,7 +99,7 @@ class LatexReader:
         self.inputs.append(path)
         if os.path.realpath(path) in self._active:
             raise _refusal("it leads back to itself")
-        if len(self._active) > _DEEPEST or len(self.inputs) > _MOST_INPUTS:
+        if len(self._active) > limits.INPUT_DEPTH or len(self.inputs) > limits.INPUTS:
             raise _refusal("there are too many inputs")
         text = self._sources.add(path, contents(Path(path)))
         if (begin := text.text.find(r"\begin{document}")) >= 0:  # a subfile

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from proofcheck.documents import limits
 from proofcheck.documents.readers.located import Located, joined
 from proofcheck.documents.readers.parts import Problem
 
@@ -19,9 +20,6 @@ _KEPT = re.compile(
     r"\\(?:(?:sub)*section|chapter|paragraph|item|label|eqref|begin|end|frac|left|right)"
 )
 _INDEPENDENCE = re.compile(r"\\(?:mathpalette|perp\s*(?:\\!|\\mkern[-\d.]+mu|\s)+\\perp)")
-_DEEPEST = 24
-_MOST_CHARACTERS = 20_000  # that one use may produce
-_MOST_IN_ALL = 4_000_000
 
 
 def argument_at(text: str, start: int) -> tuple[int, int, int] | None:
@@ -32,7 +30,7 @@ def argument_at(text: str, start: int) -> tuple[int, int, int] | None:
     if token[1] != "{":
         return token.start(1), token.end(), token.end()
     depth = 1
-    for brace in _BRACE.finditer(text, token.end(), token.end() + _MOST_CHARACTERS):
+    for brace in _BRACE.finditer(text, token.end(), token.end() + limits.MACRO_LENGTH):
         depth += (brace[0] == "{") - (brace[0] == "}")
         if not depth:
             return token.end(), brace.start(), brace.end()
@@ -55,8 +53,9 @@ class Macros:
     def __init__(self) -> None:
         self.problems: list[Problem] = []
         self._known: dict[str, _Macro] = {}
+        self._endless: set[_Macro] = set()  # so that each costs its room only once
         self._room = 0
-        self._room_in_all = _MOST_IN_ALL
+        self._room_in_all = limits.MACROS_IN_ALL
 
     def expanded(self, text: Located, depth: int = 0) -> Located:
         """Definitions are learnt and taken out. A macro that never ends is left as it stands."""
@@ -74,19 +73,24 @@ class Macros:
 
     def _use(self, text: Located, name: re.Match[str], depth: int) -> tuple[Located, int] | None:
         if depth == 0:
-            self._room = min(_MOST_CHARACTERS, self._room_in_all)
+            self._room = min(limits.MACRO_LENGTH, self._room_in_all)
+        macro = self._known[name[0]]
         try:
-            use = _substituted(self._known[name[0]], text, name)
+            if macro in self._endless:
+                raise _RunawayError
+            use = _substituted(macro, text, name)
             if use is None:
                 return None
             self._room -= len(use[0].text)
             self._room_in_all -= len(use[0].text)
-            if depth > _DEEPEST or self._room < 0:
+            if depth > limits.MACRO_DEPTH or self._room < 0:
                 raise _RunawayError
             return self.expanded(use[0], depth + 1), use[1]
         except _RunawayError:
             if depth:
                 raise
+            if not macro.parameters or name[0] in _COMMAND.findall(macro.body):
+                self._endless.add(macro)
             message = f"the macro `{name[0]}` is recursive, or expands to too much"
             self.problems.append(Problem(text[name.start() : name.end()], message))
             return text[name.start() : name.end()].standing_for(r"\unexpandable "), name.end()
@@ -122,6 +126,7 @@ class Macros:
         is_new = definer != r"\providecommand" or name not in self._known
         if is_new and not _KEPT.fullmatch(name) and macro.body != r"\relax":
             self._known[name] = macro
+            self._endless.clear()
         return position
 
 

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
+from proofcheck.documents import limits
 from proofcheck.documents.readers.located import Located
 from proofcheck.documents.readers.macros import Macros
 from proofcheck.documents.readers.parts import (
@@ -35,7 +37,7 @@ _IN_MARKDOWN = re.compile(
     | (?P<html>    <!-- | <(?:code|pre|script|style)\b )
     | (?P<comment> (?<!\S) %[ \t]*(?:proofcheck:|by\ ).* )
     | (?P<step>    \[(?P<closes>/)?(?P<tag>step|proofplan|guided)
-                   (?::(?P<title>(?:\$[^$\n]*\$|[^\]\n])*))?\] )
+                   (?::(?P<title>(?:\$[^$\n]*\$|[^\]\n$]|\$(?![^$\n]*\$)){0,300}))?\] )
     """,
     re.VERBOSE,
 )
@@ -45,7 +47,6 @@ _SENTENCE = re.compile(r"(?m)\n[ \t]*\n[^\w\\\n]*(?:[A-Za-z]{2,},? ){2}|^#+ |^\\
 _WORDS = re.compile(r"(?<![\\{\w])[A-Za-z]{3,}[,.]? [A-Za-z]{2,}\b")
 _CLOSERS = {"$$": "$$", r"\(": r"\)", r"\[": r"\]", r"\\(": r"\\)", r"\\[": r"\\]"}
 _CLOSERS |= {"{math}`": "`", "$`": "`$"}
-_LONGEST_FORMULA = 20_000
 _ASIDES = (Annotation, Reasons, Problem)
 
 
@@ -124,8 +125,9 @@ def _meaning(text: Located, found: re.Match[str], macros: Macros, is_tex: bool) 
             return Mark(start, closer.end()) if closer else None
         case "html":
             ending = "-->" if opener == "<!--" else f"</{opener[1:]}>"
-            if (end := text.text.find(ending, after)) < 0:
+            if _last_place(text.text, ending) < after:
                 return None
+            end = text.text.find(ending, after)
             return Mark(start, end + len(ending), comment_parts(text[after:end]))
     if opener == "$":
         end = _closing_dollar(text, after)
@@ -140,15 +142,23 @@ def _meaning(text: Located, found: re.Match[str], macros: Macros, is_tex: bool) 
     if end < 0:
         if found.lastgroup == "doubled" or (found.lastgroup == "bracket" and not is_tex):
             return None  # an escaped bracket
-        return Mark(start, after, (Problem(source, f"this `{opener}` is never closed"),))
+        message = f"this `{opener}` is never closed"
+        if len(text.text) - after > limits.FORMULA_LENGTH:
+            message += f", or holds over {limits.FORMULA_LENGTH:,} characters"
+        return Mark(start, after, (Problem(source, message),))
     display = ending not in ("$", r"\)", r"\\)", "`", "`$", r"\end{math}")
     if found["name"] and found["name"].startswith(("alignat", "IEEE")):
         after = text.text.find("}", after, end) + 1 or after  # its columns
     return Mark(start, end + len(ending), tuple(formula_parts(text[after:end], display, macros)))
 
 
+@lru_cache(maxsize=4)
+def _last_place(text: str, ending: str) -> int:
+    return text.rfind(ending)
+
+
 def _paragraph_end(text: Located, start: int) -> int:
-    limit = start + _LONGEST_FORMULA
+    limit = start + limits.FORMULA_LENGTH
     blank = _BLANK_LINE.search(text.text, start, limit)
     return blank.start() if blank else limit
 
@@ -159,8 +169,8 @@ def _closing_dollar(text: Located, start: int) -> int:
 
 
 def _closing(text: str, start: int, opener: str, ending: str) -> int:
-    end = text.find(ending, start, start + _LONGEST_FORMULA)
-    inside = text[start:end].replace("\\\\", "")
+    end = text.find(ending, start, start + limits.FORMULA_LENGTH)
+    inside = text[start : max(end, start)].replace("\\\\", "")
     return -1 if end < 0 or opener in inside or _SENTENCE.search(inside) else end
 
 

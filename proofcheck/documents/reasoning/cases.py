@@ -30,6 +30,7 @@ class Case:
     relation: Relation  # that it was read from
     doubt: Doubt = Doubt.NONE
     sides: Sequence[int] = (1, 0)  # those at which a slip is looked for
+    is_headed: bool = False  # its left side is the quantity that it gives the value of
     is_link: bool = False  # of a longer chain
     following: Term | None = None  # the next link
     after_slip: Term | None = None  # the claim, with its left side as the link before was mended

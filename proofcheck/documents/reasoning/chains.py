@@ -64,7 +64,8 @@ def judged(relations: Sequence[Relation], stance: Stance, setting: Setting) -> I
         is_worked = goes_on and relation.sign.text in ("=", "~=")
         own = replace(stance, mood=Mood.ASSERTED) if is_worked else stance
         if is_worked and stance.mood is Mood.TO_SOLVE and relation.term and relation.term.symbols:
-            own = replace(own, doubt=Doubt.MUCH)  # this link may be the equation to solve
+            # This link may be the equation to solve.
+            own = replace(own, doubt=max(own.doubt, Doubt.SOME))
         if relation.sign.text == ":=":
             own = replace(own, mood=Mood.SUPPOSED)
         earlier = relations[place - 1].term if goes_on else None
@@ -199,16 +200,17 @@ class _Link:
         if slip and self.earlier and slip.claim.args[1] is not self.earlier.args[1]:
             after_slip = term.with_args([slip.claim.args[1], term.args[1]])
         following = self.following if self.following and self.following.op in COMPARISONS else None
-        sides = (1,) if is_headed else (1, 0)
+        is_left_sure = is_headed or bool(self.before and self.before.verdict.accepted)
         return Case(
             term,
             self.setting,
             self.relation,
             doubt,
-            sides,
-            self.is_link,
-            following,
-            after_slip,
+            sides=(1,) if is_left_sure else (1, 0),
+            is_headed=is_headed,
+            is_link=self.is_link,
+            following=following,
+            after_slip=after_slip,
         )
 
     def _values(self, head: Term) -> list[Stated]:

@@ -10,6 +10,7 @@ from proofcheck.terms.ops import COMPARISONS, MOMENTS, Op
 from proofcheck.terms.term import Sort, Term
 from proofcheck.terms.unfold import unfold
 
+_LARGEST_EDITED = 800  # nodes
 _LONG_ROW = 14  # nodes
 _SMALLEST_INEQUALITY = 8  # nodes. A smaller one that stands alone is more likely a condition
 
@@ -19,6 +20,8 @@ def may_be_a_slip(case: Case, failing: Posing) -> bool:
     if claim.op not in COMPARISONS - {Op.NE} or claim.args[0].sort is not Sort.VALUE:
         return False
     is_small = not case.is_link and claim.size < _SMALLEST_INEQUALITY
+    if case.written.size > _LARGEST_EDITED:
+        return False
     if case.doubt is Doubt.MUCH or (is_small and claim.op is not Op.EQ):
         return False
     is_constant = (
@@ -67,7 +70,7 @@ def _is_variant(one: str, other: str) -> bool:
 def is_evidence(slip: Slip, case: Case, failing: Posing) -> bool:
     """Whether the edit is likelier to undo a slip than to stand in for context."""
     written = case.written
-    if not case.is_link and len(case.sides) > 1:
+    if not (case.is_link or case.is_headed):
         earlier = (*case.setting.constraints, *case.setting.above)
         if any(
             s.term.size == slip.claim.size and unfold(s.term) is unfold(slip.claim) for s in earlier

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from proofcheck.documents import limits
 from proofcheck.documents.notation.symbols import is_inferred
 from proofcheck.terms.ops import ABOUT_LAWS, Op
 from proofcheck.terms.term import Sort, Term
@@ -69,6 +70,10 @@ class Knowledge:
 
     def add(self, stated: Stated) -> None:
         self.stated = [*(old for old in self.stated if old.term is not stated.term), stated]
+        equations = [s for s in self.stated if not (s.name or s.is_condition)]
+        lapsed = {*equations[: -limits.EQUATIONS]}
+        lapsed.update([s for s in self.stated if s.line][: -limits.STATEMENTS])
+        self.stated = [s for s in self.stated if s not in lapsed]
         if not stated.is_checked:
             self.history.append(stated)
 

@@ -24,7 +24,7 @@ from proofcheck.terms.ops import Op
 from proofcheck.terms.term import Kind, Term
 
 _PARTIAL = "some equations of the document were left out of this model"
-_MOST_PROOFS = 2  # of one corrected claim
+_MOST_PROOFS = 3  # of one corrected claim
 _BLIND_UNITS = 900
 _CLEAR_MARGIN = 100  # times what an estimate may be out by
 _LARGEST_SEARCHED = 120  # nodes, of a claim with its hypotheses
@@ -132,7 +132,7 @@ def _is_sure(stated: Stated, case: Case, slip: Slip) -> bool:
     if not stated.is_doubtful:
         return True
     is_formula = stated.head is not None and bool(stated.term.args[1].symbols)
-    is_algebra = case.is_link and len(case.sides) > 1 and not slip.is_whole_side
+    is_algebra = case.is_link and not case.is_headed and not slip.is_whole_side
     return is_formula and is_algebra and (not slip.edit or is_slight(slip.edit.old, slip.edit.new))
 
 
