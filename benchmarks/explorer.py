@@ -2,8 +2,9 @@
 
     python benchmarks/explorer.py [--edits N]
 
-The file is two of the library's, just over a hundred steps. It is opened with some steps broken. Each is
-mended, and then broken in another way, so that no edit gives a line that the server has seen.
+The file is two of the library's, just over a hundred steps. It is opened with some steps broken.
+Each is mended, and then broken in another way, so that no timed edit gives a line that the server
+has seen. Sliders are moved on the same steps.
 """
 
 import argparse

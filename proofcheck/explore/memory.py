@@ -9,6 +9,7 @@ import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from proofcheck.checking.judge import line_of
 from proofcheck.checking.outcome import Outcome
@@ -112,6 +113,13 @@ def _relined(
     return replace(finding, steps=tuple(sorted(set[int]().union(*lines))))
 
 
+def _imported(context: Context, facts: Iterable[Fact]) -> tuple[int, ...]:
+    """The places of those that stand in other files, whose lines a finding leaves out."""
+    if not context.imported:
+        return ()
+    return tuple(place for place, fact in enumerate(facts) if fact in context.imported)
+
+
 class _Shapes:
     """Equal shapes get equal numbers, in this outline and in others."""
 
@@ -139,7 +147,9 @@ class _Shapes:
 
     def around(self, task: _Judged) -> int:
         inner = task.proof.facts if isinstance(task, Claim) and task.proof else ()
-        return self._number(self._facts(inner), self._chain(context_of(task).facts))
+        context = context_of(task)
+        imported = _imported(context, chain(inner, context.newest_facts()))
+        return self._number(self._facts(inner), self._chain(context.facts), imported)
 
     def reach(self, task: _Judged, is_wide: bool) -> list[Task]:
         """The tasks that it may ask about. Equal shapes list their counterparts in one order."""
@@ -160,10 +170,12 @@ class _Shapes:
             own = tuple(self.of_hypothesis[each] for each in task.hypotheses)
             return "assumption", own, task.run
         if isinstance(task, Qed):
-            return "qed", task.claim, len(task.steps), self._facts(task.facts)
+            facts = self._facts(task.facts), _imported(task.context, task.facts)
+            return "qed", task.claim, len(task.steps), facts
         reasons = resolve(task)
         self._cited[task] = reasons.facts
-        cited = task.link.reasons is not None, reasons.rules, self._facts(reasons.facts)
+        facts = self._facts(reasons.facts), _imported(task.context, reasons.facts)
+        cited = task.link.reasons is not None, reasons.rules, facts
         return task.kind, task.link.claim, task.claim, task.presupposed, cited, bool(task.proof)
 
     def _context(self, context: Context) -> int:

@@ -111,7 +111,7 @@ def test_the_shapes_know_of_every_field_that_the_judge_can_read():
     known = {
         tasks.Hypothesis: "term role written label",
         tasks.Fact: "claim presupposed context tasks label is_theorem",
-        tasks.Context: "symbols hypotheses outcome assumptions facts in_proof unreadable",
+        tasks.Context: "symbols hypotheses outcome assumptions facts imported in_proof unreadable",
         tasks.Assumption: "span text hypotheses earlier run",
         tasks.Claim: "kind link claim presupposed context name previous proof",
         tasks.Qed: "span name claim context steps facts",
