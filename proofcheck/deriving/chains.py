@@ -8,10 +8,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count, islice
 
-from proofcheck.deriving.drafts import WEAK, Chain, Ground, Link, Reasons
+from proofcheck.deriving.drafts import Chain, Ground, Link, Proposal, Reasons
 from proofcheck.deriving.justifying import Justifier
 from proofcheck.deriving.places import length, outer_averages
-from proofcheck.deriving.proposals import Proposal, Proposer
+from proofcheck.deriving.proposals import Proposer
+from proofcheck.deriving.runs import Run, conditioned, simplified
 from proofcheck.proving.catalogue import CITABLE
 from proofcheck.proving.problem import Cost
 from proofcheck.terms.build import eq, make, sub
@@ -25,8 +26,7 @@ _LENGTH_PER_POINT = 20
 # What each adds to a gap's place in the queue.
 _TURN, _FURTHER_LINK, _UNHINTED, _RULE_LEFT, _OUT_OF_REACH = 1.5, 0.8, 2.5, 1.5, 6.0
 _COMPOUND = (Op.NOT, Op.AND, Op.OR, Op.FORALL, Op.EXISTS)
-_Run = tuple[Proposal, ...]  # each goes on from the one before
-_Turn = tuple[_Run, _Run]  # from the left end, and from the right
+_Turn = tuple[Run, Run]  # from the left end, and from the right
 
 
 @dataclass(frozen=True)
@@ -42,13 +42,13 @@ class _Gap:
 class ChainSearch:
     def __init__(self, justifier: Justifier, proposer: Proposer, grounds: Sequence[Ground]) -> None:
         self._justifier, self._examiner, self._proposer = justifier, justifier.examiner, proposer
-        self._grounds = grounds
+        self._editor, self._grounds = proposer.editor, grounds
         self._proposals: dict[Term, list[Proposal]] = {}
 
     def chain(self, claim: Term) -> Chain | None:
         """Gaps that look narrow, and that few rules would close, are taken up first."""
         relation, order, justifier = claim.op, count(), self._justifier
-        queue = [(0.0, next(order), _Gap(*claim.args))]
+        queue = [(0.0, next(order), _Gap(claim.args[0], claim.args[1]))]
         seen: set[tuple[Term, Term]] = set()
         while queue:
             gap = heapq.heappop(queue)[2]
@@ -70,7 +70,7 @@ class ChainSearch:
             standing = _OUT_OF_REACH if used is None else _RULE_LEFT * len(used)
             for turn in self._turns(gap, relation, used) if gap.turns < _DEEPEST else ():
                 child = _after(gap, turn, relation, self._price(gap, turn, used))
-                place = child.price + standing + self._proposer.width(child.left, child.right)
+                place = child.price + standing + self._editor.width(child.left, child.right)
                 heapq.heappush(queue, (place, next(order), child))
         return None
 
@@ -82,7 +82,7 @@ class ChainSearch:
         justifier = self._justifier
         if (used := justifier.rules_used(rest)) is not None:
             return used, justifier.one_step(rest)
-        touching = (g for g in self._grounds if self._proposer.touches(g, rest))
+        touching = (g for g in self._grounds if self._editor.touches(g, rest))
         for ground in islice(touching, 1):
             if (used := justifier.rules_used(rest, [ground], Cost.LOW)) is not None:
                 return used, justifier.one_step(rest, [ground])
@@ -94,11 +94,11 @@ class ChainSearch:
             [p for p in self._from(*end, used is None) if relation is not Op.EQ or not p.is_bound]
             for end in ends
         )
-        forwards, backwards = map(proposer.simplified, (gap.left, gap.right))
+        forwards, backwards = (simplified(near, proposer) for near, _ in ends)
         runs = [(forwards, backwards), (forwards, ()), ((), backwards)]
         if used is None or "tower" in used:
             runs += zip(
-                *(proposer.conditioned(near, sub(*ends[0])) for near, _ in ends), strict=False
+                *(conditioned(near, sub(*ends[0]), proposer) for near, _ in ends), strict=False
             )
         yield from (turn for turn in dict.fromkeys(runs) if any(turn))
         # The same thing is often done to both sides, and the gap is no narrower in between.
@@ -147,7 +147,7 @@ class ChainSearch:
         if used is None:
             return 0 if proposal.is_bound or rules or is_cited else _UNHINTED
         if not rules or rules[0] not in used:
-            is_idle = self._proposer.key(term) is self._proposer.key(near)
+            is_idle = self._editor.key(term) is self._editor.key(near)
             return _UNHINTED * (is_idle + (not is_cited))
         # A rewrite is recorded wherever it applies, and any other rule only if it was needed.
         is_needed = not CITABLE[rules[0]].rewrites or (
@@ -156,18 +156,12 @@ class ChainSearch:
         return -_TURN if is_needed else 0
 
 
-def link_from(near: Term, proposal: Proposal, relation: Op, is_forwards: bool) -> Link:
-    """Within a chain that is to show this relation."""
-    ends = (near, proposal.term) if is_forwards else (proposal.term, near)
-    return Link(ends[0], WEAK[relation] if proposal.is_bound else Op.EQ, ends[1], proposal.reasons)
-
-
 def _after(gap: _Gap, turn: _Turn, relation: Op, price: float) -> _Gap:
     gap = replace(gap, turns=gap.turns + 1, price=gap.price + price)
     for proposal in turn[0]:
-        link = link_from(gap.left, proposal, relation, is_forwards=True)
+        link = proposal.after(gap.left, relation)
         gap = replace(gap, left=proposal.term, before=(*gap.before, link))
     for proposal in turn[1]:
-        link = link_from(gap.right, proposal, relation, is_forwards=False)
+        link = proposal.before(gap.right, relation)
         gap = replace(gap, right=proposal.term, after=(link, *gap.after))
     return gap

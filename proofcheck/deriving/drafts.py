@@ -43,6 +43,22 @@ class Link:
 
 
 @dataclass(frozen=True)
+class Proposal:
+    """What a term might become in one step."""
+
+    term: Term
+    reasons: Reasons
+    is_bound: bool = False  # which way is left to the checker
+
+    def after(self, term: Term, relation: Op) -> Link:
+        """As the next link of a chain that is to show this relation."""
+        return Link(term, WEAK[relation] if self.is_bound else Op.EQ, self.term, self.reasons)
+
+    def before(self, term: Term, relation: Op) -> Link:
+        return Link(self.term, WEAK[relation] if self.is_bound else Op.EQ, term, self.reasons)
+
+
+@dataclass(frozen=True)
 class Chain:
     links: tuple[Link, ...]
 

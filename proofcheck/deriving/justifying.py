@@ -33,7 +33,10 @@ class Justifier:
         self.rules = tuple(name for name in CITABLE if name in rules)
 
     def holds(self, link: Link, cost: Cost = Cost.MIDDLE) -> bool:
+        """Whether it reads back, follows by a rule that is allowed, and is defined."""
         examiner = self.examiner
+        if not set(link.reasons.rules) <= set(self.rules):
+            return False
         if not all(map(self._notation.read_back, link.claim.args)) or examiner.is_false(link.claim):
             return False
         # The checker will apply a theorem afresh, with only this link to go by.
@@ -80,10 +83,11 @@ class Justifier:
         self, claim: Term, used: tuple[str, ...] | None, thorough: bool
     ) -> Iterator[tuple[tuple[str, ...], Cost]]:
         """A failure costs far more than a success, so the unlikely ones get only a glance."""
-        if used is None or not used:
-            yield from [((), Cost.HIGH if thorough else Cost.MIDDLE)] * (thorough or used == ())
-            names = [name for name in self.rules if thorough and used is None]
-            yield from (((name,), Cost.MIDDLE) for name in names)
+        if not used:
+            if thorough or used is not None:
+                yield (), Cost.HIGH if thorough else Cost.MIDDLE
+            if thorough and used is None:  # all the rules at once can get in each other's way
+                yield from (((name,), Cost.MIDDLE) for name in self.rules)
             return
         names = list(used)
         is_about_events = all(part.op is Op.PROBABILITY for part in outer_averages(claim))

@@ -6,10 +6,11 @@ from itertools import islice
 
 from proofcheck.checking.tasks import Context, Fact
 from proofcheck.deriving.confirming import Examiner
-from proofcheck.deriving.drafts import Link
+from proofcheck.deriving.drafts import Link, Proposal
 from proofcheck.deriving.justifying import Justifier
 from proofcheck.deriving.notation import Notation
-from proofcheck.deriving.proposals import Proposal, Proposer
+from proofcheck.deriving.places import LARGEST
+from proofcheck.deriving.proposals import Proposer
 from proofcheck.deriving.work import at_most
 from proofcheck.deriving.writing import SIGNS, as_side, cited
 from proofcheck.grading.earlier import MOST_FACTS, trusted
@@ -50,7 +51,7 @@ def moves(
     With the scope at that place, the results use all of its definitions, and are sure to read
     back. Earlier steps are taken on trust: a move that cites one is only as good as it is.
     """
-    if term.sort is not Sort.VALUE:
+    if term.sort is not Sort.VALUE or term.size > LARGEST:
         return []
     notation, examiner = notation_at(context, term, scope), Examiner(context, Budget(_WORK))
     justifier = Justifier(examiner, notation, list(rules), term)

@@ -8,8 +8,7 @@ from proofcheck.deriving.places import is_value, length
 from proofcheck.language.calls import apply, check_definition
 from proofcheck.language.context import Work
 from proofcheck.language.expressions import Elaborator
-from proofcheck.language.lines import Source, split_statements
-from proofcheck.language.parser import parse_statement
+from proofcheck.language.reader import expression_in
 from proofcheck.language.scope import Definition, Meaning, Scope, Serials, is_function
 from proofcheck.language.syntax import Node, ReadError
 from proofcheck.proving.hypotheses import spelt_out
@@ -73,12 +72,9 @@ class Notation:
         return self._readable[term]
 
     def means(self, text: str, term: Term) -> bool:
-        try:
-            (line,) = split_statements(Source(f"assume {text}"))
-            formula = parse_statement(line.keyword, line.tokens).parts[1].parts[0]
-            return _plain(self._reader().term(formula)) is _plain(term)
-        except ReadError:
-            return False
+        """Whether the text is read as the term, in the scope that this must have been given."""
+        read = expression_in(self._reader().scope, self._serials, text)
+        return isinstance(read, Term) and _plain(read) is _plain(term)
 
     def declaring(self, name: Term) -> "Notation":
         """With one more name in scope."""

@@ -1,8 +1,8 @@
 """A proof of a claim of any shape: logic is taken apart, and each relation gets a chain."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import chain, count, islice
 
 from proofcheck.checking.lemmas import Lemma
 from proofcheck.checking.outline import supposing
@@ -23,11 +23,11 @@ from proofcheck.deriving.drafts import (
 from proofcheck.deriving.instances import is_relation
 from proofcheck.deriving.justifying import Justifier
 from proofcheck.deriving.notation import Notation
-from proofcheck.deriving.places import meaning, tidied
+from proofcheck.deriving.places import LARGEST, meaning, tidied
 from proofcheck.deriving.polishing import Polisher
 from proofcheck.deriving.proposals import Proposer
 from proofcheck.deriving.work import at_most
-from proofcheck.deriving.writing import variants
+from proofcheck.deriving.writing import new_label
 from proofcheck.proving.problem import Cost
 from proofcheck.proving.rules.induction import counters, is_recursive_in
 from proofcheck.terms.binding import instance, substitute
@@ -48,7 +48,7 @@ class Means:
     rules: Sequence[str]
     theorems: Callable[[Term], list[Lemma]]  # those that look most like a claim
     statement: Term  # whose terms are taken to be defined
-    is_free: Callable[[str], bool]  # of a new label
+    labels: Collection[str]  # that are taken
 
 
 class Planner:
@@ -58,6 +58,7 @@ class Planner:
         self._examiner, self._notation, self._means = examiner, notation, means
         self._justifier = Justifier(examiner, notation, means.rules, means.statement)
         self._proposer = Proposer(examiner.context, notation, means.rules, examiner.budget)
+        self._polisher = Polisher(self._justifier, self._proposer)
 
     def proofs(self, claim: Term) -> Iterator[Proof]:
         """At most one in each way. A way may spend its share of the work that is left."""
@@ -74,15 +75,7 @@ class Planner:
             with at_most(self._examiner.budget, int(share * self._examiner.budget.left)):
                 proof = way(claim)
             if proof:
-                yield (
-                    [self._polished(line) for line in proof]
-                    if way not in (self._by_logic, self._by_induction)
-                    else proof
-                )
-
-    def _polished(self, line: Line) -> Line:
-        polisher = Polisher(self._justifier, self._proposer)
-        return polisher.polished(line) if isinstance(line, Chain) else line
+                yield proof
 
     def _proof(self, claim: Term) -> Proof | None:
         return next(self.proofs(claim), None)
@@ -93,24 +86,26 @@ class Planner:
 
     def _at_once(self, claim: Term) -> Proof | None:
         if reasons := self._justifier.one_step(claim):
-            return _single(claim, reasons)
-        touching = (g for g in self._grounds(claim) if self._proposer.touches(g, claim))
+            return self._single(claim, reasons)
+        touching = (g for g in self._grounds(claim) if self._proposer.editor.touches(g, claim))
         for ground in islice(touching, _MOST_AT_ONCE):
             if self._examiner.follows(claim, Reasons(grounds=(ground,)), Cost.LOW):
-                return _single(claim, Reasons(grounds=(ground,)))
+                return self._single(claim, Reasons(grounds=(ground,)))
         return None
 
     def _by_chain(self, claim: Term) -> Proof | None:
-        if not is_relation(claim):
+        if not is_relation(claim) or claim.size > LARGEST:
             return None
-        chain = ChainSearch(self._justifier, self._proposer, self._grounds(claim)).chain(claim)
-        return [chain] if chain else None
+        found = ChainSearch(self._justifier, self._proposer, self._grounds(claim)).chain(claim)
+        return [self._polisher.polished(found)] if found else None
 
     def _with_asides(self, claim: Term) -> Proof | None:
         """First say what each of its averages comes to, and those of the hypotheses."""
-        for grounds in asides(claim, self._justifier, self._proposer):
+        for grounds in (
+            asides(claim, self._justifier, self._proposer) if claim.size <= LARGEST else ()
+        ):
             if reasons := self._justifier.one_step(claim, grounds):
-                return _single(claim, reasons)
+                return self._single(claim, reasons)
         return None
 
     def _thoroughly(self, claim: Term) -> Proof | None:
@@ -120,7 +115,7 @@ class Planner:
             if (is_in_reach or not some) and (
                 reasons := self._justifier.one_step(claim, some, thorough=True)
             ):
-                return _single(claim, reasons)
+                return self._single(claim, reasons)
         return None
 
     def _by_logic(self, claim: Term) -> Proof | None:
@@ -133,10 +128,9 @@ class Planner:
             return inner and [Fix(name), *inner]
         if claim.op is Op.AND:
             parts = (self._proof(part) for part in claim.args)
-        elif claim.op is Op.IMPLIES:
-            parts = (self._under(*pair) for pair in [claim.args])
-        elif claim.op is Op.IFF:
-            parts = (self._under(*pair) for pair in (claim.args, claim.args[::-1]))
+        elif claim.op in (Op.IMPLIES, Op.IFF):
+            directions = (claim.args, claim.args[::-1])[: 2 if claim.op is Op.IFF else 1]
+            parts = (self._under(premise, conclusion) for premise, conclusion in directions)
         else:
             return None
         proof: Proof = []
@@ -180,10 +174,7 @@ class Planner:
         def at(value: Term) -> Term:
             return tidied(substitute(predicate, {counter: value}))
 
-        base, step, so_far = (
-            next(filter(self._means.is_free, variants(stem)))
-            for stem in ("base", "step", "hypothesis")
-        )
+        so_far = new_label("hypothesis", self._means.labels)
         index = self._new_name("k", domain)
         direct = replace(self._means, rules=[r for r in self._means.rules if r != "induction"])
         inner = Planner(self._examiner, self._notation, direct)
@@ -192,17 +183,14 @@ class Planner:
         if not first or not later or not isinstance(block := later[0], Supposing):
             return None
         labels: list[str] = []
-        first, body = _labelled(first, base, labels), _labelled(block.body, step, labels)
+        first = self._labelled(first, "base", labels)
+        body = self._labelled(block.body, "step", labels)
         conclusion = Remark(claim, Reasons(("induction",), tuple(map(Ground, labels))))
         return [*first, Fix(index), replace(block, body=body), conclusion]
 
     def _new_name(self, wish: str, domain: Term) -> Term:
-        text = next(
-            filter(
-                self._notation.is_free,
-                [wish, *"kjmilrstuvw", *(f"{wish}{d}" for d in range(10**3))],
-            )
-        )
+        texts = chain([wish], "kjmilrstuvw", (f"{wish}_{place}" for place in count(1)))
+        text = next(filter(self._notation.is_free, texts))
         return symbol(text, Kind.FIXED, domain, serial=self._notation.new_serial(text))
 
     def _declaring(self, name: Term) -> "Planner":
@@ -210,21 +198,20 @@ class Planner:
         inner = self._examiner.within(replace(context, symbols=(*context.symbols, unfold(name))))
         return Planner(inner, self._notation.declaring(name), self._means)
 
+    def _single(self, claim: Term, reasons: Reasons) -> Proof:
+        if not is_relation(claim):
+            return [Remark(claim, reasons)]
+        whole = Chain((Link(claim.args[0], claim.op, claim.args[1], reasons),))
+        return [self._polisher.polished(whole) if claim.size <= LARGEST else whole]
 
-def _single(claim: Term, reasons: Reasons) -> Proof:
-    if not is_relation(claim):
-        return [Remark(claim, reasons)]
-    return [Chain((Link(claim.args[0], claim.op, claim.args[1], reasons),))]
-
-
-def _labelled(lines: Sequence[Line], stem: str, labels: list[str]) -> Proof:
-    """Each of the steps gets a label, which is added to the labels."""
-    proof: Proof = []
-    for line in lines:
-        if isinstance(line, Supposing):
-            line = replace(line, body=_labelled(line.body, stem, labels))
-        elif isinstance(line, Chain | Remark):
-            labels.append(next(label for label in variants(stem) if label not in labels))
-            line = Labelled(labels[-1], line)
-        proof.append(line)
-    return proof
+    def _labelled(self, lines: Sequence[Line], stem: str, labels: list[str]) -> Proof:
+        """Each of the steps gets a label, which is added to the labels."""
+        proof: Proof = []
+        for line in lines:
+            if isinstance(line, Supposing):
+                line = replace(line, body=self._labelled(line.body, stem, labels))
+            elif isinstance(line, Chain | Remark):
+                labels.append(new_label(stem, {*self._means.labels, *labels}))
+                line = Labelled(labels[-1], line)
+            proof.append(line)
+        return proof

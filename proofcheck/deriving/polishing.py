@@ -1,18 +1,18 @@
-"""Making a chain read well: no link that can be spared, one reason to a link, and some work shown."""
+"""Making a chain read well: no idle link, one reason to a link, and some work shown."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
-from proofcheck.deriving.chains import link_from
-from proofcheck.deriving.drafts import DEFINITION, WEAK, Chain, Ground, Link, Reasons
+from proofcheck.deriving.drafts import DEFINITION, WEAK, Chain, Ground, Link, Proposal, Reasons
 from proofcheck.deriving.justifying import Justifier
 from proofcheck.deriving.places import length
-from proofcheck.deriving.proposals import Proposal, Proposer
+from proofcheck.deriving.proposals import Proposer
 from proofcheck.deriving.work import besides
 from proofcheck.proving.problem import Cost
 from proofcheck.terms.ops import Op
 from proofcheck.terms.printing import show
+from proofcheck.terms.term import Term
 
 _WORK = 15_000  # for each pass
 _MOST_JOINED = 3
@@ -26,15 +26,18 @@ _Cut = tuple[Link, Link]  # a link at one end, and what would be left
 class Polisher:
     def __init__(self, justifier: Justifier, proposer: Proposer) -> None:
         self._justifier, self._proposer, self._holds = justifier, proposer, justifier.holds
+        self._key = proposer.editor.key
 
     def polished(self, chain: Chain) -> Chain:
-        """Each pass has a budget of its own, so that a proof that came late reads as well as any."""
+        """Each pass has its own budget, so that a proof that came late reads as well as any."""
         links, budget = list(chain.links), self._justifier.examiner.budget
         with besides(budget, _WORK):
             while shorter := self._shortened(links):
                 links = shorter
         with besides(budget, _WORK):
-            links = [self._named(link) for link in links]
+            for place, link in enumerate(links):
+                links[place] = self._named(self._sharpened(link, links))
+        with besides(budget, _WORK):
             links = [part for link in links for part in self._parted(link, _MOST_PARTS)]
         with besides(budget, _WORK):
             links = self._spelt_out(links[0]) if len(links) == 1 else links
@@ -98,7 +101,7 @@ class Polisher:
         if link.reasons.rules not in ((), ("linearity",)) and link.left.op in _SPREADS:
             return []  # the other rules speak of these by name
         for opening in islice(openings, _MOST_TRIED):
-            first = link_from(link.left, opening, link.relation, is_forwards=True)
+            first = opening.after(link.left, link.relation)
             rest = replace(link, left=opening.term)
             if not self._is_trivial(rest) and self._holds(first) and self._holds(rest):
                 return [first, *((rest.reasons.grounds and self._with_its_algebra(rest)) or [rest])]
@@ -116,7 +119,7 @@ class Polisher:
         return []
 
     def _width(self, link: Link) -> float:
-        return self._proposer.width(link.left, link.right)
+        return self._proposer.editor.width(link.left, link.right)
 
     def _from_the_other_end(self, link: Link, first: Link) -> list[Link]:
         for last, rest in self._cuts(link):
@@ -130,42 +133,38 @@ class Polisher:
 
     def _is_trivial(self, link: Link) -> bool:
         """Whether its sides differ in little more than the order of their terms."""
-        is_alike = self._proposer.key(link.left) is self._proposer.key(link.right)
+        is_alike = self._key(link.left) is self._key(link.right)
         return is_alike and abs(length(link.left) - length(link.right)) < 3
 
     def _cuts(self, link: Link) -> Iterator[_Cut]:
         """By one of the link's own reasons, the most promising first."""
         cuts: list[_Cut] = []
-        for is_forwards in (True, False):
-            for proposal in self._proposals(link, is_forwards):
-                if not (proposal.is_bound and link.relation is Op.EQ):
-                    near = link.left if is_forwards else link.right
-                    first = link_from(near, proposal, link.relation, is_forwards)
-                    middle = proposal.term
-                    rest = (
-                        replace(link, left=middle) if is_forwards else replace(link, right=middle)
-                    )
-                    cuts.append((first, rest))
-        cuts.sort(
-            key=lambda cut: (
-                _cites_a_hypothesis(cut[0]),
-                self._width(cut[1]) + (cut[0].left is not link.left) / 2,
+        for proposal in self._proposals(link, link.left, link.right):
+            cuts.append(
+                (proposal.after(link.left, link.relation), replace(link, left=proposal.term))
             )
-        )
+        for proposal in self._proposals(link, link.right, link.left):
+            cuts.append(
+                (proposal.before(link.right, link.relation), replace(link, right=proposal.term))
+            )
+
+        def rank(cut: _Cut) -> tuple[bool, float]:
+            is_backwards = cut[0].left is not link.left
+            return _cites_a_hypothesis(cut[0]), self._width(cut[1]) + is_backwards / 2
+
         is_false = self._justifier.examiner.is_false
-        sound = (cut for cut in cuts if not any(is_false(part.claim) for part in cut))
+        sound = (cut for cut in sorted(cuts, key=rank) if not any(is_false(x.claim) for x in cut))
         return islice(sound, _MOST_TRIED + 1)
 
-    def _proposals(self, link: Link, is_forwards: bool) -> Iterator[Proposal]:
-        near, far = (link.left, link.right) if is_forwards else (link.right, link.left)
-        for ground in link.reasons.grounds:
-            yield from self._proposer.by_ground(near, ground)
-        for proposal in self._proposer.by_hypotheses(near):
-            if not set(proposal.reasons.grounds).isdisjoint(link.reasons.grounds):
-                yield proposal
-        proposer = self._proposer.limited_to(link.reasons.rules)
-        yield from proposer.by_rewrites(near, far)
-        yield from proposer.by_instances(near, far)
+    def _proposals(self, link: Link, near: Term, far: Term) -> Iterator[Proposal]:
+        proposer, grounds = self._proposer.limited_to(link.reasons.rules), link.reasons.grounds
+        proposals = (
+            *(proposal for ground in grounds for proposal in proposer.by_ground(near, ground)),
+            *(p for p in proposer.by_hypotheses(near) if set(p.reasons.grounds) & set(grounds)),
+            *proposer.by_rewrites(near, far),
+            *proposer.by_instances(near, far),
+        )
+        return (p for p in proposals if link.relation is not Op.EQ or not p.is_bound)
 
     def _sharpened(self, link: Link, links: list[Link]) -> Link:
         """An equality is not written as a bound, where another link is one."""
@@ -180,17 +179,21 @@ class Polisher:
         """A step names the hypotheses that it needs, or says that it is only a definition."""
         if any(ground.statements for ground in link.reasons.grounds):
             return link
-        ends = ((link.left, link.right), (link.right, link.left))
-        is_notation = self._proposer.key(link.left) is self._proposer.key(link.right) and any(
-            any(self._proposer.by_notation(side)) for side in link.claim.args
-        )
-        if is_notation or any(
-            p.term is far for near, far in ends for p in self._proposer.by_definition(near)
-        ):
+        if not link.reasons.rules and self._is_definition(link):
             return replace(link, reasons=Reasons(plain=DEFINITION))
         needed = self._justifier.examiner.hypotheses_needed(link.claim, link.reasons.rules)
         named = (*link.reasons.grounds, *map(Ground, needed))
         return replace(link, reasons=Reasons(link.reasons.rules, tuple(dict.fromkeys(named))))
+
+    def _is_definition(self, link: Link) -> bool:
+        if self._key(link.left) is not self._key(link.right):
+            return False
+        ends = ((link.left, link.right), (link.right, link.left))
+        return any(
+            any(self._proposer.by_notation(near))
+            or any(proposal.term is far for proposal in self._proposer.by_definition(near))
+            for near, far in ends
+        )
 
 
 def _cited_in(links: list[Link]) -> list[Reasons]:

@@ -70,6 +70,7 @@ class Rewriter:
         self._plain = Prover([], budget).scope((), TRUE)
         self._keys: dict[Term, Term] = {}
         self._collected: dict[Term, Term] = {}
+        self._rewritten: dict[object, Term] = {}
 
     def key(self, term: Term) -> Term:
         """The same for terms that differ only in notation and arithmetic."""
@@ -92,11 +93,14 @@ class Rewriter:
         """With the rule applied to each moment in it, innermost first."""
         if not term.contains(*MOMENTS):
             return term
-        term = rebuilt(term, lambda part: self.rewritten(part, rule, grain, order))
-        if term.op in _PLAIN_MOMENTS or (term.op in _SPREADS and rule is linearity):
-            with at_most(self._budget, _UNITS):
-                return self._at_the_top(term, rule, grain, order)
-        return term
+        asked = term, rule.name, grain, order
+        if asked not in self._rewritten:
+            term = rebuilt(term, lambda part: self.rewritten(part, rule, grain, order))
+            if term.op in _PLAIN_MOMENTS or (term.op in _SPREADS and rule is linearity):
+                with at_most(self._budget, _UNITS):
+                    term = self._at_the_top(term, rule, grain, order)
+            self._rewritten[asked] = term
+        return self._rewritten[asked]
 
     def _at_the_top(self, moment: Term, rule: Rule, grain: Grain, order: Filtration) -> Term:
         self._budget.spend(_PER_MOMENT + moment.size // _NODES_PER_UNIT)
@@ -259,7 +263,9 @@ class _Masks:
         if term.op is Op.COVARIANCE:
             return term.with_args((*sorted(term.args[:2], key=self._rank), term.args[2]))
         if term.op is Op.ADD:
-            return add(*sorted(term.args, key=lambda part: (self._rank(part), length_of(part))))
+            return add(
+                *sorted(term.args, key=lambda part: (self._rank(part), _count_of_means(part)))
+            )
         return term
 
     def _weight(self, factor: Term) -> tuple[bool, bool, bool]:
@@ -276,7 +282,7 @@ class _Masks:
         return sorted(rank for arg in term.args for rank in self._rank(arg) * min(times, 9))
 
 
-def length_of(term: Term) -> int:
+def _count_of_means(term: Term) -> int:
     return sum(part.op is Op.EXPECT for part in term.subterms())
 
 

@@ -1,6 +1,6 @@
 """Forms that a person would try, and that the prover's rules have no reason to write down.
 
-Each gives what to put for one part of a term, or None. Whether that is right is left to the checker.
+Each gives what to put for one part of a term, or None. Whether it is right is left to the checker.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -28,6 +28,8 @@ from proofcheck.terms.build import (
 from proofcheck.terms.ops import MOMENTS, Op
 from proofcheck.terms.sets import values_of
 from proofcheck.terms.term import Term
+
+_ORDERS = (Op.GE, Op.GT, Op.LE, Op.LT)
 
 
 def definition_written_out(term: Term) -> Term | None:
@@ -205,9 +207,6 @@ def _ends(variable: Term, hypotheses: Sequence[Term]) -> tuple[Term, Term] | Non
         for side in (0, 1)
     )
     return (low[0], high[0]) if low and high else None
-
-
-_ORDERS = (Op.GE, Op.GT, Op.LE, Op.LT)
 
 
 def _is_level(term: Term) -> bool:

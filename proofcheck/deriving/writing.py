@@ -1,7 +1,8 @@
 """The text of a proof."""
 
+import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 
 from proofcheck.deriving.drafts import (
@@ -15,6 +16,9 @@ from proofcheck.deriving.drafts import (
     Supposing,
 )
 from proofcheck.deriving.instances import is_relation
+from proofcheck.deriving.notation import Notation
+from proofcheck.language.lines import Source
+from proofcheck.language.statements import Have
 from proofcheck.terms.binding import substitute
 from proofcheck.terms.ops import Op
 from proofcheck.terms.printing import show
@@ -23,6 +27,7 @@ from proofcheck.terms.term import Kind, Term
 SIGNS = {Op.EQ: "=", Op.LE: "<=", Op.GE: ">=", Op.LT: "<", Op.GT: ">"}
 _INDENT = "  "
 _WIDEST_ALIGNED = 76  # a longer line does not push the other lines' reasons out
+_SUBSCRIPTED = re.compile(r"\b([A-Za-z]+)_[\w{]")
 _Row = tuple[str, str]  # a line, and what follows its `by`
 
 
@@ -38,8 +43,21 @@ def as_side(term: Term) -> str:
     return f"({show(term)})" if term.op is Op.IF else show(term)
 
 
-def variants(stem: str) -> Iterator[str]:
-    return (stem if place == 1 else f"{stem}{place}" for place in count(1))
+def style_of(statement: Have, text: str, notation: Notation) -> Style:
+    """That of a file's text, with the sides of one of its statements as they were typed."""
+    typed, source, (link, *others) = {}, Source(text), statement.links
+    if is_relation(link.claim) and not others:
+        before = replace(link.span, end_line=link.sign.line, end_column=link.sign.column)
+        after = replace(link.span, line=link.sign.end_line, column=link.sign.end_column)
+        for side, span in zip(link.claim.args, (before, after), strict=True):
+            if side.op is not Op.IF and notation.means(source.text(span), side):
+                typed[side] = source.text(span)
+    return Style(typed, set(_SUBSCRIPTED.findall(text)))
+
+
+def new_label(stem: str, taken: Collection[str]) -> str:
+    labels = (stem if place == 1 else f"{stem}{place}" for place in count(1))
+    return next(label for label in labels if label not in taken)
 
 
 def cited(reasons: Reasons, label: Callable[[Ground], str] = lambda g: g.label) -> tuple[str, ...]:
@@ -47,9 +65,9 @@ def cited(reasons: Reasons, label: Callable[[Ground], str] = lambda g: g.label) 
     return tuple(dict.fromkeys(names)) or (reasons.plain,)
 
 
-def text_of(lines: Sequence[Line], style: Style, is_free: Callable[[str], bool]) -> list[str]:
-    """From `proof` to `qed`. A new label is one that is free."""
-    rows = list(_Writer(style, is_free).rows(lines, _INDENT))
+def text_of(lines: Sequence[Line], style: Style, taken: Collection[str]) -> list[str]:
+    """From `proof` to `qed`. Its own labels avoid those that are taken."""
+    rows = list(_Writer(style, taken).rows(lines, _INDENT))
     widths = [len(text) for text, reasons in rows if reasons and len(text) <= _WIDEST_ALIGNED]
     column = max(widths, default=0)
     body = (f"{text:<{column}}   by {reasons}" if reasons else text for text, reasons in rows)
@@ -57,8 +75,8 @@ def text_of(lines: Sequence[Line], style: Style, is_free: Callable[[str], bool])
 
 
 class _Writer:
-    def __init__(self, style: Style, is_free: Callable[[str], bool]) -> None:
-        self._style, self._is_free = style, is_free
+    def __init__(self, style: Style, taken: Collection[str]) -> None:
+        self._style, self._taken = style, taken
         self._labels: dict[Ground, str] = {}  # of the asides that have been written
 
     def rows(self, lines: Sequence[Line], indent: str) -> Iterator[_Row]:
@@ -79,7 +97,9 @@ class _Writer:
         parts = step.links if isinstance(step, Chain) else (step,)
         for ground in (ground for part in parts for ground in part.reasons.grounds):
             if ground.aside and ground not in self._labels:
-                self._labels[ground] = self._new_label(ground.label)
+                self._labels[ground] = new_label(
+                    ground.label, {*self._taken, *self._labels.values()}
+                )
                 yield from self._step(ground.aside, self._labels[ground], indent)
         start = f"{indent}have {label}: " if label else f"{indent}have "
         if isinstance(step, Remark):
@@ -96,11 +116,6 @@ class _Writer:
         else:
             yield start, ""
         yield from ((indent + 2 * _INDENT + text, reasons) for text, reasons in rows)
-
-    def _new_label(self, stem: str) -> str:
-        return next(
-            x for x in variants(stem) if self._is_free(x) and x not in self._labels.values()
-        )
 
     def _reasons(self, reasons: Reasons) -> str:
         return ", ".join(cited(reasons, lambda ground: self._labels.get(ground, ground.label)))

@@ -46,9 +46,12 @@ def recorded(grades: Iterable[Grade], assignment: Assignment, folder: Path) -> I
 def _replacing(path: Path) -> Iterator[TextIO]:
     """An interrupted run leaves the old file, and never half a class."""
     partial = path.with_name(f".{path.name}")
-    with partial.open("w", encoding="utf-8", newline="") as stream:
-        yield stream
-    partial.replace(path)
+    try:
+        with partial.open("w", encoding="utf-8", newline="") as stream:
+            yield stream
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
 
 
 def _file_name(student: Student) -> str:
