@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 
 from proofcheck.documents.notation.clauses import typed
 from proofcheck.documents.notation.relations import Relation, relations_of
@@ -32,7 +32,8 @@ def as_typed(relation: Relation, corrected: Term) -> str:
     sides, was = list(relation.written), latex_sides(relation.term)[::2]
     for place, printed in enumerate((left, right)):
         if corrected.args[place] is not relation.term.args[place]:
-            texts = islice(_patched(sides[place], was[place], printed), _MOST_READINGS)
+            patched = islice(_patched(sides[place], was[place], printed), _MOST_READINGS)
+            texts = chain(patched, _retyped_within_bars(sides[place]))
             meant = unfold(corrected.args[place])
             readings = ((text, _reread(relation, place, text)) for text in texts)
             fitting = (text for text, side in readings if side and unfold(side) is meant)
@@ -43,14 +44,17 @@ def as_typed(relation: Relation, corrected: Term) -> str:
 
 def typos_within_bars(relation: Relation, place: int) -> Iterator[Term]:
     """That side with another sign, exponent or digit, if it has a `[...]_a^b`."""
-    text = relation.written[place]
+    texts = _retyped_within_bars(relation.written[place])
+    return filter(None, (_reread(relation, place, text) for text in texts))
+
+
+def _retyped_within_bars(text: str) -> Iterator[str]:
     texts = (
         text[: found.start()] + new + text[found.end() :]
         for found in (_TYPOS.finditer(text) if _BAR.search(text) else ())
         for new in _instead_of(found)
     )
-    sides = (_reread(relation, place, each) for each in islice(texts, _MOST_READINGS))
-    return filter(None, sides)
+    return islice(texts, _MOST_READINGS)
 
 
 def _instead_of(found: re.Match[str]) -> list[str]:

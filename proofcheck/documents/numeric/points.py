@@ -27,9 +27,10 @@ _Spread = tuple[float, float]
 
 _CHANCES, _SIZES, _ANY = (0.15, 0.85), (1.1, 2.4), (-2.0, 3.0)
 _SPREADS = (_CHANCES, _SIZES, _SIZES, _CHANCES, (0.1, 0.4), (0.3, 3.0), (0.3, 3.0), _ANY)
-_WORK = 12_000
+_WORK = 5_000
 _SECANT_STEPS = 12
-_MOST_MOVES = 40
+_MOST_MISSES = 3  # of the hypotheses, before the first point that meets them
+_MOST_MOVES = 30
 _SCALES = (0.2, 0.45, 2.1, 5.3)
 _ESTIMATED = "it was estimated in floating point"
 _SOLVED = 1e-11
@@ -262,7 +263,7 @@ def points_for(question: Question, meter: Meter | None = None) -> Iterator[Point
     meter = meter or Meter(_WORK)
     # A small power at the end of an integral is hard on the rule.
     spreads = _SPREADS[claim.contains(Op.INTEGRAL) :] if names else _SPREADS[:1]
-    shortfall = _shortfall(all_of(*hypotheses, has_value(claim)))
+    misses, shortfall = 0, _shortfall(all_of(*hypotheses, has_value(claim)))
     with suppress(CannotTell):
         for seed, spread in enumerate(spreads):
             point = Point(names, seed, spread, meter)
@@ -270,6 +271,8 @@ def points_for(question: Question, meter: Meter | None = None) -> Iterator[Point
                 point.climb(shortfall)
             if point.meet(hypotheses):
                 yield point
+            elif (misses := misses + 1) > _MOST_MISSES and misses > seed:
+                return
 
 
 @lru_cache(maxsize=1 << 12)

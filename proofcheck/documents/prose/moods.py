@@ -197,7 +197,7 @@ def is_rough(sentence: Sentence, index: int) -> bool:
 
 def is_about_other_clause(sentence: Sentence, cue: str) -> bool:
     """As in "it stops if both fail, and ...", where the condition ends a clause of words alone."""
-    return bool(re.match(rf"[^⟦,]*\w \w+ \w+ {cue} [^⟦,]*, (?:and|so)\b", sentence.text))
+    return bool(re.match(rf"[^⟦,]*\w \w+ {cue} [^⟦,]*, (?:and|so)\b", sentence.text))
 
 
 def conditions_in_words(sentence: Sentence) -> list[tuple[str, str]]:

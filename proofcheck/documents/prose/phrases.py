@@ -28,7 +28,7 @@ _PROPERTIES = {
     r"\bnon-?negative\b": r"{0} \ge 0",
     r"\b(?:integers?|whole numbers?)\b": r"{0} \in \mathbb{{Z}}",
     r"\bstandard (?:normal|gaussian)\b": r"{0} \sim N(0, 1)",
-    r"\b(?:binary|indicator) (?:random )?variables?\b": r"{0} \in \{{0, 1\}}",
+    r"\b(?:binary|indicator) (?:random )?variables?\b|\bindicators?\W*$": r"{0} \in \{{0, 1\}}",
 }
 _PAIRS = {
     r"(?<!not )(?<!conditionally )(?<!linearly )\b(?:independent|i\.?i\.?d)\b": r"{0} \perp {1}",

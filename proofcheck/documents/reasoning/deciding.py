@@ -46,6 +46,7 @@ from proofcheck.terms.sets import rational_value
 from proofcheck.terms.term import Sort, Term
 
 _SMALL = 110  # nodes, of a claim with its hypotheses, up to which the longer searches pay
+_SMALL_EQUATION = 60
 _MOST_FINITE_VALUES = 5
 
 
@@ -81,7 +82,7 @@ def _guessed(case: Case, whole: Posing) -> Decision:
         return _failing(case, whole, narrow, refutation) if may_flag else undecided(LACKING)
     found = None
     if refuter.passed > 2 or seems_to_hold(narrow.question):
-        is_small = whole.size < _SMALL
+        is_small = whole.size < (_SMALL_EQUATION if written.op is Op.EQ else _SMALL)
         found = patiently_proved(whole) if is_small and not setting.lingering else None
     elif not refuter.passed and whole.hypotheses:
         found = suspect_in_part(case)

@@ -8,8 +8,9 @@ from proofcheck.checking.mending.borrowings import borrowings
 from proofcheck.checking.mending.edits import Change, Edit, edits_at, mistakes, places_in
 from proofcheck.documents.reasoning.expansion import is_scalar
 from proofcheck.documents.reasoning.questions import Posing
+from proofcheck.terms.binding import opened
 from proofcheck.terms.build import ONE, ZERO, exp, make
-from proofcheck.terms.ops import ABOUT_LAWS, Op
+from proofcheck.terms.ops import ABOUT_LAWS, BINDERS, Op
 from proofcheck.terms.term import Term
 
 _LONG_SIDE, _LONG_COPY = 40, 10  # nodes
@@ -32,7 +33,7 @@ def edits_of(claim: Term, place: int, failing: Posing, is_wary: bool) -> Iterato
     replaced, restored = borrowings(side, target, failing.stated)
     changes = [replaced, misstated, miscounted]
     if not is_wary:
-        bound = list({part: None for part, _ in places if part.is_local and is_scalar(part)})
+        bound = list({opened(part)[0]: None for part, _ in places if part.op in BINDERS})
         applied = [part for part in target.subterms() if part.op is Op.APPLY and not part.loose]
         changes += [misnamed, partial(_other_letter, bound), partial(_other_density, applied)]
     changes += [restored, misshapen, _sign_of_infinity]

@@ -1,16 +1,18 @@
 """Whether a failure, and the edit that mends it, are evidence enough of a slip."""
 
+from proofcheck.checking.mending.edits import negated
 from proofcheck.documents.notation.symbols import is_inferred
 from proofcheck.documents.reasoning.cases import Case, Doubt, Slip
 from proofcheck.documents.reasoning.domains import is_free_index
 from proofcheck.documents.reasoning.proofs import occurrences
 from proofcheck.documents.reasoning.questions import Posing
-from proofcheck.terms.build import HALF, ZERO
+from proofcheck.terms.build import HALF, ONE, ZERO, neg
 from proofcheck.terms.ops import COMPARISONS, MOMENTS, Op
 from proofcheck.terms.term import Sort, Term
 from proofcheck.terms.unfold import unfold
 
 _LARGEST_EDITED = 800  # nodes
+_LONG_CONSTRAINT = 24  # nodes
 _LONG_ROW = 14  # nodes
 _SMALLEST_INEQUALITY = 8  # nodes. A smaller one that stands alone is more likely a condition
 
@@ -52,6 +54,37 @@ def _unknowns(term: Term) -> list[int]:
     )
 
 
+def _may_be_a_constraint(case: Case, failing: Posing) -> bool:
+    """A short equation that stands alone, and uses nothing before it, is often one to solve."""
+    is_alone = not (case.is_link or case.is_headed or failing.used)
+    return is_alone and case.written.op is Op.EQ and case.written.size < _LONG_CONSTRAINT
+
+
+def _is_plain_mend(corrected: Term, old: Term, new: Term) -> bool:
+    """Any equation can be edited into `a = a`, which nobody would have written."""
+    left, right = map(_summands, corrected.args)
+    is_wrapped = (
+        new.op in (Op.ABS, Op.ADD) and {old, neg(old)} & {*new.args} and old not in corrected.args
+    )
+    return left != right and not (is_wrapped and {*new.symbols} == {*old.symbols})
+
+
+def _summands(term: Term, sign: int = 1) -> list[tuple[int, list[int]]]:
+    """The sign of each, and the keys of its factors, in no order of the author's."""
+    if term.op is Op.NEG or (term.op is Op.NUMBER and term.data < 0):
+        return _summands(negated(term), -sign)
+    if term.op is Op.ADD:
+        return sorted(each for arg in term.args for each in _summands(arg, sign))
+    factors = term.args if term.op is Op.MUL else (term,)
+    return [(sign, sorted(factor.key for factor in factors if factor is not ONE))]
+
+
+def _reflections(term: Term) -> int:
+    """How often a function is taken at `-x`."""
+    applied = (part for part in occurrences(term) if part.op is Op.APPLY)
+    return sum(a.op is Op.NEG and a.args[0].op is not Op.NEG for part in applied for a in part.args)
+
+
 def _ranges(term: Term) -> set[Term]:
     return {part for part in term.subterms() if part.op is Op.RANGE}
 
@@ -79,6 +112,12 @@ def is_evidence(slip: Slip, case: Case, failing: Posing) -> bool:
     if slip.edit is None or slip.is_whole_side:
         return case.doubt is Doubt.NONE or not failing.hypotheses
     old, new = slip.edit.old, slip.edit.new
+    if _may_be_a_constraint(case, failing) and not _is_plain_mend(slip.claim, old, new):
+        return False
+    if not case.is_link and _reflections(written) != _reflections(slip.claim):
+        is_unknown = _reflections(failing.expanded) or _reflections(failing.written_out(slip.claim))
+        if is_unknown:
+            return False  # the function may be even
     if (
         written.op is not Op.EQ
         and new.size != old.size

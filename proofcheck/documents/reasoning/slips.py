@@ -104,8 +104,8 @@ class SlipFinder:
                 if self._screen.admits(_with_side(written, place, edit.result)):
                     distance = len(known.symmetric_difference(edit.result.subterms())) - before
                     rank = min(distance, 0) + (abs(edit.result.size - side.size) > 2)
-                    ranked.append((rank, sides.index(place), order, place, edit))
-        ranked.sort(key=lambda row: row[:3])
+                    ranked.append((max(rank, -1), sides.index(place), rank, order, place, edit))
+        ranked.sort(key=lambda row: row[:4])
         for *_, place, edit in ranked:
             yield Slip(_with_side(written, place, edit.result), edit)
 
