@@ -44,6 +44,14 @@ def is_rounded(x):
     return type(x) is Fraction and x.denominator.bit_length() > 150
 
 
+def recognised(x):
+    """As an exact number, so that two ways of working it out give the same key in a table."""
+    if type(x) is float:
+        simple = Fraction(x).limit_denominator(1000)
+        return simple if abs(simple - x) < 1e-10 else x
+    return Fraction(float(x)) if is_rounded(x) else x
+
+
 def add(x, y):
     total = x + y
     return 0 if is_rounded(total) and abs(total) * 10**45 < abs(x) else total

@@ -3,7 +3,13 @@
 from dataclasses import replace
 from fractions import Fraction
 
-from soundness.statements import VOCABULARY, Statement, conditions_on_chance
+from soundness.statements import (
+    DEFINED_EVENT,
+    VOCABULARY,
+    Statement,
+    conditions_on_chance,
+    is_condition,
+)
 from soundness.trees import RELATIONS, names_in, number, read, substituted, subtrees
 
 # What may stand for a name, and keep a statement true. The names in these are filled in turn.
@@ -119,8 +125,9 @@ def _filled(random, statement):
     is_captured = {text, *names_in(term)} & (defined | parameters)
     if is_captured or not all(map(conditions_on_chance, filled.trees)):
         return statement
-    if random.random() < 0.15 and not defined & {"part", "Part"}:
+    if random.random() < 0.15 and not defined & {"part", "Part", DEFINED_EVENT}:
         part = "Part" if any(each.isupper() for each in names_in(term)) else "part"
+        part = DEFINED_EVENT if is_condition(term) else part
         statement = statement.with_terms({text: ("name", part)})
         return replace(statement, definitions=((part, (), term), *statement.definitions))
     return filled

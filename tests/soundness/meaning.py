@@ -8,7 +8,9 @@ from itertools import product
 from random import Random
 
 from soundness import analysis
-from soundness.arithmetic import OPERATIONS, Undefined, Unsure, add, compare, divide, log, whole
+from soundness.arithmetic import OPERATIONS, Undefined, Unsure, compare, divide
+from soundness.moments import margin_of, statistic, total_of
+from soundness.sets import Endless, has, is_an_integer, is_end, those
 from soundness.statements import is_condition
 from soundness.trees import FOLDS, INTERVALS, MOMENTS, QUANTIFIERS, RELATIONS, children, subtrees
 
@@ -19,27 +21,6 @@ KINKS = (*RELATIONS, "min", "max", "abs", "sign")
 
 class NeedsOutcome(Exception):
     """The term is random."""
-
-
-class Endless:
-    """An infinite set. A finite one is a tuple."""
-
-    def __init__(self, has, ends=()):
-        self.has, self.ends = has, ends
-
-
-def has(members, value):
-    if isinstance(members, Endless):
-        return members.has(value)
-    if isinstance(value, str):
-        return value in members
-    return any(not compare(value, member) for member in members)
-
-
-def _is_whole(value):
-    with suppress(Undefined):
-        return whole(value) is not None
-    return False
 
 
 class _Variable:
@@ -154,13 +135,13 @@ class Model:
             case "Real":
                 return Endless(lambda x: True)
             case "Int":
-                return Endless(_is_whole)
+                return Endless(is_an_integer)
             case "Nat":
-                return Endless(lambda x: _is_whole(x) and x >= 0, (0,))
+                return Endless(lambda x: is_an_integer(x) and x >= 0, (0,))
             case "list":
                 return tuple(dict.fromkeys(args))
             case "range" if args[1] == math.inf:
-                return Endless(lambda x: _is_whole(x) and x >= args[0], [math.ceil(args[0])])
+                return Endless(lambda x: is_an_integer(x) and x >= args[0], [math.ceil(args[0])])
             case "range":
                 if args[1] - args[0] > 200:
                     raise Unsure
@@ -180,10 +161,10 @@ class Model:
             case "union":
                 return tuple(dict.fromkeys(args[0] + args[1]))
             case "intersect" | "setminus":
-                return _those(args[0], lambda x: has(args[1], x) == (op == "intersect"))
+                return those(args[0], lambda x: has(args[1], x) == (op == "intersect"))
         (low, high), (left, right) = args, INTERVALS[op]
         return Endless(
-            lambda x: (low < x < high) or (low <= high and _is_end(x, low, high, left, right)),
+            lambda x: (low < x < high) or (low <= high and is_end(x, low, high, left, right)),
             [end for end in (low, high, (low + high) / Fraction(2)) if math.isfinite(end)],
         )
 
@@ -217,7 +198,7 @@ class Model:
         return lambda x: self.value(tree[-1], {**bound, tree[1][1]: x}, row)
 
     def _setof(self, tree, bound, row):
-        return _those(self.value(tree[2], bound, row), self._function(tree, bound, row))
+        return those(self.value(tree[2], bound, row), self._function(tree, bound, row))
 
     def _fold(self, tree, bound, row):
         op, members = tree[0], self.value(tree[2], bound, row)
@@ -226,7 +207,7 @@ class Model:
             return analysis.series(lambda x: body(x) if is_kept(x) else 0, members.ends[0])
         values = {x: body(x) for x in self._listed(members) if is_kept(x)}
         if op in ("sum", "prod"):
-            return (_total if op == "sum" else math.prod)(values.values())
+            return (total_of if op == "sum" else math.prod)(values.values())
         best = (min if "min" in op else max)(values.values(), default=None)
         if op.startswith("arg"):
             return tuple(x for x, value in values.items() if self.order(value, best) == 0)
@@ -284,7 +265,7 @@ class Model:
         key = tuple(self.value(variable, bound, row) for variable in variables)
         if key not in results:
             rows = groups.get(key) or self._version(tree[1][1:], bound, variables)
-            results[key] = _statistic(tree[0], self._law(tree[2:], bound, rows))
+            results[key] = statistic(tree[0], self._law(tree[2:], bound, rows))
             if not variables:
                 self.averages[place] = results[key]
         return results[key]
@@ -294,9 +275,8 @@ class Model:
         variables, groups = self._groups(tree[1][1:], bound)
         if len(variables) < len(tree[1][1:]):
             raise Unsure
-        return _total(
-            sum(chance for _, chance in rows)
-            * _statistic(tree[0], self._law(tree[2:], bound, rows))
+        return total_of(
+            sum(chance for _, chance in rows) * statistic(tree[0], self._law(tree[2:], bound, rows))
             for rows in groups.values()
         )
 
@@ -344,7 +324,7 @@ class Model:
         return [("app", tree, ("num", index)) for _, index in cells]
 
     def _factors(self, law):
-        margins = [_margin(law, place) for place in range(len(next(iter(law))))]
+        margins = [margin_of(law, place) for place in range(len(next(iter(law))))]
         if math.prod(map(len, margins)) > len(law):
             if any(type(chance) is float for chance in law.values()):
                 self.doubts.add("rounding")
@@ -358,7 +338,7 @@ class Model:
     def _dist(self, tree, bound, row):
         _, variable, (named, *parameters) = tree
         for key, rows in self._groups(parameters, bound)[1].items():
-            law = _margin(self._law([variable], bound, rows), 0)
+            law = margin_of(self._law([variable], bound, rows), 0)
             if named not in analysis.INFINITE:
                 fits = self._same_law(law, dict(analysis.finite_law(named, *key)))
             else:
@@ -390,60 +370,8 @@ def _is_at_a_node(relation, values):
     return any(side[0] == "name" and type(values.get(side[1])) is float for side in relation[1:])
 
 
-def _is_end(x, low, high, left, right):
-    is_in = (x != low or left == "[") and (x != high or right == "]")
-    return is_in and x in (low, high)
-
-
-def _those(members, is_kept):
-    if isinstance(members, Endless):
-        return Endless(lambda x: members.has(x) and is_kept(x), members.ends)
-    return tuple(filter(is_kept, members))
-
-
 def _conjuncts(tree):
     return [*_conjuncts(tree[1]), *_conjuncts(tree[2])] if tree[0] == "and" else [tree]
-
-
-def _total(numbers):
-    total = 0
-    for each in numbers:
-        total = add(total, each)
-    return total
-
-
-def _margin(law, place):
-    margin = defaultdict(int)
-    for key, chance in law.items():
-        margin[key[place]] += chance
-    return margin
-
-
-def _entropy(law):
-    return -_total(chance * log(chance) for chance in law.values())
-
-
-def _covariance(law, first, second):
-    means = [_total(key[place] * p for key, p in law.items()) for place in (first, second)]
-    return _total(
-        add(key[first], -means[0]) * add(key[second], -means[1]) * p for key, p in law.items()
-    )
-
-
-def _statistic(op, law):
-    match op:
-        case "E":
-            return _total(value * chance for (value,), chance in law.items())
-        case "P":
-            return sum(chance for events, chance in law.items() if all(events))
-        case "Var" | "Cov":
-            return _covariance(law, 0, -1)
-        case "Corr":
-            spread = OPERATIONS["sqrt"](_covariance(law, 0, 0) * _covariance(law, 1, 1))
-            return divide(_covariance(law, 0, 1), spread)
-        case "H":
-            return _entropy(law)
-    return _total([_entropy(_margin(law, 0)), _entropy(_margin(law, 1)), -_entropy(law)])
 
 
 _SETS = (

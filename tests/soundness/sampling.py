@@ -8,8 +8,9 @@ from operator import mul
 from random import Random
 
 from soundness import analysis
-from soundness.arithmetic import Undefined, Unsure, divide, is_rounded
-from soundness.meaning import Endless, Model, has
+from soundness.arithmetic import Undefined, Unsure, divide, recognised
+from soundness.meaning import Model
+from soundness.sets import Endless, has
 from soundness.trees import CONDITIONED, names_in, subtrees
 
 _HALVES = tuple(Fraction(top, 2) for top in (-3, -1, 1, 3, 5))
@@ -86,7 +87,7 @@ class Sampler:
         self._draw(values)  # there must be one
 
         def function(*arguments):
-            arguments = tuple(Fraction(float(x)) if is_rounded(x) else x for x in arguments)
+            arguments = tuple(map(recognised, arguments))
             if arguments not in table:
                 if not all(map(has, domains, arguments)):
                     raise Undefined

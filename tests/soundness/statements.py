@@ -59,6 +59,8 @@ VOCABULARY = {
     **_declared("event", "A B C"),
     **_declared("event", "G", None, "range(1, n)"),
 }
+DEFINED_EVENT = "Occurs"
+_EVENTS = {DEFINED_EVENT, *(text for text, own in VOCABULARY.items() if own.kind == "event")}
 
 
 @dataclass(frozen=True)
@@ -103,7 +105,7 @@ def is_condition(tree):
     if tree[0] == "app":
         tree = tree[1]
     if tree[0] == "name":
-        return tree[1] in VOCABULARY and VOCABULARY[tree[1]].kind == "event"
+        return tree[1] in _EVENTS
     return tree[0] in CONDITIONS
 
 
