@@ -1,6 +1,6 @@
 """How many theorems `derive` proves, and how long each takes.
 
-    python benchmarks/derive.py [--show] [--only NAME,NAME] [FILE ...]
+    python benchmarks/derive.py [--show] [FILE ...]
 
 The proofs are taken out of each file, by default those of the library. A file that it uses keeps
 its own. What `derive` then writes is handed to `grade`, and to `check`.
@@ -8,7 +8,6 @@ its own. What `derive` then writes is handed to `grade`, and to `check`.
 
 import argparse
 import re
-import resource
 import shutil
 import tempfile
 import time
@@ -37,7 +36,7 @@ def measure(path: Path, show: bool) -> list[tuple[bool, bool, float]]:
             start = time.perf_counter()
         answer.write_bytes(deriver.filled(derivations))
         (grade,) = proofcheck.grade(posed, answer)
-        steps = proofcheck.check_file(answer).steps
+        steps = proofcheck.check_text(answer.read_text(), str(answer)).steps
     checked = {step.name for step in steps if step.kind == "qed" and step.finding.verdict.accepted}
     results = []
     for derivation, problem, taken in zip(derivations, grade.problems, seconds, strict=True):

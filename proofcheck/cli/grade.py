@@ -4,7 +4,7 @@ import json
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -133,7 +133,7 @@ def _grade(grader: "Grader", options: Namespace) -> Status:
         kept_in = out and out / output.MARKS
         grades = watched(grade_class(grader, handins, options.jobs, kept_in, bar.update))
         if out:
-            grades = output.recorded(grades, assignment, out)
+            grades = stack.enter_context(closing(output.recorded(grades, assignment, out)))
         pieces = _as_json(grades) if options.format == "json" else _as_text(grades, out)
         unwritten = sum(not write_output(piece) for piece in pieces)
     for warning in overrides.warnings():

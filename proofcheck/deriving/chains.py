@@ -10,7 +10,7 @@ from itertools import count, islice
 
 from proofcheck.deriving.drafts import Chain, Ground, Link, Proposal, Reasons
 from proofcheck.deriving.justifying import Justifier
-from proofcheck.deriving.places import length, outer_averages
+from proofcheck.deriving.places import length, meaning, outer_averages
 from proofcheck.deriving.proposals import Proposer
 from proofcheck.deriving.runs import Run, conditioned, simplified
 from proofcheck.proving.catalogue import CITABLE
@@ -100,6 +100,10 @@ class ChainSearch:
             runs += zip(
                 *(conditioned(near, sub(*ends[0]), proposer) for near, _ in ends), strict=False
             )
+        if used is None or "monotonicity" in used:
+            runs.append(
+                (tuple(proposer.by_gathering(gap.left)), tuple(proposer.by_gathering(gap.right)))
+            )
         yield from (turn for turn in dict.fromkeys(runs) if any(turn))
         # The same thing is often done to both sides, and the gap is no narrower in between.
         firsts = {p.reasons: p for p in reversed(rights) if not p.is_bound}
@@ -148,7 +152,8 @@ class ChainSearch:
             return 0 if proposal.is_bound or rules or is_cited else _UNHINTED
         if not rules or rules[0] not in used:
             is_idle = self._editor.key(term) is self._editor.key(near)
-            return _UNHINTED * (is_idle + (not is_cited))
+            is_padded = meaning(term).op is meaning(near).op and length(term) > length(near)
+            return _UNHINTED * (is_idle + (is_padded or not is_cited))
         # A rewrite is recorded wherever it applies, and any other rule only if it was needed.
         is_needed = not CITABLE[rules[0]].rewrites or (
             rules == ("tower",) and length(term) >= length(near)

@@ -21,7 +21,7 @@ from proofcheck.terms.term import Term
 from proofcheck.terms.unfold import unfold
 
 # For one attempt. A failure uses them all, and a step that needs more is no small step.
-_UNITS = {Cost.FREE: 3_000, Cost.LOW: 3_000, Cost.MIDDLE: 6_000, Cost.HIGH: 12_000}
+_UNITS = {Cost.FREE: 3_000, Cost.LOW: 3_000, Cost.MIDDLE: 6_000, Cost.HIGH: 15_000}
 _PER_ATTEMPT = 100  # for setting it up
 _PER_SEARCH = 200
 _PER_THEOREM = 1_000

@@ -62,8 +62,8 @@ class Justifier:
         """With as few of the grounds as will do."""
         if claim.op in WEAK and unfold(claim.args[0]) is unfold(claim.args[1]):
             return Reasons(plain=DEFINITION) if WEAK[claim.op] is claim.op else None
-        used = self.rules_used(claim, grounds)
-        for rules, cost in self._choices(claim, used, thorough):
+        used = self.rules_used(claim, grounds, Cost.HIGH if thorough else Cost.MIDDLE)
+        for rules, cost in self._choices(claim, grounds, used, thorough):
             if self.examiner.follows(claim, Reasons(rules, tuple(grounds)), cost):
                 return self.fewest(claim, Reasons(rules, tuple(grounds)), cost)
         return None
@@ -80,13 +80,15 @@ class Justifier:
         return Reasons(rules, tuple(kept))
 
     def _choices(
-        self, claim: Term, used: tuple[str, ...] | None, thorough: bool
+        self, claim: Term, grounds: Sequence[Ground], used: tuple[str, ...] | None, thorough: bool
     ) -> Iterator[tuple[tuple[str, ...], Cost]]:
         """A failure costs far more than a success, so the unlikely ones get only a glance."""
         if not used:
-            if thorough or used is not None:
+            if used is not None or (thorough and not grounds):
                 yield (), Cost.HIGH if thorough else Cost.MIDDLE
-            if thorough and used is None:  # all the rules at once can get in each other's way
+            if (
+                thorough and used is None and not grounds
+            ):  # all the rules at once can get in each other's way
                 yield from (((name,), Cost.MIDDLE) for name in self.rules)
             return
         names = list(used)
@@ -99,5 +101,5 @@ class Justifier:
         elif is_about_events:
             names.sort(key=lambda name: (*_PLAINEST_FIRST, name).index(name))
         for name in (name for name in dict.fromkeys(names) if name in self.rules):
-            is_likely = thorough or used == (name,) or not CITABLE[name].rewrites
-            yield (name,), Cost.MIDDLE if is_likely else Cost.LOW
+            is_likely = used == (name,) or not CITABLE[name].rewrites
+            yield (name,), Cost(Cost.LOW + is_likely + thorough)

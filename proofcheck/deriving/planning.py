@@ -111,10 +111,7 @@ class Planner:
     def _thoroughly(self, claim: Term) -> Proof | None:
         grounds = self._grounds(claim)
         for some in dict.fromkeys([(), tuple(grounds[:2]), tuple(grounds)]):
-            is_in_reach = self._justifier.rules_used(claim, some) is not None
-            if (is_in_reach or not some) and (
-                reasons := self._justifier.one_step(claim, some, thorough=True)
-            ):
+            if reasons := self._justifier.one_step(claim, some, thorough=True):
                 return self._single(claim, reasons)
         return None
 

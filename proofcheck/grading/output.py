@@ -4,7 +4,7 @@ import csv
 import hashlib
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
@@ -25,7 +25,9 @@ def prepare(folder: Path) -> None:
         (folder / OVERRIDES).write_text(",".join(sheets.REVIEW_COLUMNS) + "\n", encoding="utf-8")
 
 
-def recorded(grades: Iterable[Grade], assignment: Assignment, folder: Path) -> Iterator[Grade]:
+def recorded(
+    grades: Iterable[Grade], assignment: Assignment, folder: Path
+) -> Generator[Grade, None, None]:
     """Passes each grade on as it is written. The files of the class appear once all have been."""
     summary = Summary()
     with _replacing(folder / "gradebook.csv") as book, _replacing(folder / "review.csv") as review:
