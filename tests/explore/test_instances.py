@@ -179,3 +179,9 @@ def test_an_instance_outlasts_an_edit_only_if_it_still_fits(ask):
 def test_a_random_line_has_a_value_at_each_outcome_where_it_is_claimed(ask):
     values = ask("random X in {1, 2, 3}\nsuppose X >= 2\nhave X^2 >= 2 X\nend")["values"]
     assert re.findall(r'standing-here holds">✓ ([^<]*)', values) == ["tight: slack 0", "slack 3"]
+
+
+def test_an_implication_is_shown_where_its_premise_holds(ask):
+    values = ask("fix x, y in Real\nhave x + y = 7 implies x y <= 49/4 or x > 99")["values"]
+    standings = re.findall(r'standing-here \w+">([^<]*)', values)
+    assert standings[:2] == ["✓ holds", "✓ equal"] and standings[-1] == "false here"

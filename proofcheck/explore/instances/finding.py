@@ -8,6 +8,7 @@ from proofcheck.checking.refutation import Refuter
 from proofcheck.explore.instances.drafts import finest, sheets_for
 from proofcheck.explore.instances.setting import Setting
 from proofcheck.explore.instances.sheets import Sheet, sheet_of
+from proofcheck.models.goals import premises
 from proofcheck.models.instantiate import hunt, verify
 from proofcheck.models.model import Model
 from proofcheck.models.search import Effort, obstacle, search
@@ -37,9 +38,13 @@ class Instance:
 def typical(setting: Setting, seed: int = 0, pins: Sequence[Term] = ()) -> Instance:
     """One with much to show, in which the `pins` hold too."""
     _require_finite(setting)
-    obligation = Obligation((*setting.obligation.hypotheses, *pins), setting.obligation.claim)
-    if sheet := finest(setting, obligation, sheets_for(obligation, setting.symbols, seed), seed):
-        return Instance(sheet, setting.alone)
+    claim, hypotheses = setting.obligation.claim, (*setting.obligation.hypotheses, *pins)
+    # An implication has little to show where its premise fails.
+    for wished in dict.fromkeys([tuple(p for p in premises(claim) if not p.random), ()]):
+        obligation = Obligation((*hypotheses, *wished), claim)
+        sheets = sheets_for(obligation, setting.symbols, seed)
+        if sheet := finest(setting, obligation, sheets, seed):
+            return Instance(sheet, setting.alone)
     raise NoInstanceError(
         "No finite instance of this step's hypotheses was found. It is not known if there is one."
     )
@@ -86,9 +91,9 @@ def tight(setting: Setting) -> Instance:
         raise NoInstanceError("Only a step with `<=` or `>=` can be tight.")
     _require_finite(setting)
     left, right = map(setting.meaning, comparison.args)
-    premises = [] if setting.event.op is Op.TRUE else [negate(surely(negate(setting.event)))]
+    given = [] if setting.event.op is Op.TRUE else [negate(surely(negate(setting.event)))]
     while claim is not comparison:
-        premises, claim = [*premises, setting.meaning(claim.args[0])], claim.args[1]
+        given, claim = [*given, setting.meaning(claim.args[0])], claim.args[1]
     is_equal = surely(implies(setting.event, eq(left, right)))
     goal = make(Op.OR, negate(is_equal), make(Op.AND, FALSE, setting.obligation.claim))
     variables = [s for s in eq(left, right).symbols if s.random]
@@ -103,7 +108,7 @@ def tight(setting: Setting) -> Instance:
     for some, note in ((nonzero, constant), (varied, zero), ((), constant + zero)):
         wishes.setdefault(tuple(some), note)
     for wish, note in wishes.items():
-        hypotheses = (*setting.obligation.hypotheses, *premises, *wish)
+        hypotheses = (*setting.obligation.hypotheses, *given, *wish)
         sheets = _refuting(setting, Obligation(hypotheses, goal))
         obligation = Obligation((*hypotheses, is_equal), setting.obligation.claim)
         if sheet := finest(setting, obligation, sheets, seed=0):

@@ -77,10 +77,6 @@ def interest(setting: Setting, model: Model) -> float:
         has_slack = any(each.slack is not None and sign(each.slack) in (1, -1) for each in found)
         score += 20 * (bool(has_values) + has_sides_known) / len(setting.statements)
         score += has_slack * (3 if place == setting.chosen else 1)
-        score += (
-            statement.op is not Op.IMPLIES
-            or value_of(run, setting.meaning(statement.args[0])) is True
-        )
     parts = [p for p in setting.obligation.claim.subterms() if p.symbols and not p.loose][:120]
     varieties = [v for part in parts if (v := _variety(run, part)) is not None]
     score += 12 * sum(varieties) / max(len(varieties), 1)

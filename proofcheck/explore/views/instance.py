@@ -93,6 +93,8 @@ def values_html(setting: Setting, model: Model) -> str:
         f"A tie: {name} may pick any of {exact(options)}, and picks {exact(picked)}."
         for name, (options, picked) in run.ties.items()
     ]
+    if line := setting.task.context.unreadable:
+        remarks.append(f"Line {line} could not be read, so a hypothesis may be missing.")
     met = "".join(f"<li>{formula(each)}</li>" for each in setting.hypotheses)
     aside = (
         f'<div><h3>Hypotheses, all true here</h3><ul class="met">{met}</ul></div>' if met else ""
@@ -114,7 +116,8 @@ def _chain(setting: Setting, shown: Sequence[Place], columns: Sequence[Sequence[
                 rows.append(
                     _row(typeset(left), [number(each.sides[0]) for each in found], ' class="first"')
                 )
-            cells = [f"{number(each.sides[1])} {_standing(statement, each)}" for each in found]
+            is_part = len(setting.chain) == 1 and place > 0
+            cells = [f"{number(e.sides[1])} {_standing(statement, e, is_part)}" for e in found]
             rows.append(_row(typeset(f"{relation} {right}"), cells, chosen))
             previous = statement.args[1]
         else:
@@ -132,13 +135,16 @@ def _row(head: str, cells: Sequence[str], attributes: str) -> str:
     return f'<tr{attributes}><th scope="row">{head}</th>{values}</tr>'
 
 
-def _standing(statement: Term, found: Evaluated) -> str:
+def _standing(statement: Term, found: Evaluated, is_part: bool = False) -> str:
+    """A part of a claim may be false where the claim holds."""
     slack: Value = found.slack
     way = None if slack is None else sign(slack)
     if found.truth is True:
         kind, words = "holds", "✓ equal" if statement.op is Op.EQ else "✓ holds"
         if way in (0, 1):
             words = f"✓ slack {exact(slack)}" if way else "✓ tight: slack 0"
+    elif found.truth is False and is_part:
+        kind, words = "unvalued", "false here"
     elif found.truth is False:
         kind, words = "fails", f"✗ fails by {exact(-slack)}" if way == -1 else "✗ fails"
     elif isinstance(found.truth, Undefined):
