@@ -1,19 +1,21 @@
 """Claims that may hold in every small model only because the model is small."""
 
 from collections.abc import Iterator
-
-from flint import fmpq
+from contextlib import suppress
 
 from proofcheck.checking.obligations import is_bounded
-from proofcheck.models.closing import constants_in
-from proofcheck.terms.build import conjuncts
+from proofcheck.models.evaluate import evaluate
+from proofcheck.models.model import Model
+from proofcheck.models.values import NoValue, is_rational
+from proofcheck.terms.build import ZERO, conjuncts
 from proofcheck.terms.definedness import defined
 from proofcheck.terms.obligation import Obligation
 from proofcheck.terms.ops import Op
-from proofcheck.terms.sets import is_finite
-from proofcheck.terms.term import Term
+from proofcheck.terms.sets import is_finite, is_integer
+from proofcheck.terms.term import Sort, Term
 
 _GREATEST_NUMERAL = 12  # as a numerator or denominator. The search goes well past such sizes
+_AGGREGATES = (Op.SUM, Op.PRODUCT, Op.CARD, Op.EXPECT, Op.ENTROPY)
 _STRICT = (Op.LT, Op.GT, Op.NE)
 _WEAK = (Op.GE, Op.LE, Op.EQ)
 
@@ -34,10 +36,33 @@ def why_they_may_mislead(obligation: Obligation) -> str | None:
     compares_copies = any(term.contains(Op.INDEPENDENT, Op.IID, Op.AT) for term in terms)
     if is_strict and may_be_continuous and compares_copies:
         return "a strict inequality may become an equation under a continuous law"
-    numerals = (fmpq(value) for term in terms for value in constants_in(term))
-    if any(max(abs(value.p), value.q) > _GREATEST_NUMERAL for value in numerals):
+    if any(_has_a_large_number(term) for term in terms):
         return "a number in it may matter only in larger models"
+    if any(_is_a_fixed_bound(part) for part, _ in parts):
+        return "a fixed bound may give way as the model grows"
     return None
+
+
+def _has_a_large_number(term: Term) -> bool:
+    roots = (term, *(domain for name in term.symbols for domain in name.args))
+    for part in (part for root in roots for part in root.subterms()):
+        if part.sort is Sort.VALUE and not (part.symbols or part.loose):
+            with suppress(NoValue):
+                value = evaluate(part, Model())
+                if is_rational(value) and max(abs(value.p), value.q) > _GREATEST_NUMERAL:
+                    return True
+    return False
+
+
+def _is_a_fixed_bound(part: Term) -> bool:
+    """Whether it orders what changes with a model's size against what does not, other than 0."""
+    if part.op not in (Op.LT, Op.LE, Op.GT, Op.GE) or ZERO in part.args:
+        return False
+    return len({side.contains(*_AGGREGATES) or _has_a_count(side) for side in part.args}) == 2
+
+
+def _has_a_count(term: Term) -> bool:
+    return any(is_integer(name) and not is_finite(name.args[0]) for name in term.symbols)
 
 
 def _by_polarity(condition: Term, is_asserted: bool) -> Iterator[tuple[Term, bool]]:

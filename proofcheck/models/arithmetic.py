@@ -12,7 +12,7 @@ from proofcheck.models.values import OPEN, CannotTell, Label, Value, is_rational
 from proofcheck.terms.ops import Op
 
 MAX_BITS = 1 << 17  # of an exact power
-MAX_FACTORIAL = 5000
+MAX_FACTORIAL = 1000  # a larger one is a ball, since sums of exact ones take seconds
 
 
 def sign(value: Value) -> Value:

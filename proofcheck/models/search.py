@@ -240,8 +240,6 @@ class _Searcher:
         all(map(repair.meet, extra))
         return repair
 
-    _model = draft
-
     def _draw_constants(
         self, model: Model, symbols: list[Term], conditions: list[Term], meter: Meter
     ) -> None:

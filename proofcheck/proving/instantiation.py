@@ -72,6 +72,9 @@ def instances(
         names = [s for formula in formulas for s in formula.symbols] if round_ == 0 else []
         recent = []
         for universal in universals:
+            scope.setting.budget.spend(
+                (len(used) + universal.body.size) * len(universal.variables) // 8
+            )
             choices = [_values(universal, v, used, names, scope) for v in universal.variables]
             matched = _matched(universal, written) if round_ == 0 else ()
             for values in islice(chain(matched, product(*choices)), _MOST_INSTANCES):
@@ -84,6 +87,7 @@ def instances(
                     continue
                 tried.add((universal, values))
                 claim = implies(universal.premise, universal.body)
+                scope.setting.budget.spend(claim.size * len(values) // 16)
                 claim = specialised(universal.variables, values, claim)
                 normal = scope.condition(implies(all_of(*map(has_value, values)), claim))
                 recent += [part for part in conjuncts(normal) if part not in found]

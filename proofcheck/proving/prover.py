@@ -211,7 +211,8 @@ class Prover:
 
     def follows(self, normal: Term, scope: Scope, facts: Sequence[Term]) -> bool:
         asked = len(self._answers)
-        if self._is_entailed(normal, scope, facts, effort=2):
+        effort = 2 if self._budget.left > _UNITS_PER_SHRUG else 1
+        if self._is_entailed(normal, scope, facts, effort):
             return True
         self._setbacks.spend(len(self._answers) > asked)
         return False

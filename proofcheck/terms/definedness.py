@@ -15,7 +15,6 @@ from proofcheck.terms.build import (
     any_of,
     conjuncts,
     eq,
-    expect,
     ge,
     gt,
     implies,
@@ -136,26 +135,7 @@ def _expectation(term: Term) -> Term:
     bounded = integrand.op is Op.INDICATOR or not integrand.random
     pairs = combinations((pin.args for pin in conditions.args if pin.op is Op.VALUE), 2)
     agree = all_of(*(eq(a, b) for (x, a), (y, b) in pairs if x is y and a is not b))
-    # Averaging in stages can converge where the whole has no mean, and then depends on the order.
-    wholes = () if bounded else (term, expect(_unconditioned(integrand), conditions))
-    return all_of(defined(conditions), agree, each, *(make(Op.CONVERGES, w) for w in wholes))
-
-
-def _unconditioned(term: Term) -> Term:
-    """With Z for each unbounded `E[Z | X]` in which the term is linear."""
-    if not term.random or not term.contains(Op.EXPECT):
-        return term
-    if term.op is Op.EXPECT:
-        integrand, conditions = term.args
-        is_held = all(
-            given.op is Op.VALUE and len(set(given.args)) == 1 for given in conditions.args
-        )
-        return _unconditioned(integrand) if is_held and integrand.op is not Op.INDICATOR else term
-    inner = [arg for arg in term.args if arg.random and arg.contains(Op.EXPECT)]
-    is_linear = term.op in (Op.ADD, Op.NEG) or (term.op is Op.MUL and len(inner) == 1)
-    if is_linear or (term.op is Op.DIV and inner == [term.args[0]]):
-        return term.with_args([_unconditioned(arg) for arg in term.args])
-    return term
+    return all_of(defined(conditions), agree, each, TRUE if bounded else make(Op.CONVERGES, term))
 
 
 def _own_condition(term: Term) -> Term:

@@ -22,6 +22,7 @@ from proofcheck.terms.build import (
     all_of,
     conjuncts,
     div,
+    expect,
     if_else,
     make,
     surely,
@@ -266,7 +267,11 @@ def _is_number(value: Term, context: Context) -> bool:
 
 
 def _convergence(term: Term, context: Context) -> Term:
-    conditions = conjuncts(provisos(term, context))
+    """With that of E[Z] for each averaged `E[Z | X]`, since its proof may have used `tower`."""
+    means = (part for part in term.subterms() if part.op is Op.EXPECT)
+    stages = (part for mean in means for part in mean.args[0].subterms() if part.op is Op.EXPECT)
+    wholes = [expect(stage.args[0]) for stage in stages if stage.random and not stage.loose]
+    conditions = conjuncts(all_of(*(provisos(each, context) for each in (term, *wholes))))
     return surely(all_of(*(part for part in conditions if part.contains(Op.CONVERGES))))
 
 

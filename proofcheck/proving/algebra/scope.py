@@ -102,6 +102,7 @@ class Scope:
 
     def open(self, binder: Term) -> tuple[Term, Term, "Scope"]:
         """The binder's variable, its body, and the scope of that body."""
+        self.setting.budget.spend(binder.size // 16)
         variable, body = opened(binder, *self.guards)
         inner, domain = self.with_variable(variable), variable_domain(binder)
         return variable, body, inner.assuming(member(variable, domain)) if domain.random else inner

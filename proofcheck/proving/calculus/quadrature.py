@@ -63,6 +63,7 @@ def bounds_on(atom: Term, scope: Scope) -> tuple[fmpq, fmpq] | None:
         for piece in pieces(instance(atom, x), x, atom.args[0], atom.args[1], branch):
             low, high = (_ball(end, x, acb(0), analytic=False) for end in (piece.low, piece.high))
             body = partial(_ball, piece.body, piece.variable)
+            body(low, False)  # inside flint's callback, Stuck would become a SystemError
             total += acb.integral(body, low, high, eval_limit=_MOST_EVALUATIONS)
         return EXISTS
 

@@ -27,7 +27,19 @@ from proofcheck.proving.laws.averaging import (
 from proofcheck.proving.laws.stated import has_laws, stated_laws
 from proofcheck.proving.rules.independence import possible_values
 from proofcheck.terms.binding import at_outcome, instance, is_family_member, random_variables
-from proofcheck.terms.build import FALSE, INT, TRUE, TWO, ZERO, add, is_infinite, make, mul
+from proofcheck.terms.build import (
+    FALSE,
+    INT,
+    TRUE,
+    TWO,
+    ZERO,
+    add,
+    expect,
+    is_infinite,
+    make,
+    mul,
+    power,
+)
 from proofcheck.terms.definedness import pinned_values
 from proofcheck.terms.laws import support
 from proofcheck.terms.ops import Op
@@ -71,6 +83,27 @@ def integrate_out_whole(atom: Term, scope: Scope) -> Term | None:
         return None
     is_tame = has_all_moments(integrand, held_variables(conditions), scope.averaged())
     return None if is_tame else integrate_out(atom, scope)
+
+
+def may_average_in_stages(integrand: Term, scope: Scope) -> bool:
+    """Stage by stage, a term with no mean can average to a value that depends on the order.
+
+    One that names no law's variable outside an unspecified function is taken to have a mean.
+    """
+    inside = scope.averaged()
+    if not has_laws(inside):
+        return True
+    factors = (power(*factor) for monomial in inside.poly(integrand).terms for factor in monomial)
+    is_tame = all(
+        any(name.is_function and not name.random for name in factor.symbols)
+        or not any(any(stated_laws(each, inside)) for each in random_variables(factor))
+        or has_all_moments(factor, (), inside)
+        for factor in factors
+    )
+    mean = expect(integrand)
+    if is_tame or mean in scope.knowledge.converging:
+        return True
+    return expectation_converges(make(Op.CONVERGES, mean), inside) is TRUE
 
 
 def has_all_moments(

@@ -133,7 +133,7 @@ concentration = Rule(
     "Chernoff's and Hoeffding's bounds",
     moves=(
         Instances(Cost.LOW, _hoeffdings_inequality, lasting=True),
+        Instances(Cost.LOW, _hoeffdings_lemma, lasting=True),
         Instances(Cost.MIDDLE, _chernoff, lasting=True),
-        Instances(Cost.MIDDLE, _hoeffdings_lemma, lasting=True),
     ),
 )

@@ -10,6 +10,7 @@ from proofcheck.proving.algebra.polynomial import Poly, monomial_term
 from proofcheck.proving.algebra.scope import Scope
 from proofcheck.proving.algebra.signs import SIGNS_OF, evident_signs
 from proofcheck.proving.dependence import are_determined, conditioned_on, held_variables
+from proofcheck.proving.laws.integrability import may_average_in_stages
 from proofcheck.proving.measures import Measure
 from proofcheck.proving.problem import Cost, Instances, Problem, Rule, Tactic
 from proofcheck.proving.rules.writing_out import averaged_termwise, listed_part
@@ -152,6 +153,7 @@ def _collapse(atom: Term, scope: Scope) -> Term | None:
             and pinned == pinned_values(conditions)
             and len(held_variables(conditions)) + len(pinned) == len(conditions.args)
             and are_determined((rest, *held_variables(conditions)), held, scope)
+            and may_average_in_stages(mul(rest, inner.args[0]), scope)
         ):
             _note_versions(conditions, scope)
             return expect(mul(rest, inner.args[0]), conditions)
@@ -166,7 +168,9 @@ def _expand(atom: Term, scope: Scope) -> Term | None:
         return None
     for step in scope.knowledge.filtration:
         if are_determined(known, step, scope) and not are_determined(step, known, scope):
-            if are_determined([integrand], step, scope):
+            if are_determined([integrand], step, scope) or not may_average_in_stages(
+                integrand, scope
+            ):
                 return None
             _note_versions(conditions, scope)
             return expect(expect(integrand, given(*step)), conditions)
@@ -190,7 +194,7 @@ def _written_towers(problem: Problem) -> Iterator[Term]:
         known = conditioned_on(conditions)
         is_plain = len(held_variables(conditions)) + len(pinned_values(conditions)) == len(known)
         for step in (step for step in steps if is_plain and are_determined(known, step, scope)):
-            if not are_determined(step, known, scope):
+            if not are_determined(step, known, scope) and may_average_in_stages(integrand, scope):
                 _note_versions(conditions, scope)
                 yield eq(term, expect(expect(integrand, given(*step)), conditions))
 
