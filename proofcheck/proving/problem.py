@@ -124,7 +124,7 @@ class Tactic:
     eager: bool = False  # worth a try with free subgoals, before another view is normalised
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Rule:
     """A reason that a step may cite, or a body of mathematics that needs no citing."""
 

@@ -8,13 +8,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from proofcheck.proving.algebra.scope import Rewrite, Scope, Setting
+from proofcheck.proving.algebra.scope import Scope, Setting
 from proofcheck.proving.budget import Budget, OverBudgetError
 from proofcheck.proving.filtrations import Filtration, filtrations
 from proofcheck.proving.high_powers import generalised, high_powers
 from proofcheck.proving.hypotheses import spelt_out, take_in
 from proofcheck.proving.knowledge import Knowledge
 from proofcheck.proving.problem import Cost, Instances, Problem, Rule, Tactic
+from proofcheck.proving.rulebook import rulebook
 from proofcheck.proving.solver_input import (
     atom_facts,
     constants_context,
@@ -83,14 +84,7 @@ class Prover:
         self.used: dict[str, None] = {}
         self.provisos: dict[str, None] = {}
         self._budget = budget
-        self._names = frozenset(rule.name for rule in rules)
-        self._facts = [about for rule in rules for about in rule.facts]
-        self._rewrites: dict[Op, list[tuple[str, Rewrite]]] = {}
-        for rule in rules:
-            for op, rewrite in rule.rewrites:
-                self._rewrites.setdefault(op, []).append((rule.name, rewrite))
-        moves = [(rule.name, move) for rule in rules for move in rule.moves]
-        self._moves = [(name, move) for name, move in moves if not self._is_subsumed(move)]
+        self._rules = rulebook(tuple(rules))
         self._settings: dict[object, Setting] = {}
         self._settled: dict[tuple[Term, Scope, Cost], bool] = {}
         self._answers: dict[frozenset[Term], Status] = {}
@@ -100,10 +94,6 @@ class Prover:
         self._subgoals = 0
         self._setbacks = Budget(_SETBACKS[Cost.HIGH])
         self._asking = 0
-
-    def _is_subsumed(self, move: Instances | Tactic) -> bool:
-        stronger = move.subsumed_by if isinstance(move, Instances) else ()
-        return bool(stronger) and self._names.issuperset(stronger)
 
     def constant(self, domain: Term) -> Term:
         """A new name for some member of the domain."""
@@ -123,11 +113,11 @@ class Prover:
             knowledge = Knowledge(hypotheses, filtration=filtration, enumerated=enumerated)
             self._settings[key] = Setting(
                 knowledge,
-                self._rewrites,
-                self._facts,
+                self._rules.rewrites,
+                self._rules.facts,
                 self._entails,
                 self._budget,
-                self._names,
+                self._rules.names,
                 self.used,
                 self.provisos,
             )
@@ -205,7 +195,7 @@ class Prover:
         if setting:
             return self._settle(goal, [setting.scope(guards)], cost)
         formulas = (goal, *guards, *hypotheses)
-        orders = filtrations(formulas) if "tower" in self._names else [()]
+        orders = filtrations(formulas) if "tower" in self._rules.names else [()]
         views = (self.scope(hypotheses, goal, order).assuming(*guards) for order in orders)
         return self._settle(goal, views, cost)
 
@@ -266,7 +256,7 @@ class Prover:
                 return True
             if not problems:
                 # How a goal was written matters little once every rule is in force.
-                key = (normal if "moments" in self._names else goal, scope, cost)
+                key = (normal if "moments" in self._rules.names else goal, scope, cost)
                 if key in self._settled:
                     return self._settled[key]
             context = context_of([normal], scope, 4 if self._depth == 0 else 2, goal)
@@ -284,7 +274,7 @@ class Prover:
         cost, problem.cost = problem.cost, Cost.FREE
         eager = (
             (name, move)
-            for name, move in self._moves
+            for name, move in self._rules.moves
             if isinstance(move, Tactic) and move.eager and move.cost <= cost
         )
         return any(self._try_move(problem, name, move, {}) for name, move in eager)
@@ -313,7 +303,7 @@ class Prover:
         # subgoals has a second turn at the end.
         again: list[tuple[Problem, str, Instances | Tactic, dict[Term, str]]] = []
         for tier in (tier for tier in Cost if tier <= cost):
-            for name, move in (named for named in self._moves if named[1].cost is tier):
+            for name, move in (named for named in self._rules.moves if named[1].cost is tier):
                 for problem, earlier in zip(problems, learnt, strict=True):
                     problem.cost, subgoals = tier, self._subgoals
                     if self._try_move(problem, name, move, earlier):

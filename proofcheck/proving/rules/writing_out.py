@@ -146,7 +146,7 @@ def _by_values(poly: Poly, part: Term, scope: Scope) -> Poly:
     def at(value: Term) -> Poly:
         return scope.made_total(scope.poly(at_outcome(poly.term(), {part: value})))
 
-    scope.setting.budget.spend(len(poly) * len(others))
+    scope.setting.budget.spend(poly.term().size * len(others) // 6)
     base = at(first)
     changes = (scope.poly(indicator(eq(part, value))) * (at(value) - base) for value in others)
     return base + Poly.sum(changes)
