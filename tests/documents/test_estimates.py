@@ -26,6 +26,7 @@ def question(claim, *hypotheses):
         ("integral(exp(t), t, -inf, 0)", 1),
         ("integral(1/sqrt(t), t, 4, 0)", -4),
         ("integral(integral(s t, s, 0, t), t, 0, 1)", 1 / 8),
+        ("integral(t if 0 <= t and t < 2 else 0, t, -inf, inf)", 2),
         ("sum(2^k/k! for k in {0..inf})", math.exp(2)),
         ("sum(sum(i j for j in {1..i} if j != 2) for i in {1..3})", 15),
         ("limit((1 + 2/t)^t, t, inf)", math.exp(2)),

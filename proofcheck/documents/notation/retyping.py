@@ -76,10 +76,14 @@ def _reread(relation: Relation, place: int, side: str) -> Term | None:
     return None
 
 
+def _unbraced(text: str) -> str:
+    return re.sub(r"(?<=[_^])\{(\w)\}", r"\1", text)
+
+
 def _tokens(text: str) -> list[tuple[str, int, int]]:
     """Each in one spelling, with its start and end."""
     return [
-        (re.sub(r"(?<=[_^])\{(\w)\}", r"\1", _SPELLINGS.get(found[0], found[0])), *found.span())
+        (_unbraced(_SPELLINGS.get(found[0], found[0])), *found.span())
         for found in _TOKEN.finditer(text)
         if found[0] not in _SIZES
     ]
@@ -93,7 +97,7 @@ def _patched(text: str, before: str, after: str) -> Iterator[str]:
         lead, old, new = old[:1], old[1:], new[1:]
     while old and new and old[-1][0] == new[-1][0]:
         old, new = old[:-1], new[:-1]
-    put = after[new[0][1] : new[-1][2]] if new else ""
+    put = _unbraced(after[new[0][1] : new[-1][2]]) if new else ""
     sought = [token for token, _, _ in old or lead]
     if not sought:
         yield f"{put} {text}"

@@ -14,7 +14,7 @@ from proofcheck.documents.numeric import rules
 from proofcheck.documents.numeric.rules import Sampling
 from proofcheck.models.run import Meter
 from proofcheck.models.values import CannotTell
-from proofcheck.terms.ops import Op
+from proofcheck.terms.ops import COMPARISONS, Op
 from proofcheck.terms.term import Sort, Term
 
 Column = list[float]
@@ -23,7 +23,8 @@ _MOST_ROWS = 15_000
 _MOST_MEMBERS = 400
 _ROWS_IN_A_UNIT = 12  # of work
 _CLOSE = 1e-9
-_KINKS = (Op.IF, Op.INDICATOR, Op.ABS, Op.SIGN, Op.FLOOR, Op.CEIL, Op.MIN, Op.MAX)
+_KINKS = (Op.ABS, Op.SIGN, Op.FLOOR, Op.CEIL, Op.MIN, Op.MAX, Op.IN)
+_VARIABLE = Term(Op.BOUND, (), 0)
 
 
 class Names(Protocol):
@@ -179,23 +180,18 @@ class Frame:
         raise CannotTell(f"{op.name.lower()} is not estimated")
 
     def _over_body(self, binder: Term) -> Column:
-        if binder.op is Op.INTEGRAL and _has_kink(binder.args[-1]):
-            raise CannotTell("the rule for integrals needs a smooth function")
-        key = (binder.op, *binder.args[:-1])
+        breaks = _breaks(binder.args[-1]) if binder.op is Op.INTEGRAL else ()
+        key = (binder.op, *binder.args[:-1], *breaks)
         if key not in self._bodies:
-            samplings = self._samplings(binder)
+            samplings = self._samplings(binder, breaks)
             self._bodies[key] = self._inner([each.places for each in samplings]), samplings
         inner, samplings = self._bodies[key]
-        values, found, start = inner.value(binder.args[-1]), [], 0
-        for places, result in samplings:
-            found.append(result(values[start : start + len(places)]))
-            start += len(places)
-        return found
+        return rules.results(samplings, inner.value(binder.args[-1]))
 
-    def _samplings(self, binder: Term) -> list[Sampling]:
+    def _samplings(self, binder: Term, breaks: Sequence[Term]) -> list[Sampling]:
         op, first = binder.op, binder.args[0]
         if op is Op.INTEGRAL:
-            return list(map(rules.integral, self.value(first), self.value(binder.args[1])))
+            return list(map(rules.in_pieces, *map(self.value, (*binder.args[:2], *breaks))))
         if op is Op.DERIVATIVE:
             return list(map(rules.derivative, self.value(first)))
         if op is Op.LIMIT:
@@ -260,8 +256,13 @@ def _between(low: float, high: float, some_will_do: bool) -> Column:
     return list(map(float, range(math.ceil(low), math.floor(high) + 1)))
 
 
-def _has_kink(body: Term) -> bool:
-    return body.contains(*_KINKS) and any(
-        part.op in _KINKS and (part.args[0] if part.op is Op.IF else part).loose
-        for part in body.subterms()
-    )
+def _breaks(body: Term) -> tuple[Term, ...]:
+    """The values of an integral's variable at which a condition in its body turns."""
+    found: dict[Term, None] = {}
+    for part in body.subterms() if body.contains(*_KINKS, *COMPARISONS) else ():
+        if part.loose and (part.op in COMPARISONS or part.op in _KINKS):
+            others = [arg for arg in part.args if arg is not _VARIABLE]
+            if part.op not in COMPARISONS or any(other.loose for other in others):
+                raise CannotTell("it is not known where the function is smooth")
+            found.update(dict.fromkeys(others))
+    return tuple(found)

@@ -79,14 +79,14 @@ class Point:
         return not (is_apart and math.copysign(1, gap) in _FAILS_WHEN[comparison.op])
 
     def fault(self, term: Term) -> Term | None:
-        """A part that plainly has no value: it divides by 0, or is an integral that blows up."""
+        """A part that plainly has no value: it divides by 0, or it blows up."""
         for part in (part for part in term.subterms() if not part.loose):
             if part.op is Op.IF:
                 return None  # the part may be in the branch that is not taken
             if part.op in (Op.DIV, Op.LOG) and self.value(part.args[-1]) == 0:
                 return part
             with suppress(CannotTell):
-                if part.op is Op.INTEGRAL and math.isinf(self._frame.value(part)[0]):
+                if part.op in (Op.INTEGRAL, Op.LIMIT) and math.isinf(self._frame.value(part)[0]):
                     return part
         return None
 

@@ -6,6 +6,7 @@ Each rule gives NaN unless its samples show that it has settled.
 import math
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
+from itertools import pairwise
 from operator import mul
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ _HUGE = 1e12  # an end of an integral that is growing past this makes it infinit
 _TERMS_OF_A_SERIES = 120
 _NUDGE = 2e-3
 _APPROACH = (1e-3, 1e-4, 1e-5)
+_BEFORE_OVERFLOW = (100, 50)  # where exponential growth can still be seen
 
 
 class Sampling(NamedTuple):
@@ -43,6 +45,28 @@ def integral(low: float, high: float) -> Sampling:
         ]
     weights = [math.copysign(weight, high - low) for _, weight in pairs]
     return Sampling([place for place, _ in pairs], partial(_area, weights))
+
+
+def in_pieces(low: float, high: float, *breaks: float) -> Sampling:
+    """An integral whose function is smooth only between the breaks."""
+    inside = sorted({x for x in breaks if min(low, high) < x < max(low, high)}, reverse=high < low)
+    if not inside:
+        return integral(low, high)
+    pieces = [integral(*ends) for ends in pairwise((low, *inside, high))]
+
+    def total(values: Sequence[float]) -> float:
+        return sum(results(pieces, values))
+
+    return Sampling([place for piece in pieces for place in piece.places], total)
+
+
+def results(samplings: Sequence[Sampling], values: Sequence[float]) -> list[float]:
+    """Of each, from the values at all of their places in turn."""
+    found, start = [], 0
+    for places, result in samplings:
+        found.append(result(values[start : start + len(places)]))
+        start += len(places)
+    return found
 
 
 def _area(weights: Sequence[float], values: Sequence[float]) -> float:
@@ -88,8 +112,16 @@ def _slope(values: Sequence[float]) -> float:
 def limit(place: float, side: float) -> Sampling:
     """`side` is 1 from above, and -1 from below."""
     if math.isinf(place):
-        return Sampling([math.copysign(round(1 / gap), place) for gap in _APPROACH], _extrapolated)
+        far = (*(round(1 / gap) for gap in _APPROACH), *_BEFORE_OVERFLOW)
+        return Sampling([math.copysign(distance, place) for distance in far], _far_away)
     return Sampling([place + side * gap for gap in _APPROACH], _extrapolated)
+
+
+def _far_away(values: Sequence[float]) -> float:
+    *far, near, nearer = values
+    if math.isnan(far[-1]) and abs(near) > 1e4 and nearer and near / nearer > 50:
+        return math.copysign(math.inf, near)
+    return _extrapolated(far)
 
 
 def _extrapolated(values: Sequence[float]) -> float:

@@ -200,7 +200,10 @@ class _Link:
         if slip and self.earlier and slip.claim.args[1] is not self.earlier.args[1]:
             after_slip = term.with_args([slip.claim.args[1], term.args[1]])
         following = self.following if self.following and self.following.op in COMPARISONS else None
-        is_left_sure = is_headed or bool(self.before and self.before.verdict.accepted)
+        follows_equation = self.earlier is not None and self.earlier.op is Op.EQ
+        is_left_sure = is_headed or bool(
+            follows_equation and self.before and self.before.verdict.accepted
+        )
         return Case(
             term,
             self.setting,

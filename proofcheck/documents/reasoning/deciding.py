@@ -18,11 +18,10 @@ from proofcheck.documents.reasoning.cases import (
     resting_on,
     undecided,
 )
-from proofcheck.documents.reasoning.evidence import are_close, may_be_a_slip
+from proofcheck.documents.reasoning.evidence import is_beyond_mending, may_be_a_slip
 from proofcheck.documents.reasoning.expansion import has_idle_derivative, is_scalar
 from proofcheck.documents.reasoning.proofs import (
     LARGEST_CLAIM,
-    has_lone_unknown,
     patiently_proved,
     proved,
 )
@@ -40,13 +39,14 @@ from proofcheck.proving.problem import Cost
 from proofcheck.results.steps import Mend
 from proofcheck.results.verdict import Verdict
 from proofcheck.terms.build import ONE, ZERO, add, eq, number
+from proofcheck.terms.obligation import Obligation
 from proofcheck.terms.ops import MOMENTS, Op
 from proofcheck.terms.printing import show
 from proofcheck.terms.sets import rational_value
 from proofcheck.terms.term import Sort, Term
 
 _SMALL = 110  # nodes, of a claim with its hypotheses, up to which the longer searches pay
-_SMALL_EQUATION = 60
+_SMALL_IDENTITY = 60
 _MOST_FINITE_VALUES = 5
 
 
@@ -62,8 +62,6 @@ def decided(case: Case) -> Decision:
     names = (name for term in whole.key for name in term.symbols)
     if not (case.relation.guessed or whole.is_doubtful or any(map(is_inferred, names))):
         return _declared(case, whole, Refuter(whole.question))
-    if has_lone_unknown(whole.question) and not are_close(whole.expanded, 0):
-        return undecided(LACKING)
     if any(map(_pins_a_law_vaguely, whole.stated)):
         return suspect_in_part(case) or undecided(LACKING)
     return _guessed(case, whole)
@@ -77,14 +75,19 @@ def _guessed(case: Case, whole: Posing) -> Decision:
     if (screen := PointScreen(narrow)).points:
         found = suspect_at_points(case, narrow, screen)
         return found or suspect_in_part(case, narrow) or undecided(LACKING)
+    if is_beyond_mending(whole):
+        return suspect_in_part(case, narrow) or undecided(LACKING)
     refuter, is_worth_a_search = Refuter(whole.question), may_flag and not screen.has_held
     if refutation := _searched(refuter) if is_worth_a_search else refuter.quickly():
         return _failing(case, whole, narrow, refutation) if may_flag else undecided(LACKING)
+    has_held = refuter.passed > 2 or bool(seems_to_hold(narrow.question))
+    # Under a table of chances no model may be found, though the solver found none that fails.
+    is_likely = has_held or (is_worth_a_search and _pins_a_finite_law(refuter.obligation))
+    is_small = whole.size < (_SMALL_IDENTITY if screen.has_held else _SMALL)
     found = None
-    if refuter.passed > 2 or seems_to_hold(narrow.question):
-        is_small = whole.size < (_SMALL_EQUATION if written.op is Op.EQ else _SMALL)
-        found = patiently_proved(whole) if is_small and not setting.lingering else None
-    elif not refuter.passed and whole.hypotheses:
+    if is_likely and is_small and not setting.lingering:
+        found = patiently_proved(whole, has_held)
+    if not (found or has_held or refuter.passed) and whole.hypotheses:
         found = suspect_in_part(case)
     return found or undecided("neither a proof nor a counterexample was found")
 
@@ -96,6 +99,11 @@ def _pins_a_law_vaguely(hypothesis: Term) -> bool:
     return is_about_law and (over_a_set or hypothesis.contains(Op.INTEGRAL))
 
 
+def _pins_a_finite_law(obligation: Obligation) -> bool:
+    pins_a_law = any(h.op is Op.EQ and h.contains(Op.EXPECT) for h in obligation.hypotheses)
+    return pins_a_law and not obstacle(obligation)
+
+
 def _searched(refuter: Refuter) -> Refutation | None:
     """Harder only where that has a chance, as where the hypotheses pin down a law."""
     if found := refuter.briefly():
@@ -103,8 +111,7 @@ def _searched(refuter: Refuter) -> Refutation | None:
     obligation = refuter.obligation
     if sum(term.size for term in (obligation.claim, *obligation.hypotheses)) >= _SMALL:
         return None
-    pins_a_law = any(h.op is Op.EQ and h.contains(Op.EXPECT) for h in obligation.hypotheses)
-    if pins_a_law and not obstacle(obligation) and (found := refuter.by_solver()):
+    if _pins_a_finite_law(obligation) and (found := refuter.by_solver()):
         return found
     is_about_chance = any(name.random for name in obligation.claim.symbols)
     return refuter.thoroughly() if refuter.passed or is_about_chance else None

@@ -4,7 +4,7 @@ from proofcheck.checking.mending.edits import negated
 from proofcheck.documents.notation.symbols import is_inferred
 from proofcheck.documents.reasoning.cases import Case, Doubt, Slip
 from proofcheck.documents.reasoning.domains import is_free_index
-from proofcheck.documents.reasoning.proofs import occurrences
+from proofcheck.documents.reasoning.proofs import has_lone_unknown, occurrences
 from proofcheck.documents.reasoning.questions import Posing
 from proofcheck.terms.build import HALF, ONE, ZERO, neg
 from proofcheck.terms.ops import COMPARISONS, MOMENTS, Op
@@ -31,10 +31,15 @@ def may_be_a_slip(case: Case, failing: Posing) -> bool:
     )
     if failing.question.context.unreadable or (any(is_constant) and len(claim.symbols) > 1):
         return False
-    return are_close(claim) or bool(failing.hypotheses)
+    return _are_close(claim) or bool(failing.hypotheses)
 
 
-def are_close(claim: Term, most: int = 2) -> bool:
+def is_beyond_mending(posing: Posing) -> bool:
+    """Whether each side has a name of its own, and one is a function that is used just once."""
+    return has_lone_unknown(posing.question) and not _are_close(posing.expanded, 0)
+
+
+def _are_close(claim: Term, most: int = 2) -> bool:
     """One edit cannot reconcile two sides of which each has several names of its own."""
     left, right = ({*side.symbols} for side in (claim.args[0], claim.args[-1]))
     return min(len(left - right), len(right - left)) <= most

@@ -23,7 +23,7 @@ from proofcheck.terms.term import Term
 
 LARGEST_CLAIM = 3_000  # nodes, with definitions put in
 _MOST_PROOFS = 4
-_PATIENT_UNITS = 6_000  # for a step that has held in several models
+_PATIENT_UNITS = 6_000  # for a step that is likely to hold
 _SHORT, _LONG = 30, 80  # nodes
 _DOUBTING_UNITS = 900  # for a long question that no model was seen to bear out
 # To strike from `provided` a condition that is known to be satisfiable, in a short claim or not.
@@ -64,10 +64,9 @@ def proved_in(ways: Iterable[Posing], proofs: int = _MOST_PROOFS) -> Decision | 
     return None
 
 
-def patiently_proved(whole: Posing) -> Decision | None:
-    """For a claim that has held in several models."""
+def patiently_proved(whole: Posing, was_met: bool) -> Decision | None:
     outcome = proof(replace(whole.question, units=_PATIENT_UNITS), Support(), Cost.HIGH)
-    return _accepted(outcome, whole, was_met=True) if outcome else None
+    return _accepted(outcome, whole, was_met) if outcome else None
 
 
 def has_lone_unknown(question: Question) -> bool:

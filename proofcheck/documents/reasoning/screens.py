@@ -94,7 +94,8 @@ class PointScreen:
             if held + len(self.points) == _MOST_POINTS:
                 break
         self.has_held = held > 0 and not self.points
-        if not held and not self.points and len(undefined) >= _MOST_POINTS:
+        self._is_undefined = not held and not self.points and len(undefined) >= _MOST_POINTS
+        if self._is_undefined:
             self.points = undefined if all(point.fault(claim) for point in undefined) else []
 
     @property
@@ -107,6 +108,8 @@ class PointScreen:
     def holds(self, claim: Term) -> bool:
         posed = self._written_out(claim)
         truths = (point.holds(posed) for point in self.points)
+        if self._is_undefined:  # so it must not just be undefined in fewer places
+            return all(truths)
         return next((truth for truth in truths if truth is not None), False) and False not in truths
 
     def fails(self, claim: Term) -> bool:

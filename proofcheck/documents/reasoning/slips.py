@@ -18,6 +18,7 @@ _NODES_EDITED = 30_000  # the size of a side times the number of its edits
 _NODES_TRIED = 12_000  # likewise, of the whole claim in the models
 _FEWEST_TRIED, _MOST_TRIED = 12, 300
 _MOST_NUMBERS = 16
+_LONG_SIDE = 20  # nodes
 _FEWEST_PROOFS, _MOST_PROOFS = 2, 8
 _MOST_BLIND = 4
 _NODES_PROVED = 200
@@ -63,7 +64,7 @@ class SlipFinder:
     def holds(self, slip: Slip) -> bool:
         unproved = self._case.unproved
         outlook = slip.claim not in unproved and self._screen.holds(slip.claim)
-        if outlook is False or _says_nothing(slip.claim, self._written):
+        if outlook is False or _says_nothing(slip.claim, self._case):
             return False
         # The models cannot judge a changed integral, though the prover may. But one try is kept
         # for an edit that they can.
@@ -103,10 +104,12 @@ class SlipFinder:
             for order, edit in enumerate(islice(edits, _NODES_EDITED // side.size)):
                 if self._screen.admits(_with_side(written, place, edit.result)):
                     distance = len(known.symmetric_difference(edit.result.subterms())) - before
-                    rank = min(distance, 0) + (abs(edit.result.size - side.size) > 2)
-                    ranked.append((max(rank, -1), sides.index(place), rank, order, place, edit))
-        ranked.sort(key=lambda row: row[:4])
-        for *_, place, edit in ranked:
+                    growth = abs(edit.result.size - side.size)
+                    rank = min(distance, 0) + (growth > 2)
+                    key = max(rank, -1), sides.index(place), rank, growth, order
+                    ranked.append((key, place, edit))
+        ranked.sort(key=lambda row: row[0])
+        for _, place, edit in ranked:
             yield Slip(_with_side(written, place, edit.result), edit)
 
     def _typos(self, place: int) -> Iterator[Slip]:
@@ -129,12 +132,12 @@ def _with_side(relation: Term, place: int, side: Term) -> Term:
     )
 
 
-def _says_nothing(claim: Term, original: Term) -> bool:
+def _says_nothing(claim: Term, case: Case) -> bool:
     """Whether the edit has taken away what the step was about."""
     left, right = claim.args
-    if left is right:
-        return True
-    return _zeros(claim) > _zeros(original)
+    if left is right:  # a long link may change only the notation
+        return not case.is_link or left.size < _LONG_SIDE
+    return _zeros(claim) > _zeros(case.written)
 
 
 def _zeros(term: Term) -> int:

@@ -9,7 +9,12 @@ from proofcheck.checking.refutation import Refutation, Refuter
 from proofcheck.checking.truth import is_contradictory
 from proofcheck.documents.notation.retyping import as_typed
 from proofcheck.documents.reasoning.cases import Case, Decision, Doubt, Slip, resting_on
-from proofcheck.documents.reasoning.evidence import is_evidence, is_slight, may_be_a_slip
+from proofcheck.documents.reasoning.evidence import (
+    is_beyond_mending,
+    is_evidence,
+    is_slight,
+    may_be_a_slip,
+)
 from proofcheck.documents.reasoning.proofs import proved_in
 from proofcheck.documents.reasoning.questions import Posing, ways_to_prove
 from proofcheck.documents.reasoning.screens import ModelScreen, PointScreen, Screen
@@ -85,7 +90,7 @@ def suspect_in_part(case: Case, tried: Posing | None = None) -> Decision | None:
 def _suspect(case: Case, posing: Posing) -> Decision | None:
     if (screen := PointScreen(posing)).points:
         return suspect_at_points(case, posing, screen)
-    if screen.has_held or posing.size > _LARGEST_SEARCHED:
+    if screen.has_held or posing.size > _LARGEST_SEARCHED or is_beyond_mending(posing):
         return None
     refutation = Refuter(posing.question).briefly()
     return suspect_in_model(case, posing, refutation) if refutation else None
