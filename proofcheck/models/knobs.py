@@ -13,6 +13,7 @@ from proofcheck.models.values import CannotTell, Value, tidy
 from proofcheck.terms.term import Term
 
 _MOST_OUTCOMES = 1100
+_MOST_BITS = 2_000  # of a weight
 
 
 class Knob(NamedTuple):
@@ -165,6 +166,9 @@ def share_of_value(model: Model, cells: Sequence[Cell], value: Value) -> Knob:
         for cell in cells:
             event = [own == value for own in changed.columns[cell]]
             changed = share_of_event(changed, event, everywhere[: len(event)]).turn(share)
+            # If the variables are not independent, each turn multiplies the weights' digits.
+            if any(fmpq(weight).height_bits() > _MOST_BITS for weight in changed.weights):
+                break
         return changed
 
     return Knob(turn, is_share=True)

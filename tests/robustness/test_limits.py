@@ -97,6 +97,11 @@ def test_what_is_too_large_to_work_out_is_unknown(text, limit):
     assert limit in message
 
 
+def test_a_search_among_many_dependent_variables_ends():
+    text = "random B : {1..20} -> {0, 1}\nhave E[sum(B_i for i in {1..20})^2] != 120"
+    assert outcomes(text)[0][0] in (Verdict.REFUTED, Verdict.UNKNOWN)
+
+
 def errors(script):
     return [part.message for part in script.body if isinstance(part, Invalid)]
 
