@@ -60,6 +60,7 @@ _NOT_VALUES = (Op.GIVEN, Op.VALUE, Op.TUPLE, Op.LAW)
 _NUMERAL = re.compile(r"(\(- )?(\d+\.0|\(/ \d+\.0 \d+\.0\))\)?")
 _HOLE = Term(Op.LABEL, (), "")
 _GREATEST_POWER = 64
+_MOST_BITS = 4_000  # of a numeral. z3 does not count its work on longer ones
 _GREATEST_ROOT = 12
 _MOST_ALTERNATIVES = 12
 _MOST_PAIRS = 3000  # of applications of one function that are tied by congruence
@@ -134,6 +135,8 @@ class Encoder:
         if op in _OPERATORS:
             return f"({_OPERATORS[op]} {' '.join(map(self.text, args))})"
         match op:
+            case Op.NUMBER if term.data.height_bits() > _MOST_BITS:
+                return self._application(term, (), "Real")[0]
             case Op.NUMBER:
                 return numeral(term.data)
             case Op.TRUE | Op.FALSE:
