@@ -157,6 +157,8 @@ def _number(text):
 def _value(text):
     if text in ("true", "false"):
         return text == "true"
+    if text.startswith("{1.."):
+        return tuple(range(1, int(text[4:-1]) + 1))
     if text.startswith("{"):
         return tuple(map(_value, text[1:-1].split(", ")))
     return text if re.fullmatch(r"[A-Za-z]\w*", text) else _number(text)

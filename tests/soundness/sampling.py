@@ -158,8 +158,11 @@ class Sampler:
         weights = [self._random.choice((0, 1, 1, 1, 2, 3, 5, 19)) for _ in range(size - 1)] + [1]
         return [Fraction(weight, sum(weights)) for weight in weights]
 
+    def _domain(self, cell):
+        return self._model.declarations[cell if type(cell) is str else cell[0]].domain
+
     def _values(self, cell):
-        domain = self._model.declarations[cell if type(cell) is str else cell[0]].domain
+        domain = self._domain(cell)
         return self._set(domain) if domain else (False, True)
 
     def _atoms(self, cell, size):
@@ -167,6 +170,9 @@ class Sampler:
         return [(self._draw(values), chance) for chance in self._chances(size)]
 
     def _extended(self, rows, cell, apart, shared):
+        drawn = [text for text in self.infinite if text in rows[0][0] and text not in apart[cell]]
+        if drawn and self._domain(cell) == ("Real",) and self._random.random() < 0.3:
+            return [({**row, cell: row[drawn[0]]}, chance) for row, chance in rows]
         is_iid = type(cell) is tuple and ("iid", ("name", cell[0])) in self._hypotheses
         parents = [other for other in rows[0][0] if other not in apart[cell]]
         sizes = (2, 2, 2, 3, 3, 4) if apart[cell] or len(rows) == 1 else (1, 1, 1, 2)
