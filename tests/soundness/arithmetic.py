@@ -13,6 +13,7 @@ _MP = mpmath.mp.clone()
 _MP.dps = 70
 _FLOAT_TIE, _FLOAT_GAP = 1e-8, 1e-5
 _MOST_BITS = 4000
+_WHOLE_BITS = 64  # a larger result would have too few fractional bits to be known as rounded
 
 
 class Undefined(Exception):
@@ -25,7 +26,7 @@ class Unsure(Exception):
 
 def _precise(function, *numbers):
     result = function(*(_MP.mpf(x) if type(x) is float else _MP.convert(x) for x in numbers))
-    if not _MP.isfinite(result) or (result and abs(_MP.mag(result)) > _MOST_BITS):
+    if not _MP.isfinite(result) or (result and not -_MOST_BITS < _MP.mag(result) < _WHOLE_BITS):
         raise Unsure
     if float in map(type, numbers):
         return float(result)
