@@ -106,6 +106,7 @@ class SlipFinder:
                     distance = len(known.symmetric_difference(edit.result.subterms())) - before
                     growth = abs(edit.result.size - side.size)
                     rank = min(distance, 0) + (growth > 2)
+                    growth += 2 * (edit.old.op is Op.NUMBER and edit.new.op is not Op.NUMBER)
                     key = max(rank, -1), sides.index(place), rank, growth, order
                     ranked.append((key, place, edit))
         ranked.sort(key=lambda row: row[0])
