@@ -191,7 +191,9 @@ class Arrays(ABC):
             for part in domain.args if domain.op is Op.UNION else domain.args[:1]:
                 yield from self._candidates(part, bound)
         elif domain.op is Op.SET and not domain.random:
-            yield from (float(self.value(member, bound)) for member in domain.args)
+            values = np.array([float(self.value(member, bound)) for member in domain.args])
+            # 0.3 and 0.1 + 0.2 are one member.
+            yield from (v for n, v in enumerate(values.tolist()) if _sum(values[:n], -v).all())
         elif domain.op is Op.RANGE:
             low, high = (_whole_if_near(self.value(end, bound)) for end in domain.args)
             if np.isnan(low + high).any():

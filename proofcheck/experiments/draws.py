@@ -67,8 +67,9 @@ def _from_law(law: Term, at: Arrays, rng: Generator, here: Array, size: int) -> 
         if np.all(sum(inside for _, inside in members) > 0):
             return _pick(members, rng, size)
     elif np.all(there(at.value(laws.has_valid_parameters(law))) == 1):
+        parameters = [there(at.value(each)) for each in law.args]
         try:
-            return _LAWS[law.data](rng, size, *(there(at.value(each)) for each in law.args))
+            return _LAWS[law.data](rng, size, *parameters)
         except (ValueError, OverflowError):
             raise ExperimentError(f"the parameters of {show(law)} are too large") from None
     raise ExperimentError(f"the parameters of {show(law)} are out of range at some outcome")

@@ -68,6 +68,11 @@ def exact_value(term: Term, context: Context) -> Evaluation:
     return Evaluation(as_expression(term), as_expression(term), exact=False, note=note)
 
 
+def seems_defined(term: Term, context: Context) -> bool:
+    """False if the checker doubts it. Raises ExperimentError if it is defined in no model."""
+    return _finding(Unknown(term, context), term).verdict is Verdict.PROVED
+
+
 def as_expression(term: Term) -> Expression:
     return Expression(show(term), latex(term))
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from proofcheck.experiments.arrays import Array
-from proofcheck.experiments.evaluating import exact_value, read_value
+from proofcheck.experiments.evaluating import exact_value, read_value, seems_defined
 from proofcheck.experiments.formulas import computable
 from proofcheck.experiments.planning import Plan
 from proofcheck.experiments.sampling import Functions, Sampler, with_labels
@@ -35,6 +35,8 @@ def simulate_in(
     statistic = Statistic(term, sampler.plan, expansion(written).op is Op.PROBABILITY)
     statistic.sample(sampler, samples)
     evaluation = exact_value(written, setting.context)
+    # A sample has a mean even where the law has none.
+    is_in_doubt = not (evaluation.exact or seems_defined(written, setting.context))
     history = tuple(statistic.estimates(_sizes(samples)))
     if not history or history[-1].samples < samples:
         raise ExperimentError(
@@ -44,7 +46,7 @@ def simulate_in(
     exact = evaluation if evaluation.exact else None
     laws = tuple(sampler.plan.descriptions())
     found = Simulation(evaluation.expression, seed, history[-1], exact, laws, history=history)
-    return replace(found, notes=tuple(_notes(found, term)))
+    return replace(found, notes=tuple(_notes(found, term, is_in_doubt)))
 
 
 def sample_in(
@@ -114,13 +116,21 @@ def _sizes(samples: int) -> list[int]:
     return sorted({samples, *map(round, np.geomspace(FEWEST_SAMPLES, samples, count).tolist())})
 
 
-def _notes(simulation: Simulation, term: Term) -> Iterator[str]:
+def _notes(simulation: Simulation, term: Term, is_in_doubt: bool) -> Iterator[str]:
     estimate, exact = simulation.estimate, simulation.exact
     slack = 1e-9 * abs(estimate.value)
     if exact and exact.number is not None:
-        if not estimate.low - slack <= exact.number <= estimate.high + slack:
+        miss = max(estimate.low - exact.number, exact.number - estimate.high) - slack
+        if miss > estimate.high - estimate.low:
+            yield (
+                "the estimate is too far from the exact value to be trusted: "
+                "rare outcomes may carry the value, or rounding may have changed it"
+            )
+        elif miss > 0:
             yield "the interval misses the exact value, as it should about one time in 20"
     elif estimate.high - estimate.low <= slack:
         yield "the sample did not vary, so the interval says nothing of rarer outcomes"
+    if is_in_doubt:
+        yield "the checker could not tell if it is defined, and a sample cannot show that"
     if term.contains(Op.CHOICE):
         yield "where maximisers or minimisers tie, the first was picked"

@@ -38,7 +38,9 @@ class Statistic:
         self._data: dict[Term, Array] = {}
         self._term = self._prepared(term, ())
         if not any(self._columns.values()) or not self._term.contains(Op.EXPECT, Op.ENTROPY):
-            raise ExperimentError("there is no probability or expectation here to estimate")
+            raise ExperimentError(
+                "no probability or expectation here depends on a sample: use `eval`"
+            )
 
     def _column(self, term: Term, held: Held) -> Term:
         self._plan.cover([term])

@@ -27,6 +27,7 @@ def run(text, expression, **options):
         ("Geometric(1/4)", 4, 12),
         ("Poisson(3)", 3, 3),
         ("Uniform({1, 2, 6})", 3, 14 / 3),
+        ("Uniform({0.3, 0.1 + 0.2, 1.3})", 0.8, 0.25),
         ("Uniform(1, 4)", 2.5, 0.75),
         ("Exponential(2)", 0.5, 0.25),
         ("Normal(1, 4)", 1, 4),
@@ -124,6 +125,9 @@ def test_an_event_that_was_never_seen_still_has_an_interval():
         (DICE, "E[X] > 3", "a sample decides no claim"),
         (DICE, "2 + 2", "no probability or expectation"),
         (DICE, "E[1/(X - 1)]", "has no value"),
+        ("random X ~ Normal(0, 1)", "E[1/X]", "has no value"),
+        ("random X ~ Geometric(1/4)", "E[2^X]", "has no value"),
+        ("fix m in Real\nrandom X ~ Normal(m, 1)", "E[X]", "m has no value"),
         (DICE, "E[X | Y = 7]", "met too rarely"),
         ("random X ~ Normal(0, 1)", "H(X)", "not a discrete variable"),
     ],
@@ -163,3 +167,8 @@ def test_a_callable_gets_and_gives_labels_as_strings():
 def test_a_callable_must_fit_its_declaration(text, functions, message):
     with pytest.raises(ExperimentError, match=message):
         run(text, "E[g(U)]", functions=functions)
+
+
+def test_an_estimate_that_rounding_has_ruined_is_not_put_down_to_chance():
+    (note,) = run("random X ~ Beta(1/100, 1/100)", "P(X = 1)").notes
+    assert "too far from the exact value" in note
