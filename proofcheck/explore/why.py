@@ -27,7 +27,8 @@ class Trial:
     hypothesis: Term  # as written
     label: str | None
     question: Question
-    is_declared: bool = False  # it is the domain in a declaration
+    widened_to: Term | None = None  # if it is the domain in a declaration
+    remains: Term | None = None  # of a law: its variable's domain, which has a trial of its own
     finding: Finding | None = None  # None until it has been judged
     provisos: tuple[str, ...] = ()  # those that the step itself does not have
 
@@ -68,19 +69,27 @@ def _weakened(question: Question) -> Iterator[Trial]:
         if each.written:
             others = tuple(other for other in context.hypotheses if other is not each)
             without = replace(question, context=replace(context, hypotheses=others))
-            yield Trial(each.written, each.label, without)
+            yield Trial(each.written, each.label, without, remains=_domain_under(each.written))
     for event in context.outcome:
         others_of_outcome = tuple(other for other in context.outcome if other is not event)
         without = replace(question, context=replace(context, outcome=others_of_outcome))
         yield Trial(legible(event), None, without)
-    for symbol in question.claim.symbols:
+    stated = (question.claim, *(each.term for each in question.hypotheses))
+    for symbol in make(Op.TUPLE, *stated).symbols:
         if wider := _wider(symbol):
             values = {symbol: symbol.with_args([wider, *symbol.args[1:]])}
-            yield Trial(_declaration(symbol), None, _substituted(question, values), True)
+            yield Trial(_declaration(symbol), None, _substituted(question, values), wider)
+
+
+def _domain_under(hypothesis: Term) -> Term | None:
+    """`random X ~ Bernoulli(p)` also declares X to be in {0, 1}."""
+    laws = (part for part in hypothesis.subterms() if part.op is Op.DISTRIBUTED)
+    narrow = (symbol for law in laws for symbol in law.args[0].symbols if symbol.random)
+    return next((_declaration(symbol) for symbol in narrow if _wider(symbol)), None)
 
 
 def _wider(symbol: Term) -> Term | None:
-    """All the numbers, for a name that was declared to be among some of them."""
+    """All the numbers or integers, for a name that was declared to be among some of them."""
     domain = symbol.args[0]
     if symbol.data.kind not in (Kind.FIXED, Kind.RANDOM) or domain in (REAL, INT):
         return None

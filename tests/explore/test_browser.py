@@ -160,5 +160,7 @@ def test_an_example_opens_and_cannot_be_saved(page):
     menu.select_option("events.proof")
     expect(page.locator("#proof .theorem").first).to_be_visible()
     expect(page.get_by_role("button", name="Save")).to_be_hidden()
+    leaving = "dispatchEvent(new Event('beforeunload', { cancelable: true }))"
+    assert page.evaluate(leaving) is False  # it asks first, for the sake of the file's edits
     menu.select_option(label="markov.proof")
     expect(page.locator("#text")).to_have_value(PROOF.replace("<= E[X]", "<= E[X]+1"))

@@ -54,6 +54,19 @@ def test_a_hypothesis_that_only_defines_a_term_is_not_called_spare(step_of):
     assert "not needed" not in trials_html(found)
 
 
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("fix n in Nat\nhave n^2 >= n", "proved with any integer there"),
+        ("random X ~ Bernoulli(0.3)\nhave X <= 1", "proved with only <code>X in {0, 1}</code>"),
+        ("fix x in Real\nfix y in [0, 1]\nassume y = 2 x\nhave x <= 1", "With any number there"),
+    ],
+)
+def test_a_trial_says_just_what_was_dropped(step_of, text, words):
+    *_, found = trials(step_of(text)[1])
+    assert words in trials_html(found)
+
+
 def test_the_regret_of_three_inputs_is_one_bar(setting_of):
     setting = setting_of(REGRET, line_with("margin(middle) = 0.05"))
     found = area(setting, finding.typical(setting).sheet.model)

@@ -33,7 +33,7 @@ export async function start(listed, whenOpened) {
     }
   });
   addEventListener("beforeunload", (event) => {
-    if (current?.savable && isEdited()) event.preventDefault();
+    if (hasUnsavedText()) event.preventDefault();
   });
   const known = (wanted) => documents.find((each) => each.name === wanted);
   const first = documents.find((each) => each.savable) ?? known(FIRST_EXAMPLE);
@@ -42,6 +42,12 @@ export async function start(listed, whenOpened) {
 
 const isEdited = () => editor.text() !== current.text;
 const draftKey = (each) => `draft ${each.name} ${each.title}`;
+
+// The file's draft dies with the tab, even while an example is in the editor.
+function hasUnsavedText() {
+  if (current?.savable) return isEdited();
+  return documents.some((each) => each.savable && sessionStorage.getItem(draftKey(each)));
+}
 
 export function keepDraft() {
   byId("saved").textContent = !isEdited() ? "" : current.savable ? "Not saved" : "Edited";

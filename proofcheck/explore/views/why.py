@@ -11,6 +11,8 @@ from proofcheck.report.html.premises import label
 from proofcheck.report.html.typesetting import typeset
 from proofcheck.results.steps import Step
 from proofcheck.results.verdict import Verdict
+from proofcheck.terms.build import INT
+from proofcheck.terms.printing import show
 
 _METHODS = {
     "reasons": "It follows from the reasons that it cites.",
@@ -56,9 +58,15 @@ def trials_html(trials: Sequence[Trial]) -> str:
     )
 
 
+def _without(trial: Trial) -> str:
+    if trial.widened_to:
+        return f"with any {'integer' if trial.widened_to is INT else 'number'} there"
+    return f"with only `{show(trial.remains)}` in its place" if trial.remains else "without it"
+
+
 def _trial(trial: Trial) -> str:
     finding, evidence = trial.finding, ""
-    without = "with any number there" if trial.is_declared else "without it"
+    without = _without(trial)
     if finding is None:
         kind, standing, words = "pending", "checking", ""
     elif trial.is_needed and finding.counterexample:
