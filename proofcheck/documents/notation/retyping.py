@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from difflib import SequenceMatcher
 from itertools import chain, islice
 
 from proofcheck.documents.notation.clauses import typed
 from proofcheck.documents.notation.relations import Relation, relations_of
+from proofcheck.terms.build import add, mul
 from proofcheck.terms.latex import latex_sides
+from proofcheck.terms.ops import Op
 from proofcheck.terms.term import Term
 from proofcheck.terms.unfold import unfold
 
@@ -34,9 +37,11 @@ def as_typed(relation: Relation, corrected: Term) -> str:
         if corrected.args[place] is not relation.term.args[place]:
             patched = islice(_patched(sides[place], was[place], printed), _MOST_READINGS)
             texts = chain(patched, _retyped_within_bars(sides[place]))
-            meant = unfold(corrected.args[place])
+            meant = _flattened(unfold(corrected.args[place]))
             readings = ((text, _reread(relation, place, text)) for text in texts)
-            fitting = (text for text, side in readings if side and unfold(side) is meant)
+            fitting = (
+                text for text, side in readings if side and _flattened(unfold(side)) is meant
+            )
             sides[place] = next(fitting, printed)
     sign = r"\approx" if relation.sign.text == "~=" else sign
     return f"{sides[0]} {sign} {sides[1]}"
@@ -89,23 +94,34 @@ def _tokens(text: str) -> list[tuple[str, int, int]]:
     ]
 
 
+def _flattened(term: Term) -> Term:
+    """An edit drops the brackets round a sum within a sum, which the author's text keeps."""
+    if term.op is Op.SYMBOL:
+        return term
+    args = list(map(_flattened, term.args))
+    return (
+        {Op.ADD: add, Op.MUL: mul}[term.op](*args)
+        if term.op in (Op.ADD, Op.MUL)
+        else term.with_args(args)
+    )
+
+
 def _patched(text: str, before: str, after: str) -> Iterator[str]:
-    """The text with what turns `before` into `after`, at each place where that could apply."""
+    """The text with a change from `before` to `after`, at each place where that could apply."""
     old, new, own = _tokens(before), _tokens(after), _tokens(text)
-    lead: list[tuple[str, int, int]] = []
-    while old and new and old[0][0] == new[0][0]:
-        lead, old, new = old[:1], old[1:], new[1:]
-    while old and new and old[-1][0] == new[-1][0]:
-        old, new = old[:-1], new[:-1]
-    put = _unbraced(after[new[0][1] : new[-1][2]]) if new else ""
-    sought = [token for token, _, _ in old or lead]
-    if not sought:
-        yield f"{put} {text}"
-    for at in range(len(own) if sought else 0):
-        run = own[at : at + len(sought)]
-        if [token for token, _, _ in run] == sought:
-            head, tail = text[: run[0][1] if old else run[-1][2]], text[run[-1][2] :]
-            yield re.sub(" +", " ", _joined(_joined(head, put), tail)).strip()
+    was, now, typed_as = ([token for token, _, _ in each] for each in (old, new, own))
+    hunks = [h[1:] for h in SequenceMatcher(None, was, now, False).get_opcodes() if h[0] != "equal"]
+    whole = [(hunks[0][0], hunks[-1][1], hunks[0][2], hunks[-1][3])] if hunks else []
+    for start, end, first, last in dict.fromkeys([*whole, *reversed(hunks)]):
+        put = _unbraced(after[new[first][1] : new[last - 1][2]]) if first < last else ""
+        sought = was[start:end] or was[max(start - 1, 0) : start]  # or what an insertion follows
+        if not sought:
+            yield f"{put} {text}"
+        for at in range(len(own) if sought else 0):
+            if typed_as[at : at + len(sought)] == sought:
+                stop = own[at + len(sought) - 1][2]
+                head = text[: own[at][1] if start < end else stop]
+                yield re.sub(" +", " ", _joined(_joined(head, put), text[stop:])).strip()
 
 
 def _joined(first: str, second: str) -> str:

@@ -31,7 +31,7 @@ def edits_of(claim: Term, place: int, failing: Posing, is_wary: bool) -> Iterato
     places = list(places_in(side, lambda part: part, copied))
     misstated, misnamed, miscounted, misshapen = mistakes(claim)
     replaced, restored = borrowings(side, target, failing.stated)
-    changes = [replaced, misstated, miscounted]
+    changes = [misstated, replaced, miscounted]
     if not is_wary:
         bound = list({opened(part)[0]: None for part, _ in places if part.op in BINDERS})
         applied = [part for part in target.subterms() if part.op is Op.APPLY and not part.loose]

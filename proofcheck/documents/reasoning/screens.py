@@ -19,7 +19,7 @@ from proofcheck.terms.term import Term
 _Number = TypeVar("_Number", float, fmpq)
 _CALCULUS = (Op.INTEGRAL, Op.DERIVATIVE, Op.LIMIT, Op.SUM, Op.EXPECT)
 _MOST_POINTS = 2
-_WORK = 60_000
+_WORK = 40_000
 _LARGEST_DENOMINATOR = 5_000
 _EXACT = 1e-6  # of the gap between such fractions
 

@@ -14,13 +14,13 @@ from proofcheck.terms.ops import Op
 from proofcheck.terms.printing import show
 from proofcheck.terms.term import Term
 
-_NODES_EDITED = 30_000  # the size of a side times the number of its edits
-_NODES_TRIED = 12_000  # likewise, of the whole claim in the models
+_NODES_EDITED = 24_000  # the size of a side times the number of its edits
+_NODES_TRIED = 6_000  # likewise, of the whole claim in the models
 _FEWEST_TRIED, _MOST_TRIED = 12, 300
 _MOST_NUMBERS = 16
 _LONG_SIDE = 20  # nodes
 _FEWEST_PROOFS, _MOST_PROOFS = 2, 8
-_MOST_BLIND = 4
+_MOST_BLIND = 3
 _NODES_PROVED = 200
 _REVERSED = {Op.LE: Op.GE, Op.GE: Op.LE, Op.LT: Op.GT, Op.GT: Op.LT}
 _WEAKENED = {Op.LT: Op.LE, Op.GT: Op.GE}
