@@ -10,6 +10,7 @@ from difflib import SequenceMatcher
 from hashlib import sha256
 from pathlib import Path
 
+from proofcheck.language import limits
 from proofcheck.language.reader import Reading, contents
 from proofcheck.language.shipped import shipped_folder
 from proofcheck.language.syntax import ReadError
@@ -62,6 +63,9 @@ class OpenedFile:
             raise ChangedElsewhereError(f"{self.path} was changed elsewhere, so it was not saved")
         mark = codecs.BOM_UTF8 if old.startswith(codecs.BOM_UTF8) else b""
         new = mark + _with_endings_of(old.decode("utf-8-sig"), text).encode()
+        if b"\0" in new or len(new) > limits.FILE_SIZE:
+            cause = "has a null character" if b"\0" in new else "is too large"
+            raise FileError(f"the text {cause} and could not be opened again, so it was not saved")
         if not os.access(self._target, os.W_OK):
             raise FileError(f"{self.path} is read-only, so it was not saved")
         # The new file is never open to more people than the old one was.
@@ -100,4 +104,7 @@ def _with_endings_of(old: str, text: str) -> str:
         matcher = SequenceMatcher(None, [line for line, _ in ended], lines)
         for was, now, size in matcher.get_matching_blocks():
             endings[now : now + size] = [ending for _, ending in ended[was : was + size]]
+    for place in range(1, len(lines)):
+        if endings[place - 1] + lines[place] + endings[place] == "\r\n":
+            endings[place] = "\r"  # or the two would be read as one
     return "".join(map(str.__add__, lines, endings)) + last

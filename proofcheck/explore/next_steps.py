@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 
 from proofcheck.checking.tasks import Claim
 from proofcheck.deriving.moves import Move, moves
 from proofcheck.deriving.writing import as_side
 from proofcheck.explore.instances.setting import has_sides
 from proofcheck.explore.outlines import Outline
-from proofcheck.language.lines import Source
+from proofcheck.language.lines import Source, split_statements
 from proofcheck.language.statements import Have
 from proofcheck.terms.term import Term
 
@@ -35,7 +36,8 @@ def offers(outline: Outline, task: Claim) -> Iterator[Offer]:
     have, claim = outline.statement_of(task), task.link.claim
     if have is None or not has_sides(claim):
         return
-    line = Source(outline.script.source).lines[have.span.line - 1]
+    source = Source(outline.script.source)
+    line = source.lines[have.span.line - 1]
     indent = line[: len(line) - len(line.lstrip())]
     context = outline.chain_of(task)[0].context
     after = have.span.end_line
@@ -48,8 +50,16 @@ def offers(outline: Outline, task: Claim) -> Iterator[Offer]:
         found = moves(side, context, outline.scopes.get(have.span.line))
         # A move back to the line before would only undo the step.
         forward = (move for move in found if not (continues and move.term is claim.args[0]))
-        insertions = (Insertion(move, after, f"{indent}{start}{move.text}") for move in forward)
+        place = after if continues else _past_hences(source, after)
+        insertions = (Insertion(move, place, f"{indent}{start}{move.text}") for move in forward)
         yield Offer(side, continues, tuple(insertions))
+
+
+def _past_hences(source: Source, line: int) -> int:
+    """A new step just before a `hence` would take the place of the one that it cites."""
+    later = (each for each in split_statements(source) if each.span.line > line)
+    hences = takewhile(lambda each: each.keyword.text == "hence", later)
+    return max([line, *(each.span.end_line for each in hences)])
 
 
 def _can_go_on(have: Have, task: Claim) -> bool:

@@ -4,7 +4,7 @@ import stat
 import pytest
 
 from proofcheck.cli import main
-from proofcheck.explore.files import ChangedElsewhereError, OpenedFile
+from proofcheck.explore.files import ChangedElsewhereError, FileError, OpenedFile
 
 
 def saved(path, change):
@@ -28,6 +28,21 @@ def test_saving_keeps_line_endings_and_the_byte_order_mark(tmp_path, before, aft
     path = tmp_path / "a.proof"
     path.write_bytes(before)
     assert saved(path, lambda text: text.replace("a\n", "a\nnew\n")) == after
+
+
+def test_two_line_endings_are_not_joined_into_one(tmp_path):
+    path = tmp_path / "a.proof"
+    path.write_bytes(b"a\rb\n\nc\n")
+    assert saved(path, lambda text: text.replace("b\n", "")) == b"a\r\rc\n"
+
+
+@pytest.mark.parametrize("text", ["\0", "#" * 2_000_001], ids=["binary", "large"])
+def test_a_text_that_could_not_be_opened_again_is_not_saved(tmp_path, text):
+    path = tmp_path / "a.proof"
+    path.write_text("old")
+    with pytest.raises(FileError, match="not saved"):
+        saved(path, lambda _: text)
+    assert path.read_text() == "old"
 
 
 def test_saving_keeps_a_link_and_the_permissions(tmp_path):

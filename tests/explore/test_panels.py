@@ -135,6 +135,13 @@ def test_every_next_step_is_accepted_where_it_is_inserted(step_of, step):
         assert all(each.verdict.accepted for each in steps), insertion.text
 
 
+@pytest.mark.parametrize(("rest", "after"), [("hence 1 = 1\nend", 4), ("end\nhence 1 = 1", 3)])
+def test_a_new_step_does_not_come_between_a_hence_and_what_it_cites(step_of, rest, after):
+    text = f"random X in Real\nsection\nhave E[2 X] = 2 E[X]\n{rest}"
+    *_, starting = offers(*step_of(text, line=3))
+    assert {each.after_line for each in starting.insertions} == {after}
+
+
 def test_a_chart_is_well_formed_whatever_its_labels_and_values():
     awkward = [(0, 1), (1, math.nan), (10, math.inf), (100, 1e308), (1000, 2), (2000, 3)]
     drawn = [charts.Line(awkward, '<b a="1">&'), charts.Band([(1, 0, 1), (10, 0, 2)], "\x00")]

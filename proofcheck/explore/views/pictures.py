@@ -78,7 +78,8 @@ def area_html(
         if not name.is_function
     )
     return _figure(found, f'<span class="exact">≈ {as_float(found.total):.3g}</span>') + (
-        f'<p class="note">Approximate: {formula(grid.hypothesis)} is drawn on a grid{values}.</p>'
+        f'<p class="note">Approximate: {formula(grid.hypothesis)} is drawn on a grid{values}. '
+        "Its tails are cut off, so the true value may be far from this area, or undefined.</p>"
     )
 
 
