@@ -23,6 +23,7 @@ _MOMENTS = {
     **dict.fromkeys(("Corr", "corr", "Cor"), "Corr"),
 }
 ABOUT_CHANCE = (PROBABILITY, *_MOMENTS.values(), r"\mathbb{H}", "I", "independent", "iid")
+_BUILT_IN = {*_PROBABILITIES, *_MOMENTS, "I", "H", "Gamma", "Phi", "B", "independent", "iid"}
 BARS = ("|", r"\mid")
 SEPARATORS = (",", ";", r"\Vert", *BARS)
 RANGING = (r"\sum", r"\prod", r"\max", r"\min", r"\bigcup", r"\bigcap", r"\argmax", r"\argmin")
@@ -30,7 +31,7 @@ RANGING = (r"\sum", r"\prod", r"\max", r"\min", r"\bigcup", r"\bigcap", r"\argma
 
 def operator_of(name: Name) -> str | None:
     """The built-in that it stands for, as the proof language spells it."""
-    if name.call is None or name.marks or name.primes:
+    if name.call is None or name.stem not in _BUILT_IN or name.marks or name.primes:
         return None
     items = name.call.items
     kinds = {item.kind for item in items}

@@ -31,6 +31,8 @@ _Shape = tuple[str, str]  # a stem, and the pattern of its indices
 def indices(name: Name) -> tuple[str, list[list[Item]]]:
     """The pattern of its scripts, with a dot for each part that could be an index, and those."""
     script = name.subscript
+    if not (script or name.upper_index):
+        return "", []
     is_compound = any(item.kind in ("SIGN", "COMMA", "TIMES") for item in script)
     parts = split(script, ",") if is_compound else [[item] for item in script]
     pattern, found = "", []

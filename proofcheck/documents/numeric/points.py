@@ -161,9 +161,13 @@ class Point:
         self._meter.spend(len(arguments[0]) // 2)
         indices = [column for column, flag in zip(arguments, is_smooth, strict=True) if not flag]
         if indices:
-            heights = [self._cell(name, row) for row in zip(*indices, strict=True)]
+            rows = list(zip(*indices, strict=True))
+            drawn = {row: self._cell(name, row) for row in dict.fromkeys(rows)}
+            heights = list(map(drawn.__getitem__, rows))
         else:
             heights = [self._cell(name, ())] * len(arguments[0])
+        if not any(is_smooth):
+            return heights
         spans = [1.0] * len(heights)
         for place in (place for place, flag in enumerate(is_smooth) if flag):
             centre, steepness = self._hump(_key(name), place)

@@ -34,6 +34,11 @@ class Setting:
     lingering: Sequence[Stated] = ()  # conditions of the sentence before, which may be meant still
 
     @cached_property
+    def fullest_posings(self) -> dict[tuple[Term, tuple[Kind, ...]], "Posing"]:
+        """Those made so far, since proving and refuting both ask for them."""
+        return {}
+
+    @cached_property
     def equations(self) -> list[Stated]:
         return [stated for stated in self.stated if stated.head]
 
@@ -180,6 +185,13 @@ def _has_own_name(
 
 def fullest(written: Term, setting: Setting, positive: Sequence[Kind] = ()) -> Posing:
     """Under everything that the document has stated."""
+    key = written, tuple(positive)
+    if key not in setting.fullest_posings:
+        setting.fullest_posings[key] = _fullest(written, setting, positive)
+    return setting.fullest_posings[key]
+
+
+def _fullest(written: Term, setting: Setting, positive: Sequence[Kind]) -> Posing:
     given = [
         *setting.constraints,
         *(s for s in setting.above if not s.is_checked),
@@ -210,7 +222,9 @@ def ways_to_prove(
     yield posed([s for s in setting.definitions if s.name and s.name.args[1:][-1:] == (REAL,)])
     for above in setting.above:
         yield posed((), [above])
-    yield fullest(written, replace(setting, lingering=()), positive)
+    yield fullest(
+        written, replace(setting, lingering=()) if setting.lingering else setting, positive
+    )
     expander = Expander(setting.equations)
     parts = [part for part in written.subterms() if not part.loose or part.op is Op.APPLY]
     near = list({equation: None for part in parts for equation, _ in expander.about(part)})
