@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from proofcheck.checking.obligations import provisos
+from proofcheck.checking.obligations import convergence, provisos
 from proofcheck.checking.outcome import Outcome
 from proofcheck.checking.tasks import Context, Fact, Hypothesis
 from proofcheck.checking.versions import conditions_on_a_value, on_every_version
@@ -66,7 +66,11 @@ def restated(lemma: Lemma, context: Context, at_any_value: bool) -> Iterator[Ter
     that stand as arguments.
     """
     needed, in_force = lemma.hypotheses, set(context.hypotheses)
-    statement = implies(lemma.premise([h for h in needed if h not in in_force]), lemma.conclusion)
+    premise = lemma.premise([h for h in needed if h not in in_force])
+    added = in_force.difference(lemma.fact.context.hypotheses)
+    if any(hypothesis.term.contains(Op.DISTRIBUTED) for hypothesis in added):
+        premise = all_of(premise, convergence(lemma.conclusion, context))
+    statement = implies(premise, lemma.conclusion)
     lapsed = [name for name in statement.symbols if name not in context.symbols]
     if not all(map(_is_constant, lapsed)):
         return

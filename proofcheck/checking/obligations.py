@@ -12,9 +12,11 @@ from proofcheck.terms.build import (
     TRUE,
     all_of,
     conjuncts,
+    expect,
     implies,
     is_infinite,
     make,
+    surely,
 )
 from proofcheck.terms.definedness import defined, granting
 from proofcheck.terms.laws import support
@@ -117,6 +119,16 @@ def connected(terms: Iterable[Term], hypotheses: Sequence[Hypothesis]) -> tuple[
 def provisos(term: Term, context: Context) -> Term:
     """`defined`, except that an expectation over a law that is not specified is taken to exist."""
     return granting(defined(term), lambda whole: is_taken_to_exist(whole, context))
+
+
+def convergence(term: Term, context: Context) -> Term:
+    """What must converge here for a result about other laws to apply. That includes E[Z] for each
+    averaged `E[Z | X]`, since its proof may have used `tower`."""
+    means = (part for part in term.subterms() if part.op is Op.EXPECT)
+    stages = (part for mean in means for part in mean.args[0].subterms() if part.op is Op.EXPECT)
+    wholes = [expect(stage.args[0]) for stage in stages if stage.random and not stage.loose]
+    conditions = conjuncts(all_of(*(provisos(each, context) for each in (term, *wholes))))
+    return surely(all_of(*(part for part in conditions if part.contains(Op.CONVERGES))))
 
 
 def is_taken_to_exist(term: Term, context: Context) -> bool:

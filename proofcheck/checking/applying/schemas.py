@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import reduce
 
 from proofcheck.checking.lemmas import Lemma
-from proofcheck.checking.obligations import provisos
+from proofcheck.checking.obligations import convergence, provisos
 from proofcheck.checking.tasks import Context
 from proofcheck.language.types import NUMBERS, inclusions_in, is_numeric, type_of
 from proofcheck.terms.binding import bind, fresh, instance, map_children, substitute
@@ -22,7 +22,6 @@ from proofcheck.terms.build import (
     all_of,
     conjuncts,
     div,
-    expect,
     if_else,
     make,
     surely,
@@ -153,8 +152,8 @@ class Schema:
         premises = [self._premise(premise, values) for premise in self.premises]
         conclusion = self.filled(self.conclusion, values)
         # What the theorem took to exist may diverge under a law that the context names.
-        held = (part for p in premises for part in (_convergence(p, context), p))
-        conditions = all_of(*fits, *held, _convergence(conclusion, context))
+        held = (part for p in premises for part in (convergence(p, context), p))
+        conditions = all_of(*fits, *held, convergence(conclusion, context))
         return Instance(conjuncts(conditions), conclusion)
 
     def _takes(self, blank: Term, values: Values) -> list[Term]:
@@ -264,15 +263,6 @@ def _is_single(value: Term) -> bool:
 def _is_number(value: Term, context: Context) -> bool:
     inclusions = [each for h in context.hypotheses for each in inclusions_in(h.term)]
     return bool(type_of(value)) and is_numeric(type_of(value), inclusions)
-
-
-def _convergence(term: Term, context: Context) -> Term:
-    """With that of E[Z] for each averaged `E[Z | X]`, since its proof may have used `tower`."""
-    means = (part for part in term.subterms() if part.op is Op.EXPECT)
-    stages = (part for mean in means for part in mean.args[0].subterms() if part.op is Op.EXPECT)
-    wholes = [expect(stage.args[0]) for stage in stages if stage.random and not stage.loose]
-    conditions = conjuncts(all_of(*(provisos(each, context) for each in (term, *wholes))))
-    return surely(all_of(*(part for part in conditions if part.contains(Op.CONVERGES))))
 
 
 def _without_defined(term: Term) -> Term:

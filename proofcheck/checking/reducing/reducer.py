@@ -85,6 +85,8 @@ class Reducer:
     def obligation(self) -> Obligation:
         scope = self._scope
         claim = self._rounded(self._almost_surely(self._weakened(self._claim), scope))
+        if self._claim.random and claim.op is Op.EQ and claim.args[1] is ZERO:
+            claim = make(Op.NOT, negate(claim))  # its sides are not the author's, so show none
         worked = [self._almost_surely(h, scope) for h in self._recipe.others if self._needs_work(h)]
         # One that follows from the recipe may be too much for the evaluator.
         kept = [h for h in (*worked, *self.restrictions) if not self.is_plainly_true(h)]

@@ -232,7 +232,7 @@ def _product_by_flint(this: Poly, that: Poly) -> Poly:
 
     def there(poly: Poly) -> fmpq_mpoly:
         rows = ((dict(monomial), c) for monomial, c in poly.terms.items())
-        return ring.from_dict({tuple(row.get(atom, 0) for atom in atoms): c for row, c in rows})
+        return ring.from_dict({tuple(int(row.get(a, 0)) for a in atoms): c for row, c in rows})
 
     def back(powers: tuple[int, ...]) -> Monomial:
         return tuple((atom, int(e)) for atom, e in zip(atoms, powers, strict=True) if e)
