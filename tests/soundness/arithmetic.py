@@ -13,7 +13,6 @@ _MP = mpmath.mp.clone()
 _MP.dps = 70
 _FLOAT_TIE, _FLOAT_GAP = 1e-8, 1e-5
 _MOST_BITS = 4000
-_WHOLE_BITS = 64  # a larger result would have too few fractional bits to be known as rounded
 
 
 class Undefined(Exception):
@@ -26,7 +25,7 @@ class Unsure(Exception):
 
 def _precise(function, *numbers):
     result = function(*(_MP.mpf(x) if type(x) is float else _MP.convert(x) for x in numbers))
-    if not _MP.isfinite(result) or (result and not -_MOST_BITS < _MP.mag(result) < _WHOLE_BITS):
+    if not _MP.isfinite(result) or (result and abs(_MP.mag(result)) > _MOST_BITS):
         raise Unsure
     if float in map(type, numbers):
         return float(result)
@@ -42,7 +41,7 @@ PI, EULER = _precise(lambda: +_MP.pi), _precise(_MP.exp, 1)
 
 
 def is_rounded(x):
-    return type(x) is Fraction and x.denominator.bit_length() > 150
+    return type(x) is Fraction and max(abs(x.numerator), x.denominator).bit_length() > 150
 
 
 def recognised(x):
@@ -55,7 +54,8 @@ def recognised(x):
 
 def add(x, y):
     total = x + y
-    return 0 if is_rounded(total) and abs(total) * 10**45 < abs(x) else total
+    is_rough = type(total) is Fraction and (is_rounded(x) or is_rounded(y))
+    return 0 if is_rough and abs(total) * 10**45 < abs(x) else total
 
 
 def compare(x, y):
