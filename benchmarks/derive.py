@@ -42,7 +42,7 @@ def measure(path: Path, show: bool) -> list[tuple[bool, bool, float]]:
     for derivation, problem, taken in zip(derivations, grade.problems, seconds, strict=True):
         results.append((problem.accepted, problem.name in checked, taken))
         print(f"{taken:5.1f} s  {problem.standing.value:9} {problem.name}", flush=True)
-        if show:
+        if show and derivation.proof:
             print(*(f"           {line}" for line in derivation.proof), sep="\n")
     return results
 

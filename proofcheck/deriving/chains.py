@@ -153,7 +153,10 @@ class ChainSearch:
         if not rules or rules[0] not in used:
             is_idle = self._editor.key(term) is self._editor.key(near)
             is_padded = meaning(term).op is meaning(near).op and length(term) > length(near)
-            return _UNHINTED * (is_idle + (is_padded or not is_cited))
+            if is_cited and not is_idle:
+                is_spread = len(outer_averages(term)) > len(outer_averages(near))
+                return _FURTHER_LINK if is_padded or is_spread else -_TURN
+            return _UNHINTED * (1 + is_idle)
         # A rewrite is recorded wherever it applies, and any other rule only if it was needed.
         is_needed = not CITABLE[rules[0]].rewrites or (
             rules == ("tower",) and length(term) >= length(near)

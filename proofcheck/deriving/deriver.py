@@ -25,7 +25,7 @@ from proofcheck.results.verdict import Verdict
 from proofcheck.terms.build import all_of
 from proofcheck.terms.term import Term
 
-_WORK = 150_000  # for one theorem
+_WORK = 170_000  # for one theorem
 _MOST_MARKED = 3  # drafts that are put to the grader
 _MOST_THEOREMS = 5  # that are tried on one claim
 
@@ -104,6 +104,5 @@ class Deriver:
         return None
 
     def _hint(self, problem: Problem) -> str:
-        if self._grader.difficulties[problem.name].withheld:
-            return "; it is a known result, which a proof may quote only if `allow` says so"
-        return ""
+        withheld = ", ".join(sorted(self._grader.difficulties[problem.name].withheld))
+        return withheld and f"; it is a known result, which may be quoted after `allow {withheld}`"

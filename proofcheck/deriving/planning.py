@@ -66,9 +66,9 @@ class Planner:
             (self._by_logic, 0.9),
             (self._at_once, 0.25),
             (self._by_induction, 0.6),
-            (self._by_chain, 0.6),
-            (self._with_asides, 0.5),
-            (self._thoroughly, 1),
+            (self._by_chain, 0.62),
+            (self._thoroughly, 0.65),
+            (self._with_asides, 1),
         ]
         for way, share in ways:
             proof = None
