@@ -14,6 +14,7 @@ from proofcheck.checking.jobs import available_cores, in_jobs
 from proofcheck.checking.outline import outline
 from proofcheck.checking.runner import FileChecker, as_step
 from proofcheck.language.statements import Script
+from proofcheck.results.bugs import as_a_bug
 from proofcheck.results.steps import FileReport, Finding, Report, Step
 from proofcheck.results.verdict import Verdict
 from proofcheck.solvers.worker import worker
@@ -112,8 +113,7 @@ def _in_process(checkers: Sequence[_Checker], places: Sequence[_Place]) -> _Resu
         except MemoryError:
             result = Finding(Verdict.UNKNOWN, "checking this step took too much memory")
         except Exception as error:  # a bug costs one step, here or in a job alike
-            cause = f"{type(error).__name__}: {error}"
-            result = Finding(Verdict.UNKNOWN, f"proofcheck failed here, which is a bug ({cause})")
+            result = Finding(Verdict.UNKNOWN, as_a_bug(error))
         yield (file, index), (result, worker.losses == losses and not isinstance(result, Finding))
 
 

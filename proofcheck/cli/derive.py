@@ -35,5 +35,5 @@ def run(options: Namespace) -> Status:
         return Status.COULD_NOT_RUN
     failures = [derivation for derivation in derivations if derivation.failure]
     for derivation in failures:
-        complain(f"{options.file}:{derivation.line}: {derivation.failure}")
+        complain(f"{options.file}:{derivation.span.line}: {derivation.failure}")
     return Status.FAILED if failures else Status.PASSED

@@ -23,6 +23,7 @@ from proofcheck.grading.policy import Policy
 from proofcheck.proving.budget import Budget
 from proofcheck.results.verdict import Verdict
 from proofcheck.terms.build import all_of
+from proofcheck.terms.span import Span
 from proofcheck.terms.term import Term
 
 _WORK = 170_000  # for one theorem
@@ -33,7 +34,7 @@ _MOST_THEOREMS = 5  # that are tried on one claim
 @dataclass(frozen=True)
 class Derivation:
     name: str
-    line: int  # of the theorem
+    span: Span  # of the theorem
     proof: tuple[str, ...] = ()  # its lines, from `proof` to `qed`
     failure: str = ""  # why there is none
 
@@ -48,9 +49,9 @@ class Deriver:
         self._false: set[Claim] = set()  # which the grader would take on trust
 
     def derivations(self) -> Iterator[Derivation]:
-        """One for each theorem without a proof, in order."""
+        """One for each theorem without a proof."""
         for problem in self._assignment.problems.values():
-            found = partial(Derivation, problem.name, problem.statement.span.line)
+            found = partial(Derivation, problem.name, problem.statement.span)
             falsehood = self._falsehood(problem, deeply=False)
             if not falsehood and (proof := self._proof(problem)):
                 yield found(proof)
@@ -59,13 +60,13 @@ class Deriver:
                 yield found(failure=f"`{problem.name}` is false: {falsehood}")
             else:
                 yield found(failure=f"no proof of `{problem.name}` was found{self._hint(problem)}")
+        for theorem in self._assignment.unposed():
+            why = f"no proof of `{theorem.label}` was sought: it is in a `suppose` or a `case`"
+            yield Derivation(theorem.label or "", theorem.span, failure=why)
 
     def filled(self, derivations: Sequence[Derivation]) -> bytes:
         """The file, with each proof after its theorem, or a comment that says why there is none."""
-        problems = self._assignment.problems
-        added = {
-            problems[d.name].statement.span: d.proof or [f"# {d.failure}"] for d in derivations
-        }
+        added = {each.span: each.proof or [f"# {each.failure}"] for each in derivations}
         return with_lines(self._content, added)
 
     def _proof(self, problem: Problem) -> tuple[str, ...] | None:

@@ -32,7 +32,7 @@ from proofcheck.proving.problem import Cost
 from proofcheck.proving.rules.induction import counters, is_recursive_in
 from proofcheck.terms.binding import instance, substitute
 from proofcheck.terms.build import ONE, add, is_infinite, symbol
-from proofcheck.terms.ops import Op
+from proofcheck.terms.ops import BINDERS, Op
 from proofcheck.terms.term import Kind, Term
 from proofcheck.terms.unfold import unfold
 
@@ -172,7 +172,7 @@ class Planner:
             return tidied(substitute(predicate, {counter: value}))
 
         so_far = new_label("hypothesis", self._means.labels)
-        index = self._new_name("k", domain)
+        index = self._new_name("k", domain, predicate)
         direct = replace(self._means, rules=[r for r in self._means.rules if r != "induction"])
         inner = Planner(self._examiner, self._notation, direct)
         first = inner._proof(at(domain.args[0]))
@@ -185,9 +185,10 @@ class Planner:
         conclusion = Remark(claim, Reasons(("induction",), tuple(map(Ground, labels))))
         return [*first, Fix(index), replace(block, body=body), conclusion]
 
-    def _new_name(self, wish: str, domain: Term) -> Term:
+    def _new_name(self, wish: str, domain: Term, *apart_from: Term) -> Term:
+        bound = {part.data for term in apart_from for part in term.subterms() if part.op in BINDERS}
         texts = chain([wish], "kjmilrstuvw", (f"{wish}_{place}" for place in count(1)))
-        text = next(filter(self._notation.is_free, texts))
+        text = next(text for text in texts if self._notation.is_free(text) and text not in bound)
         return symbol(text, Kind.FIXED, domain, serial=self._notation.new_serial(text))
 
     def _declaring(self, name: Term) -> "Planner":

@@ -15,6 +15,7 @@ from multiprocessing.process import BaseProcess
 from typing import Any, TypeVar
 
 from proofcheck.explore.outlines import OutdatedError, Outlines, Revision
+from proofcheck.results.bugs import as_a_bug
 
 Item = TypeVar("Item")
 
@@ -25,10 +26,6 @@ _ITEM, _DONE, _FAILED = range(3)
 
 class LaneError(Exception):
     """The work failed, or its process died."""
-
-
-def as_bug(error: Exception) -> str:
-    return f"proofcheck failed here, which is a bug ({type(error).__name__}: {error})"
 
 
 class Lane:
@@ -124,7 +121,7 @@ def _serve(connection: Connection, outlines: Outlines) -> None:
             except OutdatedError as error:
                 connection.send((_FAILED, str(error)))
             except Exception as error:
-                connection.send((_FAILED, as_bug(error)))
+                connection.send((_FAILED, as_a_bug(error)))
             else:
                 connection.send((_DONE, None))
     finally:

@@ -9,13 +9,14 @@ from time import monotonic
 from typing import Any
 
 from proofcheck.checking.tasks import Task
-from proofcheck.explore.lanes import Lane, LaneError, as_bug
+from proofcheck.explore.lanes import Lane, LaneError
 from proofcheck.explore.memory import Memory
 from proofcheck.explore.outlines import Outline, Outlines
 from proofcheck.explore.reading import OutOfTimeError
 from proofcheck.explore.rechecking import Recheck, stands_on
 from proofcheck.explore.topics import TOPICS, Request, Shown
 from proofcheck.explore.views.proof import ProofView
+from proofcheck.results.bugs import as_a_bug
 from proofcheck.results.steps import Finding
 
 Message = dict[str, Any]
@@ -80,7 +81,7 @@ class Page:
                 except LaneError as error:
                     queue.put_nowait({"error": str(error)})
                 except Exception as error:
-                    queue.put_nowait({"error": as_bug(error)})
+                    queue.put_nowait({"error": as_a_bug(error)})
                 finally:
                     await self._lanes[name].rest()
 

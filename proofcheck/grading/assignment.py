@@ -12,7 +12,7 @@ from proofcheck.checking.outline import outline
 from proofcheck.checking.refutation import Refuter
 from proofcheck.checking.runner import Judgements
 from proofcheck.checking.tasks import Claim, Context, Task
-from proofcheck.checking.truth import refuted
+from proofcheck.checking.truth import refuted, with_provisos
 from proofcheck.grading.layout import passages, theorem_name, wording
 from proofcheck.grading.policy import GradingError
 from proofcheck.language.lines import Source, split_statements
@@ -114,6 +114,13 @@ class Assignment:
                 scripts += [] if any(use.script is seen for seen in scripts) else [use.script]
         return uses
 
+    def unposed(self) -> list[Have]:
+        """The theorems without proofs that are no problems, since they stand within a block."""
+        posed = {id(problem.statement) for problem in self.problems.values()}
+        bare = (s for s in _flattened(self.script.body) if isinstance(s, Theorem) and not s.proof)
+        statements = (theorem.statement for theorem in bare)
+        return [s for s in statements if isinstance(s, Have) and id(s) not in posed]
+
     def _error(self, line: int, message: str) -> GradingError:
         return GradingError(f"{self.path}:{line}: {message}")
 
@@ -165,7 +172,7 @@ def _flattened(body: Sequence[Statement]) -> Iterator[Statement]:
 
 
 class _Given(Judge):
-    """A problem's statement is taken as true, unless it is plainly false. All else is checked."""
+    """A problem's statement is taken as true, unless it is plainly false or never defined."""
 
     def __init__(self, posed: frozenset[Claim], outcomes_of: OutcomesOf) -> None:
         super().__init__(outcomes_of)
@@ -175,9 +182,11 @@ class _Given(Judge):
         if task not in self._posed:
             return super()._claim(task)
         question = Question(task.claim, task.presupposed, task.context)
-        if refutation := Refuter(question).thoroughly():
+        refuter = Refuter(question)
+        if refutation := refuter.thoroughly():
             return refuted(question, refutation)
-        return granted(question)
+        presupposing = with_provisos(granted(question), question, refuter.passed > 0)
+        return presupposing if presupposing.verdict is Verdict.ERROR else granted(question)
 
 
 def granted(question: Question) -> Outcome:

@@ -14,6 +14,7 @@ from proofcheck.grading.grader import Grader, Marked
 from proofcheck.grading.policy import GradingError
 from proofcheck.grading.roster import Handin, HandinError
 from proofcheck.grading.store import Store
+from proofcheck.results.bugs import as_a_bug
 from proofcheck.results.grades import Grade
 from proofcheck.solvers.children import limit_memory
 
@@ -97,7 +98,7 @@ def _mark(grader: Grader, run: Sequence[_Work]) -> Iterator[Marked | str]:
         except MemoryError:
             result = "grading it took too much memory"
         except Exception as error:  # a bug costs one submission
-            result = f"proofcheck failed on it, which is a bug ({type(error).__name__}: {error})"
+            result = as_a_bug(error)
         signal.setitimer(signal.ITIMER_PROF, 0)
         yield result
 

@@ -109,3 +109,24 @@ def test_a_faulty_file_is_refused(content, derive):
     status, printed, complaint = derive(content)
     assert (status, printed) == (2, b"")
     assert "posed.proof:1:" in complaint
+
+
+def test_a_theorem_that_is_never_defined_gets_no_proof(tmp_path):
+    path = tmp_path / "a.proof"
+    path.write_text("random X ~ Normal(0, 1)\ntheorem t: E[1/X] = E[1/X] + 0\n")
+    with pytest.raises(proofcheck.GradingError, match="defined in no model"):
+        proofcheck.derive(path)
+
+
+def test_a_theorem_under_a_supposition_is_not_passed_over_in_silence(tmp_path):
+    path = tmp_path / "a.proof"
+    path.write_text("fix a in Real\nsuppose a > 0\ntheorem cube: a^3 > 0\nend\n")
+    derived = proofcheck.derive(path)
+    assert len(derived.failures) == 1
+    assert "a^3 > 0\n# no proof of `cube` was sought" in derived.text
+
+
+def test_the_variable_of_an_induction_is_not_named_like_a_bound_one(tmp_path):
+    path = tmp_path / "a.proof"
+    path.write_text("theorem s: forall m in Nat: sum(k for k in {1..m}) = m (m + 1)/2\n")
+    assert "sum(k for k in {1..j})" in proofcheck.derive(path).text
