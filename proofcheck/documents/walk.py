@@ -60,6 +60,10 @@ def _is_one_case(term: Term) -> bool:
     return is_base or (left.random and not right.random) or (is_at_any_point and not right.symbols)
 
 
+def _is_read(utterance: Utterance) -> bool:
+    return all(relation.term for relation in utterance.relations) or utterance.is_aside
+
+
 class Walk:
     def __init__(self, outline: Outline, annotations: Annotations, sources: Sources) -> None:
         self.knowledge = Knowledge()
@@ -132,6 +136,7 @@ class Walk:
             doubt = Doubt.MUCH
         is_theorem = bool(sentence.within(*THEOREMS)) and not sentence.within("proof")
         local: list[Stated] = []
+        premises = [u.mention for u in utterances if u.is_premise and not _is_read(u)]
         anew = {name.text for name in told.introduced}
         self.knowledge.void(
             lambda s: (
@@ -154,7 +159,10 @@ class Walk:
             ):
                 mood = Mood.SUPPOSED
             rough = utterance.is_rough and utterance.relations[0].sign.text != "~="
-            stance = Stance(mood, doubt, self._part, reason, rough, self._rounded)
+            # The `a` of `a => b` bears most on its own formula.
+            is_under_one = any(mention is utterance.mention for mention in premises)
+            own = Doubt.MUCH if is_under_one else max(doubt, Doubt.SOME if premises else doubt)
+            stance = Stance(mood, own, self._part, reason, rough, self._rounded, is_theorem)
             if is_theorem and mood is Mood.ASSERTED and self._passage and not utterance.is_premise:
                 self._passage.conclusions.append(
                     partial(self._utterance, utterance, stance, sentence, list(local))
@@ -176,11 +184,8 @@ class Walk:
     def _unread_conditions(
         self, sentence: Sentence, utterances: Sequence[Utterance], told: Told
     ) -> Doubt:
-        doubt = Doubt.NONE
-        for utterance in utterances:
-            is_read = all(relation.term for relation in utterance.relations) or utterance.is_aside
-            if not is_read and (utterance.mood is Mood.CONDITION or utterance.is_premise):
-                doubt = Doubt.MUCH
+        is_unread = any(u.mood is Mood.CONDITION and not _is_read(u) for u in utterances)
+        doubt = Doubt.MUCH if is_unread else Doubt.NONE
         read = [u.mention for u in utterances if all(relation.term for relation in u.relations)]
         for cue, words in conditions_in_words(sentence):
             mentions = [sentence.mentions[int(blank[1:-1])] for blank in re.findall(BLANK, words)]

@@ -56,6 +56,12 @@ def test_a_chain_after_a_goal_is_flagged_only_if_its_ends_agree():
     assert corrections("We need $$c(u+v) = cu + cv = u + cv.$$") == []
 
 
+def test_a_step_is_mended_without_a_definition_that_it_was_not_meant_to_use():
+    lead = r"Let $y = a + e$. Then $$\frac{d}{da} (y - a)^2 = "
+    assert corrections(lead + "-2 (y - a).$$") == []
+    assert corrections(lead + "-2 (y + a).$$") == [r"\frac{d}{da} (y - a)^2 = -2 (y - a)"]
+
+
 def test_the_density_of_a_law_rests_on_it():
     step = check_document("page.md", EXPONENTIAL + r"$$f_T(t) = \lambda e^{-\lambda t}.$$").steps[
         -1

@@ -31,6 +31,7 @@ class Case:
     doubt: Doubt = Doubt.NONE
     sides: Sequence[int] = (1, 0)  # those at which a slip is looked for
     is_headed: bool = False  # its left side is the quantity that it gives the value of
+    is_theorem: bool = False  # it is being compared with its proof
     is_link: bool = False  # of a longer chain
     following: Term | None = None  # the next link
     after_slip: Term | None = None  # the claim, with its left side as the link before was mended

@@ -47,6 +47,7 @@ class Stance:
     disowned: str | None = None
     is_rough: bool = False  # "to first order"
     rounded: set[Term] = field(default_factory=set)  # the decimals that are known to be rounded
+    is_theorem: bool = False
 
 
 def noted(verdict: Verdict, message: str) -> Decision:
@@ -211,6 +212,7 @@ class _Link:
             doubt,
             sides=(1,) if is_left_sure else (1, 0),
             is_headed=is_headed,
+            is_theorem=self.stance.is_theorem,
             is_link=self.is_link,
             following=following,
             after_slip=after_slip,

@@ -87,7 +87,7 @@ def _guessed(case: Case, whole: Posing) -> Decision:
     found = None
     if is_likely and is_small and not setting.lingering:
         found = patiently_proved(whole, has_held)
-    if not (found or has_held or refuter.passed) and whole.hypotheses:
+    if not (found or has_held or refuter.passed) and whole.used:
         found = suspect_in_part(case)
     return found or undecided("neither a proof nor a counterexample was found")
 

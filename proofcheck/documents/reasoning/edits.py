@@ -21,7 +21,7 @@ def edits_of(claim: Term, place: int, failing: Posing, is_wary: bool) -> Iterato
     """Of the side at `place`, the likeliest first. If `is_wary`, each part keeps its names."""
     side, other = claim.args[place], claim.args[1 - place]
     target = make(Op.TUPLE, other, failing.written_out(other))
-    lone = _lone_names(failing)
+    lone = lone_names(failing)
     own = lone.intersection(failing.written_out(side).symbols)
     if is_wary and lone:
         return iter(())
@@ -57,7 +57,7 @@ def _sifted(change: Change, is_kept: Callable[[Term, Term], bool], part: Term) -
     return (new for new in change(part) if is_kept(part, new))
 
 
-def _lone_names(failing: Posing) -> set[Term]:
+def lone_names(failing: Posing) -> set[Term]:
     """Those that stand once, in plain arithmetic, and that no hypothesis ties down."""
     if failing.expanded.op is not Op.EQ:
         return set()

@@ -34,9 +34,21 @@ class Setting:
     lingering: Sequence[Stated] = ()  # conditions of the sentence before, which may be meant still
 
     @cached_property
-    def fullest_posings(self) -> dict[tuple[Term, tuple[Kind, ...]], "Posing"]:
-        """Those made so far, since proving and refuting both ask for them."""
+    def _posings(self) -> dict[tuple[object, ...], "Posing"]:
         return {}
+
+    def posed(
+        self,
+        written: Term,
+        equations: Sequence[Stated] = (),
+        given: Sequence[Stated] = (),
+        positive: Sequence[Kind] = (),
+    ) -> "Posing":
+        """Each is made once, since proving and mending ask for the same ones."""
+        key = written, tuple(equations), tuple(given), tuple(positive)
+        if key not in self._posings:
+            self._posings[key] = Posing(written, self, equations, given, positive)
+        return self._posings[key]
 
     @cached_property
     def equations(self) -> list[Stated]:
@@ -185,19 +197,12 @@ def _has_own_name(
 
 def fullest(written: Term, setting: Setting, positive: Sequence[Kind] = ()) -> Posing:
     """Under everything that the document has stated."""
-    key = written, tuple(positive)
-    if key not in setting.fullest_posings:
-        setting.fullest_posings[key] = _fullest(written, setting, positive)
-    return setting.fullest_posings[key]
-
-
-def _fullest(written: Term, setting: Setting, positive: Sequence[Kind]) -> Posing:
     given = [
         *setting.constraints,
         *(s for s in setting.above if not s.is_checked),
         *setting.lingering,
     ]
-    posing = Posing(written, setting, setting.definitions, given, positive)
+    posing = setting.posed(written, setting.definitions, given, positive)
     # A definition of `s^2` or `f(0)` still binds an `s` or an `f(x)` that is left.
     left = [
         s
@@ -208,14 +213,14 @@ def _fullest(written: Term, setting: Setting, positive: Sequence[Kind]) -> Posin
     if not newest:
         return posing
     others = [stated for stated in setting.definitions if stated not in left]
-    return Posing(written, setting, others, [*given, *newest], positive)
+    return setting.posed(written, others, [*given, *newest], positive)
 
 
 def ways_to_prove(
     written: Term, setting: Setting, positive: Sequence[Kind] = ()
 ) -> Iterator[Posing]:
     """Those that take less on trust come first."""
-    posed = partial(Posing, written, setting, positive=positive)
+    posed = partial(setting.posed, written, positive=positive)
     yield posed()
     yield posed(setting.definitions)
     yield (whole := posed(setting.equations))

@@ -18,6 +18,7 @@ _NODES_EDITED = 24_000  # the size of a side times the number of its edits
 _NODES_TRIED = 6_000  # likewise, of the whole claim in the models
 _FEWEST_TRIED, _MOST_TRIED = 12, 300
 _MOST_NUMBERS = 16
+_LATEST_START = 3  # of a sum up to n
 _LONG_SIDE = 20  # nodes
 _FEWEST_PROOFS, _MOST_PROOFS = 2, 8
 _MOST_BLIND = 3
@@ -142,9 +143,11 @@ def _says_nothing(claim: Term, case: Case) -> bool:
 
 
 def _zeros(term: Term) -> int:
-    """Its parts that are 0 for no good reason: by a factor 0, or by a negative count."""
+    """Its parts that are 0 for no good reason: by a factor 0, or by a range left empty."""
     parts = list(term.subterms())
     counts = [arg for part in parts if part.op in (Op.BINOM, Op.RANGE) for arg in part.args]
     leading = (count.args[0] if count.op is Op.ADD else count for count in counts)
     products = sum(part.op in (Op.MUL, Op.DIV, Op.POW) and ZERO in part.args for part in parts)
-    return products + sum(first.op is Op.NEG for first in leading)
+    starts = (p.args[0] for p in parts if p.op is Op.RANGE and p.args[1].symbols)
+    late = sum(start.op is Op.NUMBER and start.data > _LATEST_START for start in starts)
+    return products + late + sum(first.op is Op.NEG for first in leading)

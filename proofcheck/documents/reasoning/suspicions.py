@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
 
 from proofcheck.checking.proofs import Support, proof
 from proofcheck.checking.refutation import Refutation, Refuter
 from proofcheck.checking.truth import is_contradictory
 from proofcheck.documents.notation.retyping import as_typed
 from proofcheck.documents.reasoning.cases import Case, Decision, Doubt, Slip, resting_on
+from proofcheck.documents.reasoning.edits import lone_names
 from proofcheck.documents.reasoning.evidence import (
     is_beyond_mending,
     is_evidence,
@@ -30,6 +31,7 @@ from proofcheck.terms.term import Kind, Term
 
 _PARTIAL = "some equations of the document were left out of this model"
 _MOST_PROOFS = 3  # of one corrected claim
+_MOST_OTHER_WAYS = 2
 _BLIND_UNITS = 900
 _CLEAR_MARGIN = 100  # times what an estimate may be out by
 _LARGEST_SEARCHED = 120  # nodes, of a claim with its hypotheses
@@ -68,23 +70,37 @@ def suspect_in_part(case: Case, tried: Posing | None = None) -> Decision | None:
     An equation that is left out may make a term vanish or two names equal, but hardly turns a sign
     or a number. `tried` is the posing in which it has failed, if a model was found for that.
     """
-    written, setting = case.written, case.setting
-    if written.op is not Op.EQ or case.doubt is Doubt.MUCH:
+    if case.written.op is not Op.EQ or case.doubt is Doubt.MUCH:
         return None
     wary = replace(case, doubt=Doubt.SOME, is_partial=True)
-    part = replace(setting, stated=[s for s in setting.stated if s.head or s.term.op is not Op.EQ])
-    seen = {tried.key} if tried else set()
-    for equations, given in ((setting.definitions, setting.above), (setting.equations, ())):
-        supposed = (*given, *setting.lingering)
-        posing = Posing(written, part, equations, supposed, usually_positive(written))
-        found = None
-        if posing.key not in seen and may_be_a_slip(wary, posing):
-            found = _suspect(wary, posing)
-        seen.add(posing.key)
+    for found in _in_other_ways(wary, tried):
         if found and (model := found.finding.counterexample):
             shown = replace(model, notes=(*model.notes, _PARTIAL))
             return replace(found, finding=replace(found.finding, counterexample=shown))
     return None
+
+
+def _in_other_ways(case: Case, tried: Posing | None) -> Iterator[Decision | None]:
+    written, setting = case.written, case.setting
+    part = replace(setting, stated=[s for s in setting.stated if s.head or s.term.op is not Op.EQ])
+    seen = {tried.key: tried.expanded} if tried else {}
+    for equations, given in ((setting.definitions, setting.above), (setting.equations, ())):
+        supposed = (*given, *setting.lingering)
+        posing = part.posed(written, equations, supposed, usually_positive(written))
+        if posing.key not in seen and _is_promising(case, posing):
+            yield _suspect(case, posing)
+        seen[posing.key] = posing.expanded
+    # A definition may spoil a step that was meant without it, as under a derivative.
+    ways = {way.expanded: way for way in reversed([*ways_to_prove(written, setting)])}
+    new = (way for way in reversed(ways.values()) if way.expanded not in seen.values())
+    for way in islice((way for way in new if _is_promising(case, way)), _MOST_OTHER_WAYS):
+        if not setting.lingering and (screen := PointScreen(way)).points:
+            yield suspect_at_points(case, way, screen)
+
+
+def _is_promising(case: Case, posing: Posing) -> bool:
+    """No change of a sign or a number gets rid of a name."""
+    return not lone_names(posing) and may_be_a_slip(case, posing)
 
 
 def _suspect(case: Case, posing: Posing) -> Decision | None:
@@ -132,13 +148,13 @@ def _sure_ways(case: Case, slip: Slip, kinds: tuple[Kind, ...]) -> Iterator[Posi
 
 
 def _is_sure(stated: Stated, case: Case, slip: Slip) -> bool:
-    """A formula that may be meant for another case is meant here too, if algebra goes on from it
-    but for a sign or a number."""
+    """A formula that may be for another case is meant here too if, but for a sign or a number,
+    algebra goes on from it or its theorem states it."""
     if not stated.is_doubtful:
         return True
     is_formula = stated.head is not None and bool(stated.term.args[1].symbols)
-    is_algebra = case.is_link and not case.is_headed and not slip.is_whole_side
-    return is_formula and is_algebra and (not slip.edit or is_slight(slip.edit.old, slip.edit.new))
+    is_meant = (case.is_theorem or (case.is_link and not case.is_headed)) and not slip.is_whole_side
+    return is_formula and is_meant and (not slip.edit or is_slight(slip.edit.old, slip.edit.new))
 
 
 def _flagged(case: Case, failing: Posing, slip: Slip, shown: Counterexample) -> Decision:
