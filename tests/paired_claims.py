@@ -1,6 +1,8 @@
 """Asking the prover alone, so that no search for a counterexample can hide a false proof."""
 
-from proofcheck.language.reader import read_expression, read_text
+from expressions import read_expression
+
+from proofcheck.language.reader import read_text
 from proofcheck.language.statements import Assume, Invalid
 from proofcheck.proving.catalogue import EVERY_RULE
 from proofcheck.proving.problem import Cost

@@ -2,9 +2,10 @@
 
 from random import Random
 
+from expressions import read_expression
 from flint import fmpq
 
-from proofcheck.language.reader import read_expression, read_text
+from proofcheck.language.reader import read_text
 from proofcheck.terms import build
 from proofcheck.terms.binding import bind
 from proofcheck.terms.build import make, number

@@ -4,18 +4,17 @@ It is forked from the server, so it starts with the checker loaded and the text 
 """
 
 import asyncio
-import gc
-import multiprocessing
 import os
 import signal
+import stat
 from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import suppress
-from multiprocessing.connection import Connection
-from multiprocessing.process import BaseProcess
+from functools import partial
 from typing import Any, TypeVar
 
 from proofcheck.explore.outlines import OutdatedError, Outlines, Revision
 from proofcheck.results.bugs import as_a_bug
+from proofcheck.solvers.children import Channel, Child
 
 Item = TypeVar("Item")
 
@@ -33,7 +32,7 @@ class Lane:
 
     def __init__(self, outlines: Outlines) -> None:
         self._outlines = outlines
-        self._child: tuple[BaseProcess, Connection] | None = None
+        self._child: Child | None = None
         self._is_busy = False
 
     async def run(
@@ -41,10 +40,8 @@ class Lane:
     ) -> AsyncIterator[Item]:
         """What `work(outline, *arguments)` yields."""
         await self.rest()
-        connection = self._connection()
+        self._started().send((work, revision, arguments))
         self._is_busy = True
-        with suppress(OSError):  # it has died, which the next read finds
-            connection.send((work, revision, arguments))
         while True:
             kind, value = await self._receive()
             if kind == _DONE:
@@ -63,12 +60,7 @@ class Lane:
 
     def stop(self) -> None:
         if self._child:
-            process, connection = self._child
-            process.kill()
-            with suppress(ProcessLookupError, PermissionError):  # it has no group yet, or no more
-                os.killpg(process.pid or 0, signal.SIGKILL)
-            process.join()
-            connection.close()
+            self._child.stop()
         self._child, self._is_busy = None, False
 
     async def _drain(self) -> None:
@@ -76,57 +68,49 @@ class Lane:
             await self._receive()
 
     async def _receive(self) -> tuple[int, Any]:
-        connection, loop = self._connection(), asyncio.get_running_loop()
-        ready, descriptor = asyncio.Event(), connection.fileno()
+        child, loop = self._started(), asyncio.get_running_loop()
+        ready, descriptor = asyncio.Event(), child.fileno()
         loop.add_reader(descriptor, ready.set)
         try:
             await ready.wait()
         finally:
             loop.remove_reader(descriptor)
         try:
-            kind, value = connection.recv()
-        except (EOFError, OSError):
+            kind, value = child.receive()
+        except EOFError:
             self.stop()
             return _FAILED, "the process that was working on this died"
         self._is_busy = kind == _ITEM
         return kind, value
 
-    def _connection(self) -> Connection:
+    def _started(self) -> Child:
         if self._child is None:
-            ours, theirs = multiprocessing.Pipe()
-            process = multiprocessing.get_context("fork").Process(
-                target=_serve, args=(theirs, self._outlines), daemon=True
-            )
-            process.start()
-            theirs.close()
-            self._child = process, ours
-        return self._child[1]
+            self._child = Child(partial(_serve, self._outlines))
+        return self._child
 
 
-def _serve(connection: Connection, outlines: Outlines) -> None:
-    try:
-        os.setsid()  # Ctrl-C passes it by, and its solver is killed with it
-        signal.set_wakeup_fd(-1)
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
-        # The server's sockets must close when the server closes them. Frozen, the objects that
-        # held them are never collected, and so never close a number that is in use again.
-        gc.freeze()
-        os.closerange(3, connection.fileno())
-        os.closerange(connection.fileno() + 1, _highest_descriptor() + 1)
-        while True:
-            work, revision, arguments = connection.recv()
-            try:
-                for item in work(outlines.at(revision), *arguments):
-                    connection.send((_ITEM, item))
-            except OutdatedError as error:
-                connection.send((_FAILED, str(error)))
-            except Exception as error:
-                connection.send((_FAILED, as_a_bug(error)))
-            else:
-                connection.send((_DONE, None))
-    finally:
-        os._exit(0)
+def _serve(outlines: Outlines, server: Channel) -> None:
+    signal.set_wakeup_fd(-1)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    _let_go_of_sockets()
+    while True:
+        work, revision, arguments = server.receive()
+        try:
+            for item in work(outlines.at(revision), *arguments):
+                server.send((_ITEM, item))
+        except OutdatedError as error:
+            server.send((_FAILED, str(error)))
+        except Exception as error:
+            server.send((_FAILED, as_a_bug(error)))
+        else:
+            server.send((_DONE, None))
 
 
-def _highest_descriptor() -> int:
-    return max(map(int, os.listdir("/dev/fd")))
+def _let_go_of_sockets() -> None:
+    """They must close when the server closes them. Their numbers stay taken, since the objects
+    that held them may yet close those."""
+    with open(os.devnull, "rb") as nothing:
+        for descriptor in map(int, os.listdir("/dev/fd")):
+            with suppress(OSError):  # the listing's own, which is closed again
+                if descriptor > 2 and stat.S_ISSOCK(os.fstat(descriptor).st_mode):
+                    os.dup2(nothing.fileno(), descriptor)

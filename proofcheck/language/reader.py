@@ -52,12 +52,6 @@ def read_open(path: str | Path) -> OpenScript:
     return OpenScript(script, reading.scopes, reading.serials)
 
 
-def read_expression(expression: str, after: str = "") -> Term | Invalid:
-    """A value, set or condition, in the scope at the end of the proof text `after`."""
-    reading = Reading()
-    return expression_in(reading.read(after, "<text>")[1], reading.serials, expression)
-
-
 def expression_in(scope: Scope, serials: Serials, expression: str) -> Term | Invalid:
     lines = enumerate(Source(expression).lines, start=1)
     found = [token for number, line in lines for token in tokens(clean(line), number)]

@@ -4,7 +4,7 @@ The entry points, each taking an `Obligation` of unfolded terms:
 
     evaluate.evaluate(term, model, outcome=None) -> value; raises values.Undefined or CannotTell
     replay.replay(obligation, model) -> Failure | None, the sole judge of a counterexample
-    search.search(obligation, effort) -> Search(model, passed, met_hypotheses)
+    search.search(obligation, effort) -> Search(model, passed)
     instantiate.hunt(obligation) -> Model | None, by the solver on small shapes
     instantiate.verify(obligation) -> Verification(bound, complete, model, reason)
     shrink.shrink(obligation, model) -> Model

@@ -53,10 +53,6 @@ class Search:
     model: Model | None = None  # a counterexample, already replayed
     passed: int = 0  # models that met the hypotheses, and in which the claim seemed to hold
 
-    @property
-    def met_hypotheses(self) -> bool:
-        return self.passed > 0 or self.model is not None
-
 
 def _styles(effort: Effort) -> Iterator[Style]:
     if effort is Effort.QUICK:

@@ -1,9 +1,9 @@
 """Each spelling beside the plain one that it must equal, and each mistake beside its message."""
 
 import pytest
+from expressions import read_expression
 from lark import Lark
 
-from proofcheck.language.reader import read_expression
 from proofcheck.language.statements import Invalid
 from proofcheck.language.tables import grammar
 from proofcheck.terms import build

@@ -4,7 +4,7 @@ from models.model_cases import obligation
 from proofcheck.models.display import describe, summary
 from proofcheck.models.instantiate import hunt
 from proofcheck.models.replay import replay
-from proofcheck.models.search import Effort, search
+from proofcheck.models.search import Effort, Search, search
 from proofcheck.models.shrink import complexity, shrink
 
 REALS = "random X, Y in Real;  "
@@ -75,12 +75,12 @@ def test_true_claims_pass(text):
 
 def test_nothing_passes_under_contradictory_hypotheses():
     text = "event A, B;  assume P(A) = 0.7, P(B) = 0.6, P(A and B) = 0.2;  have false"
-    assert not search(obligation(text), Effort.THOROUGH).met_hypotheses
+    assert search(obligation(text), Effort.THOROUGH) == Search(model=None, passed=0)
 
 
 def test_a_continuous_law_has_no_finite_model():
     question = obligation("random U ~ Uniform(0, 1);  have E[U] = 2")
-    assert not search(question, Effort.THOROUGH).met_hypotheses
+    assert search(question, Effort.THOROUGH) == Search(model=None, passed=0)
 
 
 def test_the_same_question_gets_the_same_answer():

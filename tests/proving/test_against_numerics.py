@@ -5,9 +5,10 @@ from itertools import pairwise
 from math import atan, comb, cos, cosh, erf, exp, gamma, inf, lgamma, log, pi, sin, sinh, sqrt, tanh
 
 import pytest
+from expressions import read_expression
 from flint import arb, fmpq
 
-from proofcheck.language.reader import read_expression, read_text
+from proofcheck.language.reader import read_text
 from proofcheck.models.evaluate import evaluate
 from proofcheck.models.model import Model
 from proofcheck.proving.budget import Budget

@@ -3,9 +3,10 @@
 from itertools import product
 from random import Random
 
+from expressions import read_expression
 from flint import arb, fmpq
 
-from proofcheck.language.reader import read_expression, read_text
+from proofcheck.language.reader import read_text
 from proofcheck.models.evaluate import evaluate
 from proofcheck.models.model import Model
 from proofcheck.models.values import NoValue

@@ -1,8 +1,8 @@
 import pytest
+from expressions import read_expression
 from flint import fmpq
 from random_terms import DECLARATIONS, SYMBOLS, RandomTerms
 
-from proofcheck.language.reader import read_expression
 from proofcheck.terms import build
 from proofcheck.terms.binding import bind, fresh
 from proofcheck.terms.ops import Op
