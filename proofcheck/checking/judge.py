@@ -5,33 +5,27 @@ from dataclasses import replace
 from itertools import islice
 
 from proofcheck.checking.applying.theorems import applications, obstacle
+from proofcheck.checking.consistency import consistency_of
 from proofcheck.checking.lemmas import Lemma, restated
 from proofcheck.checking.mending.mends import mends
 from proofcheck.checking.obligations import Question
 from proofcheck.checking.outcome import Outcome
 from proofcheck.checking.proofs import Support, is_defined, is_true, resting_on
+from proofcheck.checking.provisos import with_provisos
 from proofcheck.checking.reasons import Reasons, UnknownReasonError, advice, resolve
 from proofcheck.checking.refutation import Refuter
-from proofcheck.checking.tasks import Assumption, Claim, Context, Fact, Fault, Qed, Role, Task
-from proofcheck.checking.truth import (
-    are_consistent,
-    decide,
-    is_contradictory,
-    refuted,
-    with_provisos,
-)
+from proofcheck.checking.tasks import Assumption, Claim, Fact, Fault, Qed, Task
+from proofcheck.checking.truth import decide, refuted
 from proofcheck.proving.catalogue import ARITHMETIC, EVERY_RULE, in_force
 from proofcheck.proving.problem import Cost, Rule
 from proofcheck.results.steps import Finding
 from proofcheck.results.verdict import Verdict, weakest
-from proofcheck.terms.build import all_of
 from proofcheck.terms.ops import Op
 
 OutcomesOf = Callable[[Sequence[Task]], list[Outcome]]
 
 _MOST_RECENT = 200  # steps that are looked through for one that cites none
 _MOST_LEMMAS = 10
-_MOST_NEIGHBOURS = 24
 _FAULTS = (Verdict.UNJUSTIFIED, Verdict.REFUTED, Verdict.ERROR)
 # What the solver knows of these is partial, so its failure does not show that algebra fails.
 BEYOND_THE_SOLVER = (
@@ -65,7 +59,7 @@ class Judge:
             if outcome.verdict is Verdict.ERROR:
                 return Outcome(Finding(Verdict.PROVED))  # the fault is reported once
         if isinstance(task, Assumption):
-            return _consistency(task)
+            return consistency_of(task)
         return self._claim(task) if isinstance(task, Claim) else self._qed(task)
 
     def _claim(self, task: Claim) -> Outcome:
@@ -211,19 +205,3 @@ def resembles(theorem: Fact, question: Question) -> bool:
 def _weaker(first: Outcome, second: Outcome) -> Outcome:
     weaker = first if weakest(first.verdict, second.verdict) is first.verdict else second
     return Outcome(weaker.finding, first.hypotheses | second.hypotheses, second.conditions)
-
-
-def _consistency(task: Assumption) -> Outcome:
-    """Suppositions are left out, since they are allowed to contradict what is assumed."""
-    if task.run and are_consistent(task.run):
-        return Outcome(Finding(Verdict.PROVED))
-    # In a very long run, only the last line answers for a contradiction between distant ones.
-    is_within = (
-        len(task.run) > 10 * _MOST_NEIGHBOURS and task.run[-1] is not task.hypotheses[-1].term
-    )
-    earlier = task.earlier.hypotheses[-_MOST_NEIGHBOURS if is_within else 0 :]
-    assumed = (h for h in earlier if h.role is Role.ASSUMED)
-    context = Context(hypotheses=(*assumed, *task.hypotheses))
-    if is_contradictory(Question(all_of(*(h.term for h in task.hypotheses)), (), context)):
-        return _found(Verdict.ERROR, "no model meets this together with the hypotheses before it")
-    return Outcome(Finding(Verdict.PROVED))

@@ -3,6 +3,7 @@
 from proofcheck.terms.binding import map_children
 from proofcheck.terms.build import ONE, TWO, add, div, exp, make, mul, neg, number, power, sub
 from proofcheck.terms.ops import Op
+from proofcheck.terms.printing import show
 from proofcheck.terms.term import Term
 
 
@@ -18,6 +19,10 @@ def legible(term: Term) -> Term:
     if term.op is Op.ADD:
         return add(*sorted(term.args, key=_is_negative))
     return term
+
+
+def shown(unfolded: Term) -> str:
+    return show(legible(unfolded))
 
 
 def _as_notation(integrand: Term, conditions: Term) -> Term | None:

@@ -10,10 +10,11 @@ from flint import fmpq
 
 from proofcheck.checking.obligations import Question
 from proofcheck.checking.outcome import Outcome
+from proofcheck.checking.provisos import with_provisos
 from proofcheck.checking.reducing.reducer import is_beyond_finite_models
 from proofcheck.checking.refutation import Refutation, Refuter
 from proofcheck.checking.tasks import Context
-from proofcheck.checking.truth import decide, with_provisos
+from proofcheck.checking.truth import decide
 from proofcheck.models.evaluate import evaluate
 from proofcheck.models.sets import Region
 from proofcheck.models.values import NoValue, as_term

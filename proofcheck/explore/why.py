@@ -7,9 +7,10 @@ from proofcheck.checking.legible import legible
 from proofcheck.checking.obligations import Question
 from proofcheck.checking.outcome import Outcome
 from proofcheck.checking.proofs import Support, proof
+from proofcheck.checking.provisos import with_provisos
 from proofcheck.checking.refutation import Refuter
 from proofcheck.checking.tasks import Claim
-from proofcheck.checking.truth import decide, refuted, with_provisos
+from proofcheck.checking.truth import decide, refuted
 from proofcheck.proving.problem import Cost
 from proofcheck.results.steps import Finding
 from proofcheck.results.verdict import Verdict

@@ -9,10 +9,11 @@ from proofcheck.checking.judge import Judge, OutcomesOf, line_of
 from proofcheck.checking.obligations import Question
 from proofcheck.checking.outcome import Outcome
 from proofcheck.checking.outline import outline
+from proofcheck.checking.provisos import with_provisos
 from proofcheck.checking.refutation import Refuter
 from proofcheck.checking.runner import Judgements
 from proofcheck.checking.tasks import Claim, Context, Task
-from proofcheck.checking.truth import refuted, with_provisos
+from proofcheck.checking.truth import refuted
 from proofcheck.grading.layout import passages, theorem_name, wording
 from proofcheck.grading.policy import GradingError
 from proofcheck.language.lines import Source, split_statements

@@ -11,10 +11,11 @@ from proofcheck.checking.mending.mends import mends
 from proofcheck.checking.obligations import Question
 from proofcheck.checking.outcome import Outcome
 from proofcheck.checking.proofs import is_defined, resting_on
+from proofcheck.checking.provisos import with_provisos
 from proofcheck.checking.reasons import Reasons, UnknownReasonError, resolve
 from proofcheck.checking.refutation import Refuter
 from proofcheck.checking.tasks import Claim, Fact, Qed, Task
-from proofcheck.checking.truth import decide, refuted, with_provisos
+from proofcheck.checking.truth import decide, refuted
 from proofcheck.grading.assignment import Assignment
 from proofcheck.grading.carrying import carried_from
 from proofcheck.grading.definedness import unshown_condition

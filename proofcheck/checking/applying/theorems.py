@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from proofcheck.checking.applying.guesses import Guess, guesses, is_generic
 from proofcheck.checking.applying.schemas import Instance, MisfitError, Schema
-from proofcheck.checking.legible import legible
+from proofcheck.checking.legible import shown
 from proofcheck.checking.lemmas import Lemma
 from proofcheck.checking.obligations import Question
 from proofcheck.proving.catalogue import EVERY_RULE
@@ -14,7 +14,6 @@ from proofcheck.proving.prover import prove
 from proofcheck.terms.binding import bind
 from proofcheck.terms.build import all_of, implies, surely
 from proofcheck.terms.ops import Op
-from proofcheck.terms.printing import show
 from proofcheck.terms.term import Term
 
 _MOST_TRIED = 6
@@ -47,7 +46,7 @@ def obstacle(theorem: Lemma, question: Question) -> str | None:
         return f"{theorem.fact.label} does not match any of its terms"
     if not best.unmet:
         return None
-    condition = show(legible(best.unmet[0]))
+    condition = shown(best.unmet[0])
     return f"{theorem.fact.label} needs {condition}, which could not be proved"
 
 

@@ -11,6 +11,7 @@ from itertools import islice
 
 from flint import arb, fmpq
 
+from proofcheck.checking.consistency import absurd
 from proofcheck.checking.legible import legible
 from proofcheck.checking.mending.edits import Edit, is_number, omissions, slips
 from proofcheck.checking.mending.hypotheses import Missing, exceptions, holds_if, special, usual
@@ -19,7 +20,6 @@ from proofcheck.checking.obligations import Question
 from proofcheck.checking.proofs import Support, proof
 from proofcheck.checking.refutation import Refutation, Refuter
 from proofcheck.checking.tasks import Hypothesis, Role
-from proofcheck.checking.truth import absurd
 from proofcheck.models.goals import premises
 from proofcheck.models.values import Value, is_rational
 from proofcheck.proving.problem import Cost

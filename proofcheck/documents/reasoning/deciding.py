@@ -3,10 +3,11 @@ to ask it."""
 
 from dataclasses import replace
 
+from proofcheck.checking.consistency import is_contradictory
 from proofcheck.checking.mending.mends import mends
 from proofcheck.checking.proofs import Support, proof
 from proofcheck.checking.refutation import Refutation, Refuter
-from proofcheck.checking.truth import decide, is_contradictory, refuted
+from proofcheck.checking.truth import decide, refuted
 from proofcheck.documents.notation.retyping import as_typed
 from proofcheck.documents.notation.symbols import is_inferred
 from proofcheck.documents.numeric.points import seems_to_hold

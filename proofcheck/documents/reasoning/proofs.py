@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from proofcheck.checking.consistency import is_contradictory
 from proofcheck.checking.obligations import Question
 from proofcheck.checking.outcome import Outcome
 from proofcheck.checking.proofs import Support, proof
+from proofcheck.checking.provisos import with_provisos
 from proofcheck.checking.refutation import Refuter
-from proofcheck.checking.truth import is_contradictory, with_provisos
 from proofcheck.documents.notation.symbols import is_inferred
 from proofcheck.documents.numeric.points import seems_to_hold
 from proofcheck.documents.reasoning.cases import Decision, resting_on

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from proofcheck.checking.truth import is_contradictory
+from proofcheck.checking.consistency import is_contradictory
 from proofcheck.documents.reasoning.cases import Decision
 from proofcheck.documents.reasoning.chains import ROUNDED
 from proofcheck.documents.reasoning.conventions import functions_of

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, islice
 
+from proofcheck.checking.consistency import is_contradictory
 from proofcheck.checking.proofs import Support, proof
 from proofcheck.checking.refutation import Refutation, Refuter
-from proofcheck.checking.truth import is_contradictory
 from proofcheck.documents.notation.retyping import as_typed
 from proofcheck.documents.reasoning.cases import Case, Decision, Doubt, Slip, resting_on
 from proofcheck.documents.reasoning.edits import lone_names
