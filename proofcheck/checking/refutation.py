@@ -13,7 +13,9 @@ from proofcheck.models.replay import replay
 from proofcheck.models.search import Effort, search
 from proofcheck.models.shrink import shrink
 from proofcheck.results.counterexample import Counterexample
+from proofcheck.terms.build import make
 from proofcheck.terms.obligation import Obligation
+from proofcheck.terms.ops import COMPARISONS, SWAPPED
 from proofcheck.terms.printing import show
 
 _Values = tuple[tuple[str, str], ...]
@@ -95,7 +97,7 @@ class Refuter:
 
     def _search(self, effort: Effort, seed: int = 0) -> Callable[[Obligation], Model | None]:
         def find(obligation: Obligation) -> Model | None:
-            result = search(obligation, effort, seed)
+            result = search(_smaller_side_first(obligation), effort, seed)
             self.passed += result.passed
             return result.model
 
@@ -108,3 +110,11 @@ class Refuter:
             return None
         self.found = Refutation(obligation, model, (*self._values, *values))
         return self.found
+
+
+def _smaller_side_first(obligation: Obligation) -> Obligation:
+    """So that the search's luck does not depend on which side the author wrote first."""
+    claim = obligation.claim
+    if claim.op not in COMPARISONS or claim.args[0].size <= claim.args[1].size:
+        return obligation
+    return replace(obligation, claim=make(SWAPPED[claim.op], *reversed(claim.args)))

@@ -108,7 +108,8 @@ class _Searcher:
         self.hypotheses = [part for each in obligation.hypotheses for part in conjuncts(each)]
         terms = (self.claim, *self.hypotheses)
         constants = dict.fromkeys(value for term in terms for value in constants_in(term))
-        self.dice = Dice(hash((effort.value, *(t.key for t in terms))) + seed, list(constants))
+        # By sizes, which other names and spellings do not change.
+        self.dice = Dice(hash((effort.value, *(t.size for t in terms))) + seed, list(constants))
         self._sweeps = effort is Effort.THOROUGH and not seed  # it is much the same for any seed
         self.ties = possible_ties(self.claim)
         self._passed = self._undecided = self._spent = 0
