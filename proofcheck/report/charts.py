@@ -7,10 +7,9 @@ no script or style of its own, so it may stand in a page with a strict content p
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from html import escape
 from itertools import groupby
 
-from proofcheck.report.characters import printable
+from proofcheck.report.html.markup import text as escaped
 
 Point = tuple[float, float]
 
@@ -101,7 +100,7 @@ def svg(*charts: Chart, standalone: bool = False) -> str:
         drawing, own_height = _drawing(chart)
         parts.append(f'<g transform="translate(0 {height})">{drawing}</g>')
         height += own_height
-    title = _safe("; ".join(chart.title for chart in charts))
+    title = escaped("; ".join(chart.title for chart in charts))
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" class="chart" role="img" aria-label="{title}" '
         f'viewBox="0 0 {width} {height}" width="{width}" font-family="system-ui, sans-serif" '
@@ -270,7 +269,7 @@ def _path(route: str, colour: str, width: float, more: str) -> str:
 def _box(
     x: float, other_x: float, y: float, other_y: float, hue: str, opacity: float, tooltip: str = ""
 ) -> str:
-    title = f"<title>{_safe(tooltip)}</title>" if tooltip else ""
+    title = f"<title>{escaped(tooltip)}</title>" if tooltip else ""
     return (
         f'<path d="M{x} {y}H{other_x}V{other_y}H{x}Z" fill="{hue}" fill-opacity="{opacity}" '
         f'stroke="{hue}" stroke-opacity="{min(1, 2 * opacity)}">{title}</path>'
@@ -278,12 +277,8 @@ def _box(
 
 
 def _text(x: float, y: float, text: str, anchor: str) -> str:
-    return f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}">{_safe(_short(text))}</text>'
+    return f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}">{escaped(_short(text))}</text>'
 
 
 def _short(text: str) -> str:
     return text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1] + "…"
-
-
-def _safe(text: str) -> str:
-    return escape(printable(text))

@@ -4,10 +4,18 @@ import textwrap
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from proofcheck.language.syntax import counted
 from proofcheck.report.counterexample import failure_facts, model_lines
 from proofcheck.report.excerpt import excerpt
 from proofcheck.report.style import Colour, Style
-from proofcheck.report.wording import corrections, part_of_file, plural, remarks, tally, title
+from proofcheck.report.wording import (
+    corrections,
+    part_of_file,
+    remarks,
+    share_decided,
+    tally,
+    title,
+)
 from proofcheck.results.gate import LENIENT, Gate
 from proofcheck.results.steps import FileReport, Finding, Report, Step
 from proofcheck.results.verdict import Verdict
@@ -59,7 +67,8 @@ def _joined(blocks: Sequence[Sequence[str]]) -> str:
 
 
 def _listing(file: FileReport, style: Style) -> Iterator[str]:
-    yield style.paint(style.safe(file.path), Colour.BOLD) + _coverage(file, style)
+    decided = style.paint(share_decided(file.coverage), Colour.FAINT) if file.is_document else ""
+    yield f"{style.paint(style.safe(file.path), Colour.BOLD)}  {decided}"
     if not file.steps:
         yield "  no steps to check"
         return
@@ -79,14 +88,6 @@ def _listing(file: FileReport, style: Style) -> Iterator[str]:
             for caveat in _caveats(step.finding):
                 for line in _wrapped(caveat, style.columns - indent - 2, style):
                     yield " " * (indent + 2) + style.paint(line, Colour.FAINT)
-
-
-def _coverage(file: FileReport, style: Style) -> str:
-    coverage = file.coverage
-    if not file.is_document or not coverage.total:
-        return ""
-    counted = f"  {coverage.decided} of {plural(coverage.total, 'step')} decided"
-    return style.paint(f"{counted} ({coverage.percent:.0f}%)", Colour.FAINT)
 
 
 def _caveats(finding: Finding) -> Iterator[str]:
@@ -154,7 +155,7 @@ def _wrapped(text: str, columns: int, style: Style) -> list[str]:
 
 def count_line(report: Report, style: Style) -> str:
     counts = report.counts
-    total = f"{plural(counts.total(), 'step')} in {plural(len(report.files), 'file')}"
+    total = f"{counted(counts.total(), 'step')} in {counted(len(report.files), 'file')}"
     parts = [
         style.paint(tally(counts[verdict], verdict), _COLOURS[verdict])
         for verdict in Verdict

@@ -2,16 +2,21 @@
 
 from collections.abc import Iterator
 
-from proofcheck.results.steps import Finding, Step
+from proofcheck.language.syntax import counted
+from proofcheck.results.steps import Coverage, Finding, Step
 from proofcheck.results.verdict import Verdict
 
 
-def plural(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
-
-
 def tally(count: int, verdict: Verdict) -> str:
-    return plural(count, "error") if verdict is Verdict.ERROR else f"{count} {verdict.value}"
+    return counted(count, "error") if verdict is Verdict.ERROR else f"{count} {verdict.value}"
+
+
+def share_decided(coverage: Coverage) -> str:
+    """Rounded down, so that 100% means all. Empty if there are no steps."""
+    if not coverage.total:
+        return ""
+    percent = 100 * coverage.decided // coverage.total
+    return f"{coverage.decided} of {counted(coverage.total, 'step')} decided ({percent}%)"
 
 
 def title(step: Step) -> str:

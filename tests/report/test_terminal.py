@@ -187,3 +187,9 @@ def test_the_place_and_the_undefined_term_are_shown_once():
         fault = step(2, Finding(Verdict.REFUTED, message, counterexample=model))
         shown = render_text(Report((FileReport("a.proof", (fault,), SOURCE),)), Style())
         assert (shown.count("X = 0"), shown.count("1/X")) == (1, 1)
+
+
+def test_coverage_is_never_rounded_up_to_all():
+    steps = (*[STEPS[0]] * 299, STEPS[3])
+    report = Report((FileReport("a.md", steps, SOURCE, is_document=True),))
+    assert render_text(report, Style()).startswith("a.md  299 of 300 steps decided (99%)\n")

@@ -11,6 +11,7 @@ from proofcheck.explore.instances.sheets import Given, Sheet
 from proofcheck.explore.instances.values import Evaluated, Place, evaluated, is_number, places
 from proofcheck.explore.pictures.sweep import dial_name
 from proofcheck.explore.views.pieces import exact, formula, note, number
+from proofcheck.language.syntax import counted
 from proofcheck.models.arithmetic import sign
 from proofcheck.models.closing import filled
 from proofcheck.models.evaluate import Meter, Run
@@ -19,7 +20,6 @@ from proofcheck.models.values import OPEN, Undefined, Value
 from proofcheck.report.html.evidence import table_html
 from proofcheck.report.html.markup import text
 from proofcheck.report.html.typesetting import typeset
-from proofcheck.report.wording import plural
 from proofcheck.results.counterexample import Table
 from proofcheck.terms.build import UNCONDITIONAL, eq, make, symbol
 from proofcheck.terms.latex import latex_sides
@@ -88,7 +88,7 @@ def values_html(setting: Setting, model: Model) -> str:
     else:
         chain = note("What is supposed here has probability 0 in this instance.")
     hidden = len(every) - len(shown)
-    remarks = [f"Not shown: {plural(hidden, 'more outcome')}."] if hidden else []
+    remarks = [f"Not shown: {counted(hidden, 'more outcome')}."] if hidden else []
     remarks += [
         f"A tie: {name} may pick any of {exact(options)}, and picks {exact(picked)}."
         for name, (options, picked) in run.ties.items()

@@ -11,8 +11,7 @@ from proofcheck.checking.tasks import Assumption, Claim, Task
 from proofcheck.explore.outlines import Outline, span_of
 from proofcheck.report.html.chains import anchor
 from proofcheck.report.html.listing import proof_html
-from proofcheck.report.html.markup import MARKS, badge
-from proofcheck.report.wording import tally
+from proofcheck.report.html.markup import MARKS, badge, badges
 from proofcheck.results.steps import Finding, Step
 from proofcheck.results.verdict import Verdict
 
@@ -36,13 +35,13 @@ class ProofView:
         }
         counts = Counter(step.verdict for step in steps.values())
         pending = counts.pop(_PENDING.verdict, 0)
-        summary = [badge(each, tally(counts[each], each)) for each in Verdict if counts[each]]
-        summary += [_CHECKING.replace("checking", f"{pending} to check")] if pending else []
+        summary = badges(counts)
+        summary += _CHECKING.replace("checking", f"{pending} to check") if pending else ""
         listing = proof_html(outline.script, steps.values())
         return {
             "revision": outline.revision.digest,
             "pieces": _pieces(listing.replace(badge(_PENDING.verdict), _CHECKING)),
-            "summary": "".join(summary) or "No steps yet",
+            "summary": summary or "No steps yet",
             "steps": [_place(outline, task, step) for task, step in steps.items()],
         }
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from proofcheck.explore.views.pieces import formula, note
 from proofcheck.explore.why import Trial
 from proofcheck.proving.catalogue import CITABLE
-from proofcheck.report.html.evidence import counterexample_html, evidence_html
+from proofcheck.report.html.evidence import counterexample_html, evidence_html, facts_html
 from proofcheck.report.html.markup import badge, code, prose, text
 from proofcheck.report.html.premises import label
 from proofcheck.report.html.typesetting import typeset
@@ -28,12 +28,11 @@ _LOAD = '<p><button type="button" data-load="counterexample">Load this counterex
 def verdict_html(step: Step, cited: Sequence[str]) -> str:
     finding = step.finding
     method = text(_METHODS.get(finding.method or "", ""))
-    facts = "".join(f"<dt>{name}</dt><dd>{value}</dd>" for name, value in _facts(step, cited))
     return (
         f'<div class="{step.verdict.value}{" flagged" * step.verdict.flagged}">'
         f'<p class="claimed">{typeset(step.formula.latex) if step.formula else ""}</p>'
         f'<p class="verdict">{badge(step.verdict)} {method}</p>'
-        f"{f'<dl>{facts}</dl>' if facts else ''}{evidence_html(step)}"
+        f"{facts_html(_facts(step, cited))}{evidence_html(step)}"
         f"{_LOAD if finding.counterexample else ''}</div>"
     )
 

@@ -1,9 +1,11 @@
 """The smallest pieces of a page. Whatever a user wrote enters through `text`."""
 
 import re
+from collections import Counter
 from html import escape
 
 from proofcheck.report.characters import printable
+from proofcheck.report.wording import tally
 from proofcheck.results.verdict import Verdict
 
 # Each has a shape of its own, for a printer or an eye that tells no colours apart.
@@ -42,3 +44,7 @@ def line_number(number: int, anchor: str = "") -> str:
 def badge(verdict: Verdict, words: str = "") -> str:
     mark = f'<span aria-hidden="true">{MARKS[verdict]}</span>'
     return f'<span class="badge {verdict.value}">{mark} {text(words or verdict.value)}</span>'
+
+
+def badges(counts: Counter[Verdict]) -> str:
+    return "".join(badge(each, tally(counts[each], each)) for each in Verdict if counts[each])

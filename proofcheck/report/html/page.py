@@ -8,13 +8,14 @@ from hashlib import sha256
 from importlib.resources import files
 
 from proofcheck.language.reader import read_text
+from proofcheck.language.syntax import counted
 from proofcheck.report.html.chains import anchor
 from proofcheck.report.html.graph import graph_html
 from proofcheck.report.html.listing import document_html, document_prefix, proof_html
-from proofcheck.report.html.markup import badge, text
-from proofcheck.report.wording import plural, tally
+from proofcheck.report.html.markup import badge, badges, text
+from proofcheck.report.wording import share_decided
 from proofcheck.results.gate import LENIENT, Gate
-from proofcheck.results.steps import Coverage, FileReport, Report
+from proofcheck.results.steps import FileReport, Report
 from proofcheck.results.verdict import Verdict
 
 _MEANINGS = {
@@ -42,7 +43,7 @@ def stylesheet() -> str:
 
 def render_html(report: Report, gate: Gate = LENIENT) -> str:
     """In ASCII, so that it is right whatever the encoding of the stream that it is written to."""
-    name = report.files[0].path if len(report.files) == 1 else plural(len(report.files), "file")
+    name = report.files[0].path if len(report.files) == 1 else counted(len(report.files), "file")
     digest = b64encode(sha256(stylesheet().encode()).digest()).decode()
     policy = f"default-src 'none'; style-src 'sha256-{digest}'; base-uri 'none'; form-action 'none'"
     counts = report.counts
@@ -83,8 +84,8 @@ def file_html(file: FileReport, prefix: str = "") -> str:
 def summary_html(report: Report, gate: Gate = LENIENT) -> str:
     counts, shortfall = report.counts, gate.shortfall(report)
     return (
-        f'<p class="counts">{_outcome(gate.passes(report))}{_counts(counts)}</p>{_bar(counts)}'
-        f'<p class="coverage">{text(shortfall or _coverage(report.coverage))}</p>'
+        f'<p class="counts">{_outcome(gate.passes(report))}{badges(counts)}</p>{_bar(counts)}'
+        f'<p class="coverage">{text(shortfall or share_decided(report.coverage))}</p>'
     )
 
 
@@ -103,7 +104,7 @@ def _contents(reports: Sequence[FileReport], gate: Gate) -> str:
         return ""
     items = "".join(
         f'<li>{_outcome(file.passes(gate.strict))}<a href="#f{number}-top">{text(file.path)}</a>'
-        f"<span>{_counts(Report((file,)).counts)}</span></li>"
+        f"<span>{badges(Report((file,)).counts)}</span></li>"
         for number, file in enumerate(reports, start=1)
     )
     return f'<nav aria-label="Files"><ul>{items}</ul></nav>'
@@ -112,15 +113,6 @@ def _contents(reports: Sequence[FileReport], gate: Gate) -> str:
 def _outcome(passes: bool) -> str:
     verdict, word = (Verdict.PROVED, "passes") if passes else (Verdict.REFUTED, "fails")
     return f'<strong class="outcome {verdict.value}">{word}</strong>'
-
-
-def _counts(counts: Counter[Verdict]) -> str:
-    return "".join(badge(each, tally(counts[each], each)) for each in Verdict if counts[each])
-
-
-def _coverage(coverage: Coverage) -> str:
-    counted = f"{coverage.decided} of {plural(coverage.total, 'step')} decided"
-    return f"{counted} ({100 * coverage.decided // coverage.total}%)" if coverage.total else ""
 
 
 def _bar(counts: Counter[Verdict]) -> str:
