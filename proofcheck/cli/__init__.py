@@ -9,7 +9,7 @@ import gc
 import sys
 from collections.abc import Sequence
 
-from proofcheck import __version__
+from proofcheck import ExperimentError, GradingError, __version__
 from proofcheck.cli import check, context, derive, evaluate, explore, grade, simulate
 from proofcheck.cli.console import Status, complain, exit_if_interrupted
 from proofcheck.terms.collecting import collecting_seldom
@@ -33,7 +33,11 @@ def _run(options: argparse.Namespace) -> int:
     if sys.stdout is None:
         complain("standard output is closed")
         return Status.COULD_NOT_RUN
-    return int(options.run(options))
+    try:
+        return int(options.run(options))
+    except (ExperimentError, GradingError) as error:
+        complain(str(error))
+        return Status.COULD_NOT_RUN
 
 
 def _parser() -> argparse.ArgumentParser:

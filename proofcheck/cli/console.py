@@ -5,6 +5,7 @@ import shutil
 import signal
 import sys
 from argparse import ArgumentTypeError
+from collections.abc import Iterable
 from enum import IntEnum
 from typing import TextIO
 
@@ -55,6 +56,12 @@ def write_output(text: str) -> bool:
     finally:
         signal.pthread_sigmask(signal.SIG_SETMASK, blocked)
     return True
+
+
+def write_lines(lines: Iterable[str]) -> Status:
+    """All of a command's output, made safe to print."""
+    text = "".join(f"{line}\n" for line in map(output_style().safe, lines))
+    return Status.PASSED if write_output(text) else Status.COULD_NOT_RUN
 
 
 def complain(message: str) -> None:

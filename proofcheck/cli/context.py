@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 
-from proofcheck.cli.console import Status, complain, output_style, write_output
+from proofcheck.cli.console import Status, complain, write_lines
 from proofcheck.results.file_kinds import DOCUMENT_SUFFIXES, is_document
 
 
@@ -30,5 +30,4 @@ def run(options: Namespace) -> Status:
     except UnreadableError as error:
         complain(f"{options.path}: {error.message}")
         return Status.COULD_NOT_RUN
-    text = "".join(f"{line}\n" for line in map(output_style().safe, statements.splitlines()))
-    return Status.PASSED if write_output(text) else Status.COULD_NOT_RUN
+    return write_lines(statements.splitlines())

@@ -5,7 +5,6 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 
 from proofcheck.cli.console import Status, complain, write_output
-from proofcheck.grading.policy import GradingError
 
 
 def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
@@ -23,11 +22,7 @@ def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
 def run(options: Namespace) -> Status:
     from proofcheck.deriving.deriver import Deriver
 
-    try:
-        deriver = Deriver(options.file)
-    except GradingError as error:
-        complain(str(error))
-        return Status.COULD_NOT_RUN
+    deriver = Deriver(options.file)
     derivations = list(deriver.derivations())
     # The file's own bytes come through, whatever the terminal's encoding and line endings.
     sys.stdout.reconfigure(encoding="utf-8", newline="")  # type: ignore[union-attr]

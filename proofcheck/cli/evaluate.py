@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 
-from proofcheck import ExperimentError, evaluate
-from proofcheck.cli.console import Status, complain
+from proofcheck import evaluate
+from proofcheck.cli.console import Status
 from proofcheck.cli.expressions import EPILOG, add_arguments, show
 
 
@@ -23,11 +23,7 @@ def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
 def run(options: Namespace) -> Status:
     from proofcheck.report.experiments import evaluation_text
 
-    try:
-        evaluation = evaluate(
-            options.file, options.expression, assume=", ".join(options.assume), line=options.line
-        )
-    except ExperimentError as error:
-        complain(str(error))
-        return Status.COULD_NOT_RUN
+    evaluation = evaluate(
+        options.file, options.expression, assume=", ".join(options.assume), line=options.line
+    )
     return show(evaluation, evaluation_text(evaluation), options)

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
 from dataclasses import asdict
 
-from proofcheck.cli.console import Status, output_style, write_output
+from proofcheck.cli.console import Status, write_lines
 from proofcheck.results.experiments import Evaluation, Simulation
 
 EPILOG = (
@@ -33,5 +33,4 @@ def add_arguments(parser: ArgumentParser) -> None:
 def show(result: Evaluation | Simulation, lines: Iterable[str], options: Namespace) -> Status:
     if options.format == "json":
         lines = [json.dumps({"version": 1, **asdict(result)})]
-    text = "".join(f"{line}\n" for line in map(output_style().safe, lines))
-    return Status.PASSED if write_output(text) else Status.COULD_NOT_RUN
+    return write_lines(lines)

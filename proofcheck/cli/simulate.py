@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from pathlib import Path
 
-from proofcheck import ExperimentError, simulate
+from proofcheck import simulate
 from proofcheck.cli.console import Status, complain
 from proofcheck.cli.expressions import EPILOG, add_arguments, show
 from proofcheck.results.experiments import SAMPLES
@@ -34,18 +34,14 @@ def run(options: Namespace) -> Status:
     if options.plot is not None and not options.plot.lower().endswith(".svg"):
         complain(f"{options.plot}: the plot needs a name that ends in .svg")
         return Status.COULD_NOT_RUN
-    try:
-        simulation = simulate(
-            options.file,
-            options.expression,
-            samples=options.samples,
-            seed=options.seed,
-            assume=", ".join(options.assume),
-            line=options.line,
-        )
-    except ExperimentError as error:
-        complain(str(error))
-        return Status.COULD_NOT_RUN
+    simulation = simulate(
+        options.file,
+        options.expression,
+        samples=options.samples,
+        seed=options.seed,
+        assume=", ".join(options.assume),
+        line=options.line,
+    )
     status = show(simulation, simulation_text(simulation), options)
     if options.plot is not None:
         try:
