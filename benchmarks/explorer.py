@@ -15,9 +15,9 @@ from random import Random
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
 
-from proofcheck.explore.outlines import statements_in
 from proofcheck.language.reader import read_text
 from proofcheck.language.statements import Have
+from proofcheck.language.walking import statements_in
 from proofcheck.terms.ops import Op
 from proofcheck.terms.term import Sort
 

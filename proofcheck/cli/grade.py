@@ -71,11 +71,9 @@ def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
 def run(options: Namespace) -> Status:
     try:
         return _run(options)
-    except GradingError as error:
-        complain(str(error))
     except OSError as error:
-        complain(f"{error.filename or 'the output'} cannot be written: {error.strerror}")
-    return Status.COULD_NOT_RUN
+        place = error.filename or "the output"
+        raise GradingError(f"{place} cannot be written: {error.strerror}") from None
 
 
 def _run(options: Namespace) -> Status:
@@ -83,7 +81,7 @@ def _run(options: Namespace) -> Status:
     from proofcheck.grading.audit import short_cuts
     from proofcheck.grading.grader import Grader
     from proofcheck.grading.output import MARKS
-    from proofcheck.grading.platforms import write_gradescope, write_prairielearn
+    from proofcheck.grading.packages import write_gradescope, write_prairielearn
 
     if not (options.submissions or options.audit or options.gradescope or options.prairielearn):
         raise GradingError("give the submissions to grade, or --audit to check the assignment")
@@ -108,8 +106,8 @@ def _run(options: Namespace) -> Status:
 def _grade(grader: "Grader", options: Namespace) -> Status:
     from proofcheck.grading import output
     from proofcheck.grading.classes import grade_class
+    from proofcheck.grading.overrides import Overrides
     from proofcheck.grading.roster import find_handins
-    from proofcheck.grading.sheets import Overrides
 
     out, assignment = options.out, grader.assignment
     own = [*(s.path for s in assignment.scripts()), *filter(None, [out, options.overrides])]

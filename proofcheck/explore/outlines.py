@@ -1,13 +1,14 @@
 """A text's tasks and hypotheses, numbered alike in every process that reads it."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from hashlib import sha256
 
 from proofcheck.checking.outline import outline
 from proofcheck.checking.tasks import Assumption, Claim, Context, Fact, Facts, Fault, Qed, Task
 from proofcheck.explore.reading import Parsed, Reader
-from proofcheck.language.statements import Cases, Have, Script, Section, Statement, Suppose, Theorem
+from proofcheck.language.statements import Have, Script
+from proofcheck.language.walking import statements_in
 from proofcheck.terms.span import Span
 
 
@@ -78,19 +79,6 @@ class Outline:
                 if other not in self.numbers:
                     self.numbers[other] = len(self.tasks)
                     self.tasks.append(other)
-
-
-def statements_in(body: Iterable[Statement]) -> Iterator[Statement]:
-    """Those within blocks too."""
-    for statement in body:
-        yield statement
-        if isinstance(statement, Theorem):
-            yield statement.statement
-            yield from statements_in(statement.proof.body if statement.proof else ())
-        elif isinstance(statement, Cases):
-            yield from statements_in(statement.branches)
-        elif isinstance(statement, Section | Suppose):
-            yield from statements_in(statement.body)
 
 
 def span_of(task: Task) -> Span:

@@ -30,6 +30,7 @@ from proofcheck.language.statements import (
     Use,
 )
 from proofcheck.language.syntax import suggestion
+from proofcheck.language.walking import statements_in
 from proofcheck.proving.catalogue import ALWAYS, CITABLE
 from proofcheck.results.steps import Finding
 from proofcheck.results.verdict import Verdict
@@ -110,7 +111,7 @@ class Assignment:
         uses: list[Use] = []
         scripts = [self.script]
         for script in scripts:
-            for use in (s for s in _flattened(script.body) if isinstance(s, Use)):
+            for use in (s for s in statements_in(script.body) if isinstance(s, Use)):
                 uses.append(use)
                 scripts += [] if any(use.script is seen for seen in scripts) else [use.script]
         return uses
@@ -118,7 +119,9 @@ class Assignment:
     def unposed(self) -> list[Have]:
         """The theorems without proofs that are no problems, since they stand within a block."""
         posed = {id(problem.statement) for problem in self.problems.values()}
-        bare = (s for s in _flattened(self.script.body) if isinstance(s, Theorem) and not s.proof)
+        bare = (
+            s for s in statements_in(self.script.body) if isinstance(s, Theorem) and not s.proof
+        )
         statements = (theorem.statement for theorem in bare)
         return [s for s in statements if isinstance(s, Have) and id(s) not in posed]
 
@@ -163,13 +166,6 @@ class Assignment:
                 message = f"`{name.name}` is not a rule or a theorem{suggestion(name.name, known)}"
                 raise self._error(name.span.line, message)
         return tuple(name.name for name in names) if allow else tuple(CITABLE)
-
-
-def _flattened(body: Sequence[Statement]) -> Iterator[Statement]:
-    for statement in body:
-        block = statement.proof if isinstance(statement, Theorem) else statement
-        yield statement
-        yield from _flattened(getattr(block, "body", getattr(block, "branches", ())))
 
 
 class _Given(Judge):

@@ -12,6 +12,7 @@ from proofcheck.checking.tasks import Claim, Fact, Qed, Task
 from proofcheck.grading.assignment import granted
 from proofcheck.proving.catalogue import in_force
 from proofcheck.results.verdict import Verdict
+from proofcheck.terms.term import Term
 
 MOST_FACTS = 30  # the nearest so many are in view of a step that does not cite them
 
@@ -20,12 +21,16 @@ def as_fact(task: Claim) -> Fact:
     return Fact(task.claim, task.presupposed, task.context, (task,), None, False)
 
 
+def names_in(question: Question) -> set[Term]:
+    return set(question.claim.symbols).union(*(h.term.symbols for h in question.hypotheses))
+
+
 def as_stated(lemmas: Sequence[Lemma], question: Question) -> Support:
     """Not applied to other values or variables, which makes every search much longer.
 
     A step about a constant that the question lacks, though, can serve only at other values.
     """
-    known = set(question.claim.symbols).union(*(h.term.symbols for h in question.hypotheses))
+    known = names_in(question)
 
     def is_general(lemma: Lemma) -> bool:
         return any(not name.random and name not in known for name in lemma.fact.claim.symbols)

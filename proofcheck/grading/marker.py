@@ -20,7 +20,7 @@ from proofcheck.grading.assignment import Assignment
 from proofcheck.grading.carrying import carried_from
 from proofcheck.grading.definedness import unshown_condition
 from proofcheck.grading.difficulty import Difficulty, has_background
-from proofcheck.grading.earlier import MOST_FACTS, Trusting, as_fact, as_stated
+from proofcheck.grading.earlier import MOST_FACTS, Trusting, as_fact, as_stated, names_in
 from proofcheck.grading.policy import MOST_FAILED_STEPS
 from proofcheck.grading.refuting import ClassRefuter
 from proofcheck.proving.catalogue import in_force
@@ -298,7 +298,7 @@ class Marker(Judge):
 
     def _in_view(self, task: Claim, question: Question, cited: Sequence[Fact]) -> list[Lemma]:
         """Earlier steps, newest first after those cited. Theorems stay in view the longest."""
-        names = set(question.claim.symbols).union(*(h.term.symbols for h in question.hypotheses))
+        names = names_in(question)
         facts = [fact for fact in task.context.newest_facts() if fact.tasks]
         related = (f for f in facts if not f.claim.symbols or not names.isdisjoint(f.claim.symbols))
         theorems = (f for f in facts if f.is_theorem and not names.isdisjoint(f.claim.symbols))

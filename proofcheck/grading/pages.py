@@ -3,11 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from html import escape
 
 from proofcheck.grading.feedback import faults, score_of
 from proofcheck.grading.sheets import number
-from proofcheck.report.characters import printable
+from proofcheck.report.html.markup import text
 from proofcheck.report.style import Style
 from proofcheck.results.grades import Grade, Mistake, ProblemGrade, Standing
 
@@ -26,8 +25,8 @@ pre { background: #f5f5f5; padding: 1em; overflow-x: auto }
 _MOST_NAMES = 12  # shown for one mistake
 
 
-def _text(text: str) -> str:
-    return "\n".join(escape(printable(line)) for line in text.split("\n"))
+def _text(lines: str) -> str:
+    return "\n".join(map(text, lines.split("\n")))
 
 
 def _page(title: str, body: Iterable[str]) -> str:

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from proofcheck.checking.refutation import Refuter
 from proofcheck.models.model import Model
-from proofcheck.models.search import Effort, search
+from proofcheck.models.search import Effort
 from proofcheck.terms.obligation import Obligation
 
 
@@ -16,15 +16,18 @@ class ClassRefuter(Refuter):
         afresh = super()._search(effort, seed)
 
         def find(obligation: Obligation) -> Model | None:
-            if (passed := _passed(obligation, effort, seed)) is None:
-                return afresh(obligation)
-            self.passed += passed
-            return None
+            if remembered := _fruitless(obligation, effort, seed):
+                self.passed += remembered[0]
+                return None
+            before = self.passed
+            if (model := afresh(obligation)) is None:
+                remembered.append(self.passed - before)
+            return model
 
         return find
 
 
 @lru_cache(maxsize=1 << 12)
-def _passed(obligation: Obligation, effort: Effort, seed: int) -> int | None:
-    result = search(obligation, effort, seed)
-    return result.passed if result.model is None else None
+def _fruitless(obligation: Obligation, effort: Effort, seed: int) -> list[int]:
+    """Empty until this search has found nothing. Then it holds how many models passed."""
+    return []

@@ -1,17 +1,17 @@
 """Marks kept on disk, so that a second run grades only what is new, and memory stays flat."""
 
-import hashlib
 import json
-import os
 from dataclasses import asdict, is_dataclass
 from enum import Enum
 from functools import cache
-from importlib.resources import files
+from hashlib import sha256
 from pathlib import Path
 from types import UnionType
 from typing import Any, get_args, get_origin, get_type_hints
 
 from proofcheck.grading.grader import Grader, Marked
+from proofcheck.project.fingerprints import checker_digest, digest_of
+from proofcheck.project.storage import write_atomically
 
 _hints = cache(get_type_hints)
 
@@ -20,18 +20,14 @@ class Store:
     def __init__(self, folder: Path, grader: Grader) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         self._folder = folder
-        policy = grader.policy
-        sources = [script.source for script in grader.assignment.scripts()]
-        terms = json.dumps([sources, policy.rules_per_step, policy.partial_credit])
-        self._conditions = hashlib.sha256(terms.encode())
-        for _, file in program_files():
-            self._conditions.update(file.read_bytes())
+        policy, sources = grader.policy, [script.source for script in grader.assignment.scripts()]
+        self._conditions = digest_of(
+            checker_digest(), sources, policy.rules_per_step, policy.partial_credit
+        )
 
     def key(self, content: bytes, suffix: str) -> str:
         """It changes with the submission, the assignment, the policy, and proofcheck itself."""
-        digest = self._conditions.copy()
-        digest.update(ascii(suffix).encode() + content)
-        return digest.hexdigest()
+        return digest_of(self._conditions, suffix, sha256(content).hexdigest())
 
     def load(self, key: str) -> Marked | None:
         """None if it is missing or damaged."""
@@ -42,20 +38,7 @@ class Store:
         return marked
 
     def save(self, key: str, marked: Marked) -> None:
-        partial = self._folder / f"{key}.{os.getpid()}"
-        partial.write_text(json.dumps(asdict(marked)), encoding="ascii")
-        partial.replace(self._folder / key)
-
-
-def program_files() -> list[tuple[str, Path]]:
-    """The files of proofcheck, each with its path in an installed copy."""
-    found = {}
-    for package in ("proofcheck", "proofcheck.grammars", "proofcheck.proofs"):
-        root = Path(str(files(package)))
-        for file in root.rglob("*"):
-            if file.suffix in (".py", ".lark", ".proof"):
-                found[f"{package.replace('.', '/')}/{file.relative_to(root).as_posix()}"] = file
-    return sorted(found.items())
+        write_atomically(self._folder / key, json.dumps(asdict(marked)).encode())
 
 
 def _decoded(kind: Any, value: Any) -> Any:

@@ -12,13 +12,13 @@ from proofcheck.checking.tasks import Assumption, Context, Fact, Fault, Qed, Tas
 from proofcheck.grading.assignment import Assignment, Problem
 from proofcheck.grading.guard import ALTERED_STATEMENT, Breach, Guard, refuse_use
 from proofcheck.grading.layout import Passage, passages, theorem_name, word, wording
+from proofcheck.grading.sameness import mirrored
 from proofcheck.language.blocks import Nesting
 from proofcheck.language.lines import Line, Source
 from proofcheck.language.scope import Meaning, Scope
 from proofcheck.language.statements import Have, Invalid, Statement, Theorem
 from proofcheck.language.syntax import ReadError
 from proofcheck.terms.build import all_of, conjuncts
-from proofcheck.terms.ops import Op
 from proofcheck.terms.term import Term
 from proofcheck.terms.unfold import unfold
 
@@ -178,9 +178,3 @@ def _claims(have: Have) -> set[frozenset[Term]]:
     """Each in both directions, so that `b >= a` is `a <= b`."""
     parts = conjuncts(all_of(*(unfold(link.claim) for link in have.links)))
     return {frozenset((part, mirrored(part))) for part in parts}
-
-
-def mirrored(claim: Term) -> Term:
-    """The same relation, read from right to left."""
-    opposites = {Op.EQ: Op.EQ, Op.NE: Op.NE, Op.LE: Op.GE, Op.GE: Op.LE, Op.LT: Op.GT, Op.GT: Op.LT}
-    return Term(opposites[claim.op], claim.args[::-1]) if claim.op in opposites else claim
