@@ -81,6 +81,8 @@ def test_the_density_of_a_law_rests_on_it():
         r"Indifference means $$2q - 1 = 1 - 2q.$$",
         r"The fixed point has $$s^2 + 1 = 2s + s^2.$$",
         r"As $f$ is even, $$\int_{-a}^0 f(x) dx = \int_0^a f(x) dx.$$",
+        r"By symmetry $$\int_0^1 h(x) dx = \int_{-1}^0 h(x) dx = \frac12 \int_{-1}^1 h(x) dx.$$",
+        r"Let $q = 1 - p$. For a fair coin $$p q + q^2 = p q + p^2.$$",
         r"Since $I$ is an indicator, $$I^2 + I = 2I.$$",
         r"$$\log (u - v)^2 = 2 \log (u - v)$$",
         r"$$\int_0^\infty e^{st} e^{-rt} dt = \frac{1}{r - s}$$",

@@ -87,7 +87,7 @@ _POINTS_BACK = re.compile(
 )
 _KINDS = "law|distribution|density|variable|function|sample|design|estimator|coin|die|prior|model"
 # "For a symmetric law", as opposed to "for a direct check".
-_FOR_A_KIND = re.compile(rf"\W*for (?:such )?an? (?:[a-z-]+ )+(?:{_KINDS})\b(?! ?⟦)")
+_FOR_A_KIND = re.compile(rf"\W*for (?:such )?an? (?:[a-z-]+ )+(?:{_KINDS})\b(?P<next> ?⟦)?")
 _POINTS_AHEAD = re.compile(r"following|these|below|:\s*$")
 # "When a new value arrives" and "when expanding" say nothing of the names.
 _HAPPENING = re.compile(
@@ -203,7 +203,8 @@ def is_about_other_clause(sentence: Sentence, cue: str) -> bool:
 def conditions_in_words(sentence: Sentence) -> list[tuple[str, str]]:
     """Each "if" or "suppose", with the rest of its clause."""
     found = []
-    if kind := _FOR_A_KIND.match(sentence.text):
+    kind = _FOR_A_KIND.match(sentence.text)
+    if kind and (not kind["next"] or sentence.mentions[0].display):  # or the kind is given a name
         found.append(("for", kind[0]))
     for cue in _CONDITIONAL.finditer(sentence.text):
         rest = sentence.text[cue.end() :]

@@ -48,6 +48,7 @@ from proofcheck.terms.term import Sort, Term
 
 _SMALL = 110  # nodes, of a claim with its hypotheses, up to which the longer searches pay
 _SMALL_IDENTITY = 60
+_SMALL_INEQUALITY = 250  # a false one may hold in nearly every model
 _MOST_FINITE_VALUES = 5
 
 
@@ -110,7 +111,8 @@ def _searched(refuter: Refuter) -> Refutation | None:
     if found := refuter.briefly():
         return found
     obligation = refuter.obligation
-    if sum(term.size for term in (obligation.claim, *obligation.hypotheses)) >= _SMALL:
+    most = _SMALL if obligation.claim.op is Op.EQ else _SMALL_INEQUALITY
+    if sum(term.size for term in (obligation.claim, *obligation.hypotheses)) >= most:
         return None
     if _pins_a_finite_law(obligation) and (found := refuter.by_solver()):
         return found

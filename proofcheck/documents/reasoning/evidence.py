@@ -6,7 +6,7 @@ from proofcheck.documents.reasoning.cases import Case, Doubt, Slip
 from proofcheck.documents.reasoning.domains import is_free_index
 from proofcheck.documents.reasoning.proofs import has_lone_unknown, occurrences
 from proofcheck.documents.reasoning.questions import Posing
-from proofcheck.terms.build import HALF, ONE, ZERO, neg
+from proofcheck.terms.build import HALF, ONE, REAL, ZERO, neg
 from proofcheck.terms.ops import COMPARISONS, MOMENTS, Op
 from proofcheck.terms.term import Sort, Term
 from proofcheck.terms.unfold import unfold
@@ -90,6 +90,12 @@ def _reflections(term: Term) -> int:
     return sum(a.op is Op.NEG and a.args[0].op is not Op.NEG for part in applied for a in part.args)
 
 
+def _at_the_variable(term: Term) -> int:
+    """How often a function is taken at a bound variable itself."""
+    applied = (part for part in occurrences(term) if part.op is Op.APPLY)
+    return sum(part.args[0].args[-1] is REAL and part.args[-1].op is Op.BOUND for part in applied)
+
+
 def _ranges(term: Term) -> set[Term]:
     return {part for part in term.subterms() if part.op is Op.RANGE}
 
@@ -123,6 +129,10 @@ def is_evidence(slip: Slip, case: Case, failing: Posing) -> bool:
         is_unknown = _reflections(failing.expanded) or _reflections(failing.written_out(slip.claim))
         if is_unknown:
             return False  # the function may be even
+    if is_slight(old, new) and written.contains(Op.INTEGRAL):
+        before, after = map(_at_the_variable, (failing.expanded, failing.written_out(slip.claim)))
+        if after < before:
+            return False  # a shift or a reflection makes up for other limits, as symmetry would
     if (
         written.op is not Op.EQ
         and new.size != old.size
