@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from proofcheck.checking.obligations import Question
 from proofcheck.checking.tasks import Context
+from proofcheck.deriving.drafts import WEAK
 from proofcheck.deriving.places import AVERAGES, values_in
 from proofcheck.deriving.work import at_most
 from proofcheck.proving.algebra.atoms import atoms_of
@@ -29,7 +30,6 @@ from proofcheck.terms.sets import is_finite
 from proofcheck.terms.term import Sort, Term
 from proofcheck.terms.unfold import unfold
 
-_RELATIONS = (Op.EQ, Op.LE, Op.LT, Op.GE, Op.GT)
 _UNITS = 4_000
 _MOST = 12
 _CURVES = (Op.POW, Op.EXP, Op.LOG, Op.ABS, Op.DIV)
@@ -38,7 +38,7 @@ _COMPARING = ("jensen", "cauchy_schwarz")
 
 def is_relation(claim: Term) -> bool:
     """Whether it can be a link of a chain."""
-    return claim.op in _RELATIONS and claim.args[0].sort is Sort.VALUE
+    return claim.op in WEAK and claim.args[0].sort is Sort.VALUE
 
 
 def rule_instances(

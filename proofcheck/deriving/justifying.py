@@ -86,9 +86,8 @@ class Justifier:
         if not used:
             if used is not None or (thorough and not grounds):
                 yield (), Cost.HIGH if thorough else Cost.MIDDLE
-            if (
-                thorough and used is None and not grounds
-            ):  # all the rules at once can get in each other's way
+            if thorough and used is None and not grounds:
+                # All the rules at once can get in each other's way.
                 yield from (((name,), Cost.MIDDLE) for name in self.rules)
             return
         names = list(used)

@@ -23,6 +23,8 @@ from proofcheck.terms.term import Sort, Term
 LARGEST = 1_000  # nodes, with definitions written out, of a term that is worth rewriting
 ARITHMETIC = (Op.ADD, Op.MUL, Op.NEG, Op.DIV, Op.POW)
 AVERAGES = (*MOMENTS, Op.ENTROPY, Op.INFORMATION, Op.SUM, Op.INTEGRAL)
+PLAIN_MOMENTS = (Op.EXPECT, Op.PROBABILITY)
+SPREADS = (Op.VARIANCE, Op.COVARIANCE)
 _NO_VALUES = (Op.NUMBER, Op.GIVEN, Op.VALUE, Op.TUPLE, Op.MENTION, Op.LAW, Op.INFINITY)
 
 

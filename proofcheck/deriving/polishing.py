@@ -6,7 +6,7 @@ from itertools import islice
 
 from proofcheck.deriving.drafts import DEFINITION, WEAK, Chain, Ground, Link, Proposal, Reasons
 from proofcheck.deriving.justifying import Justifier
-from proofcheck.deriving.places import length
+from proofcheck.deriving.places import SPREADS, length
 from proofcheck.deriving.proposals import Proposer
 from proofcheck.deriving.work import besides
 from proofcheck.proving.problem import Cost
@@ -19,7 +19,6 @@ _MOST_JOINED = 3
 _MOST_TRIED = 3  # ways to part one link
 _MOST_PARTS = 3  # times that it is parted
 _WIDER = 2.5  # than the link, what is left of it may look
-_SPREADS = (Op.VARIANCE, Op.COVARIANCE)
 _Cut = tuple[Link, Link]  # a link at one end, and what would be left
 
 
@@ -34,18 +33,20 @@ class Polisher:
         with besides(budget, _WORK):
             while shorter := self._shortened(links):
                 links = shorter
-        with besides(budget, _WORK):
-            for place, link in enumerate(links):
-                links[place] = self._named(self._sharpened(link, links))
+        self._reword(links)
         with besides(budget, _WORK):
             links = [part for link in links for part in self._parted(link, _MOST_PARTS)]
         with besides(budget, _WORK):
             links = self._spelt_out(links[0]) if len(links) == 1 else links
         links = [link for link in links if show(link.left) != show(link.right)] or links
-        with besides(budget, _WORK):
+        self._reword(links)
+        return Chain(tuple(links))
+
+    def _reword(self, links: list[Link]) -> None:
+        """In place, so that what was done is kept if the budget ends."""
+        with besides(self._justifier.examiner.budget, _WORK):
             for place, link in enumerate(links):
                 links[place] = self._named(self._sharpened(link, links))
-        return Chain(tuple(links))
 
     def _shortened(self, links: list[Link]) -> list[Link] | None:
         """Without a term whose neighbours are one step apart, by a reason that is there."""
@@ -98,7 +99,7 @@ class Polisher:
         yield from self._proposer.by_last_term(link.left)
 
     def _opened(self, link: Link, openings: Iterator[Proposal]) -> list[Link]:
-        if link.reasons.rules not in ((), ("linearity",)) and link.left.op in _SPREADS:
+        if link.reasons.rules not in ((), ("linearity",)) and link.left.op in SPREADS:
             return []  # the other rules speak of these by name
         for opening in islice(openings, _MOST_TRIED):
             first = opening.after(link.left, link.relation)

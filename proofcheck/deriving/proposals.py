@@ -10,9 +10,10 @@ from proofcheck.deriving import shapes
 from proofcheck.deriving.drafts import DEFINITION, Ground, Proposal, Reasons
 from proofcheck.deriving.editing import Editor
 from proofcheck.deriving.instances import relations_in, rule_instances
+from proofcheck.deriving.masks import Grain
 from proofcheck.deriving.notation import Notation
 from proofcheck.deriving.places import length, minus, outer_averages, replaced, values_in
-from proofcheck.deriving.rewriting import Grain, Rewriter
+from proofcheck.deriving.rewriting import Rewriter
 from proofcheck.deriving.work import at_most
 from proofcheck.proving.budget import Budget
 from proofcheck.proving.catalogue import CITABLE, in_force

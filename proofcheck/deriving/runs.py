@@ -1,8 +1,8 @@
 """Runs of steps that are taken as one, since a term may look no nearer its goal in between."""
 
 from proofcheck.deriving.drafts import Proposal
+from proofcheck.deriving.masks import Grain
 from proofcheck.deriving.proposals import Proposer, grains_of
-from proofcheck.deriving.rewriting import Grain
 from proofcheck.terms.term import Term
 
 Run = tuple[Proposal, ...]  # each goes on from the one before

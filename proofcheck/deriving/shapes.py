@@ -5,7 +5,16 @@ Each gives what to put for one part of a term, or None. Whether it is right is l
 
 from collections.abc import Callable, Iterator, Sequence
 
-from proofcheck.deriving.places import ARITHMETIC, meaning, minus, replaced, values_in
+from proofcheck.deriving.places import (
+    ARITHMETIC,
+    PLAIN_MOMENTS,
+    SPREADS,
+    meaning,
+    minus,
+    replaced,
+    values_in,
+)
+from proofcheck.models.arithmetic import ORDERS
 from proofcheck.terms.binding import bind, instance, opened, substitute
 from proofcheck.terms.build import (
     ONE,
@@ -28,8 +37,6 @@ from proofcheck.terms.build import (
 from proofcheck.terms.ops import MOMENTS, Op
 from proofcheck.terms.sets import values_of
 from proofcheck.terms.term import Term
-
-_ORDERS = (Op.GE, Op.GT, Op.LE, Op.LT)
 
 
 def definition_written_out(term: Term) -> Term | None:
@@ -56,7 +63,7 @@ def notation_written_out(term: Term) -> Term | None:
         rest = conditions.with_args([given for given in conditions.args if given not in events])
         both, known = all_of(bodies[0], *events), all_of(*events)
         return div(make(Op.PROBABILITY, both, rest), make(Op.PROBABILITY, known, rest))
-    if term.op in (Op.VARIANCE, Op.COVARIANCE):
+    if term.op in SPREADS:
         return expect(_centred_product(term), conditions)
     return None
 
@@ -76,12 +83,12 @@ def under_one_expectation(split: Callable[[Term], Term], term: Term) -> Term | N
         if moment.op not in MOMENTS or moment.op is Op.CORRELATION:
             return None if moment.op in ARITHMETIC else part
         conditions[moment.args[-1]] = None
-        if moment.op in (Op.EXPECT, Op.PROBABILITY):
+        if moment.op in PLAIN_MOMENTS:
             return moment.args[0] if moment.op is Op.EXPECT else indicator(moment.args[0])
         return _centred_product(moment, split)
 
     inside = replaced(term, integrand)
-    is_gathered = len(conditions) == 1 and meaning(term).op not in (Op.EXPECT, Op.PROBABILITY)
+    is_gathered = len(conditions) == 1 and meaning(term).op not in PLAIN_MOMENTS
     return expect(inside, *conditions) if is_gathered else term
 
 
@@ -192,12 +199,12 @@ def chord(hypotheses: Sequence[Term], term: Term) -> Term | None:
 def _ends(variable: Term, hypotheses: Sequence[Term]) -> tuple[Term, Term] | None:
     domain = values_of(variable)
     facts = [
-        h if h.op in (Op.GE, Op.GT) else ge(*h.args[::-1]) for h in hypotheses if h.op in _ORDERS
+        h if h.op in (Op.GE, Op.GT) else ge(*h.args[::-1]) for h in hypotheses if h.op in ORDERS
     ]
     if domain.op in (Op.INTERVAL, Op.RANGE):
         facts += [ge(variable, domain.args[0]), ge(domain.args[1], variable)]
     for fact in (fact for fact in list(facts) if fact.args[1] is make(Op.ABS, variable)):
-        facts += [ge(variable, minus(add(), fact.args[0])), ge(fact.args[0], variable)]
+        facts += [ge(variable, minus(ZERO, fact.args[0])), ge(fact.args[0], variable)]
     low, high = (
         [
             f.args[1 - side]
