@@ -16,6 +16,7 @@ from proofcheck.language.shipped import shipped_folder
 from proofcheck.language.syntax import ReadError
 from proofcheck.project.storage import write_atomically
 from proofcheck.results.file_kinds import is_document
+from proofcheck.terms.span import lines_of
 
 LIBRARY = shipped_folder("proofcheck.proofs")
 _LINE = re.compile(r"([^\r\n]*)(\r\n?|\n|\Z)")
@@ -91,7 +92,7 @@ def _bytes_of(path: Path) -> bytes:
 
 
 def _loaded(data: bytes) -> Loaded:
-    return Loaded(re.sub(r"\r\n?", "\n", data.decode("utf-8-sig")), sha256(data).hexdigest())
+    return Loaded("\n".join(lines_of(data.decode("utf-8-sig"))), sha256(data).hexdigest())
 
 
 def _with_endings_of(old: str, text: str) -> str:

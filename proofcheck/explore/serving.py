@@ -23,10 +23,8 @@ class PortError(Exception):
 
 def serve(path: str | None, port: int, browse: bool, announce: Callable[[str], object]) -> None:
     """Port 0 is any free one. Raises FileError or PortError before it announces its address."""
-    explorer, token = (
-        Explorer(None if path is None else OpenedFile(path)),
-        secrets.token_urlsafe(24),
-    )
+    explorer = Explorer(None if path is None else OpenedFile(path))
+    token = secrets.token_urlsafe(24)
     with _listening(port) as listener, TemporaryDirectory(prefix="proofcheck-") as private:
         port = listener.getsockname()[1]
         address = f"http://{LOOPBACK}:{port}/#{token}"

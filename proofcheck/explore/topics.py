@@ -17,6 +17,7 @@ from proofcheck.explore.instances.dials import Dial, dials_of
 from proofcheck.explore.instances.finding import Instance, NoInstanceError
 from proofcheck.explore.instances.setting import Setting
 from proofcheck.explore.instances.turning import held_dials, turned
+from proofcheck.explore.instances.values import names_in
 from proofcheck.explore.next_steps import offers
 from proofcheck.explore.outlines import Outline
 from proofcheck.explore.views.instance import dials_html, values_html
@@ -112,8 +113,7 @@ def _load(outline: Outline, request: Request) -> Instance:
     # An instance outlasts an edit, or a move along the chain, if it still fits.
     if shown and not load and (shown.revision != outline.revision.digest or shown.chain == chain):
         sheet = shown.instance.sheet
-        names = {*sheet.model.values, *(name for name, _ in sheet.model.columns)}
-        if names == set(setting.symbols) and setting.admits(sheet.model):
+        if names_in(sheet.model) == set(setting.symbols) and setting.admits(sheet.model):
             if shown.hypotheses == setting.hypotheses:
                 return Instance(sheet, alone=False)
             with suppress(NoValue, NoInstanceError):

@@ -68,6 +68,13 @@ class Setting:
             claim = claim.args[1]
         return claim if has_sides(claim) and claim.args[0].sort is Sort.VALUE else None
 
+    @property
+    def lines(self) -> list[Term]:
+        """The sides that are numbers, as written, the chosen step's first."""
+        statements = [self.comparison, *self.statements]
+        sides = (side for each in statements if each and has_sides(each) for side in each.args[:2])
+        return [side for side in dict.fromkeys(sides) if side.sort is Sort.VALUE]
+
     @cached_property
     def event(self) -> Term:
         """On which the step is claimed."""

@@ -1,5 +1,6 @@
 """What each line of a chain comes to in one model."""
 
+import math
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -28,10 +29,12 @@ class Evaluated:
     slack: Value | None  # by how much an inequality holds; negative if it fails
 
 
+def names_in(model: Model) -> set[Term]:
+    return {*model.values, *(symbol for symbol, _ in model.columns)}
+
+
 def value_of(run: Run, term: Term, outcome: int = 0) -> Value:
-    model = run.model
-    given = {*model.values, *(symbol for symbol, _ in model.columns)}
-    if not given.issuperset(term.symbols):
+    if not names_in(run.model).issuperset(term.symbols):
         return CannotTell("it has a name that this instance gives no value")
     try:
         return run.value(term, outcome)
@@ -106,3 +109,11 @@ def _variety_of(numbers: Sequence[float], term: Term) -> float:
     spread = (min(len(distinct), 3) - 1) / 2 if term.random else float(distinct != {0})
     is_extreme = any(abs(x) > 30 or 0 < abs(x) < 0.03 for x in distinct)
     return 0.7 * spread + 0.3 * len(distinct - {0, 1}) / len(distinct) - 0.4 * is_extreme
+
+
+def as_float(value: Value) -> float:
+    """NaN, which no chart draws, for what is not a number or is too large."""
+    try:
+        return float(value) if is_number(value) else math.nan
+    except OverflowError:
+        return math.nan

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
+from proofcheck.deriving.places import meaning
 from proofcheck.models.arithmetic import ORDERS
 from proofcheck.terms.binding import from_outside, opened
 from proofcheck.terms.build import UNCONDITIONAL, add, div, mul, neg
@@ -65,7 +66,7 @@ def _parts(term: Term) -> Iterator[Term]:
     yield term
     if term.op is Op.AT:
         yield from _parts_at(term, term.args[0])
-    elif term.op is Op.IN and (members := _named(term.args[1])).op is Op.FILTER:
+    elif term.op is Op.IN and (members := meaning(term.args[1])).op is Op.FILTER:
         yield from _parts_at(members, term.args[0])
     elif term.op is not Op.SYMBOL and term.op not in BINDERS:
         for arg in term.args[:1] if term.op is Op.CALL else term.args:
@@ -75,7 +76,3 @@ def _parts(term: Term) -> Iterator[Term]:
 def _parts_at(binder: Term, value: Term) -> Iterator[Term]:
     variable, body = opened(binder, value)
     return (from_outside(part, variable, value) for part in _parts(body) if not part.random)
-
-
-def _named(term: Term) -> Term:
-    return _named(term.args[0]) if term.op is Op.CALL else term

@@ -12,10 +12,9 @@ from itertools import accumulate, groupby, pairwise
 
 from proofcheck.explore.instances.dials import cell_term
 from proofcheck.explore.instances.setting import Setting
-from proofcheck.explore.instances.values import is_number, value_of
+from proofcheck.explore.instances.values import as_float, is_number, value_of
 from proofcheck.explore.pictures.anatomy import features, integrand, moments_in
 from proofcheck.explore.pictures.labels import lettering
-from proofcheck.explore.pictures.sweep import as_float, lines_of
 from proofcheck.models import joint
 from proofcheck.models.display import written
 from proofcheck.models.evaluate import Meter, Run
@@ -46,7 +45,7 @@ class Area:
 
 def quantities(setting: Setting) -> list[Term]:
     """The lines that are random or are expectations, and the expectations within the others."""
-    lines = lines_of(setting)
+    lines = setting.lines
     whole = [line for line in lines if _integrand(setting, line)]
     others = [line for line in lines if line not in whole]
     within = [part for line in others for part in moments_in(line) if _integrand(setting, part)]
@@ -116,7 +115,7 @@ class _Strips:
         ends = [0.0, *accumulate(float(self._masses[value]) for value in self._values)]
         self._stretches = list(pairwise(ends))
         self._outcomes = [column.index(value) for value in self._values]
-        self._features = features(quantity, *lines_of(setting))
+        self._features = features(quantity, *setting.lines)
 
     def relevance(self) -> float:
         own = [*self._features.comparisons, *self._features.functions]

@@ -16,9 +16,8 @@ from proofcheck.explore.instances.drafts import sheets_for
 from proofcheck.explore.instances.setting import Setting, is_model_of
 from proofcheck.explore.instances.sheets import Sheet, Table
 from proofcheck.explore.instances.turning import Turner
-from proofcheck.explore.instances.values import interest, value_of
+from proofcheck.explore.instances.values import as_float, interest, value_of
 from proofcheck.explore.pictures.area import quantities
-from proofcheck.explore.pictures.sweep import as_float
 from proofcheck.models.evaluate import Meter, Run
 from proofcheck.models.model import Model
 from proofcheck.models.search import obstacle

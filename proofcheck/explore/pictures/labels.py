@@ -1,9 +1,10 @@
-"""Terms as lettering for a chart or a menu, neither of which can hold typeset mathematics."""
+"""Terms and dials as lettering for a chart or a menu, which cannot hold typeset mathematics."""
 
 import re
 import unicodedata
 from contextlib import suppress
 
+from proofcheck.explore.instances.dials import Dial
 from proofcheck.language.spellings import GREEK
 from proofcheck.terms.printing import show
 from proofcheck.terms.term import Term
@@ -24,3 +25,7 @@ def _character(piece: str) -> str:
             unicodedata.lookup(f"GREEK {case} LETTER {name}") if piece in GREEK else _SIGNS[piece]
         )
     return piece
+
+
+def dial_name(dial: Dial) -> str:
+    return ", ".join(filter(None, (lettering(dial.name), dial.caption)))

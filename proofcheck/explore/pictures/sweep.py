@@ -4,39 +4,28 @@ import math
 from collections.abc import Sequence
 
 from proofcheck.explore.instances.dials import Dial
-from proofcheck.explore.instances.setting import Setting, has_sides
+from proofcheck.explore.instances.setting import Setting
 from proofcheck.explore.instances.turning import turned
-from proofcheck.explore.instances.values import is_number, value_of
-from proofcheck.explore.pictures.labels import lettering
+from proofcheck.explore.instances.values import as_float, value_of
+from proofcheck.explore.pictures.labels import dial_name, lettering
 from proofcheck.models.evaluate import Meter, Run
 from proofcheck.models.model import Model
 from proofcheck.models.values import Value, is_rational
 from proofcheck.report import charts
-from proofcheck.terms.term import Sort, Term
+from proofcheck.terms.term import Term
 
 _OTHER_HUES = (charts.GREEN, charts.PURPLE, charts.GREY)
 _FINENESS = 3
 _MOST_OUTCOMES_IN_DETAIL = 40
 
 
-def lines_of(setting: Setting) -> list[Term]:
-    """The sides that are numbers, as written, the chosen step's first."""
-    statements = [setting.comparison, *setting.statements]
-    sides = (side for each in statements if each and has_sides(each) for side in each.args[:2])
-    return [side for side in dict.fromkeys(sides) if side.sort is Sort.VALUE]
-
-
 def fixed_lines(setting: Setting) -> list[Term]:
-    lines = [line for line in lines_of(setting) if not line.random]
+    lines = [line for line in setting.lines if not line.random]
     return lines[: 2 + len(_OTHER_HUES)] if any(line.symbols for line in lines) else []
 
 
 def can_be_swept(dial: Dial) -> bool:
     return is_rational(dial.value) and len(dial.settings()) > 1
-
-
-def dial_name(dial: Dial) -> str:
-    return ", ".join(filter(None, (lettering(dial.name), dial.caption)))
 
 
 def sweep(
@@ -79,11 +68,3 @@ def _without_poles(rows: dict[Value, list[float]], here: list[float]) -> dict[Va
 def _heights(setting: Setting, model: Model, lines: Sequence[Term]) -> list[float]:
     run = Run(model, Meter())
     return [as_float(value_of(run, setting.meaning(line))) for line in lines]
-
-
-def as_float(value: Value) -> float:
-    """NaN, which no chart draws, for what is not a number or is too large."""
-    try:
-        return float(value) if is_number(value) else math.nan
-    except OverflowError:
-        return math.nan

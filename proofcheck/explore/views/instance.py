@@ -9,7 +9,7 @@ from proofcheck.explore.instances.dials import Dial, cell_term, dials_of
 from proofcheck.explore.instances.setting import Setting
 from proofcheck.explore.instances.sheets import Given, Sheet
 from proofcheck.explore.instances.values import Evaluated, Place, evaluated, is_number, places
-from proofcheck.explore.pictures.sweep import dial_name
+from proofcheck.explore.pictures.labels import dial_name
 from proofcheck.explore.views.pieces import exact, formula, note, number
 from proofcheck.language.syntax import counted
 from proofcheck.models.arithmetic import sign

@@ -5,11 +5,11 @@ from collections.abc import Collection
 from proofcheck.explore.instances.dials import Dial, dials_of
 from proofcheck.explore.instances.setting import Setting
 from proofcheck.explore.instances.sheets import Sheet
-from proofcheck.explore.instances.values import is_number
+from proofcheck.explore.instances.values import as_float, is_number
 from proofcheck.explore.pictures.area import Area, area, quantities
 from proofcheck.explore.pictures.grid import grid_for
-from proofcheck.explore.pictures.labels import lettering
-from proofcheck.explore.pictures.sweep import as_float, can_be_swept, dial_name, fixed_lines, sweep
+from proofcheck.explore.pictures.labels import dial_name, lettering
+from proofcheck.explore.pictures.sweep import can_be_swept, fixed_lines, sweep
 from proofcheck.explore.views.pieces import exact, formula, menu, note, number
 from proofcheck.report.charts import svg
 from proofcheck.report.html.markup import text
