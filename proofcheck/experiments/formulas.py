@@ -98,7 +98,7 @@ def has_value(variable: Term, value: Term) -> Term:
     return eq(variable, value)
 
 
-def combinations(options: Sequence[Sequence[Term] | None]) -> list[tuple[Term, ...]] | None:
+def few_rows(options: Sequence[Sequence[Term] | None]) -> list[tuple[Term, ...]] | None:
     """None unless all are listed, and there are few ways to choose from each."""
     known = [values for values in options if values is not None]
     if len(known) < len(options) or prod(map(len, known)) > _MOST_CASES:
@@ -117,7 +117,7 @@ def formula(term: Term, context: Context) -> Term:
             raise NotFixed(term)
         return value
     variables = random_variables(term)
-    rows = combinations([None if v.is_function else few_values(v) for v in variables])
+    rows = few_rows([None if v.is_function else few_values(v) for v in variables])
     if rows is None:
         raise NotFixed(term)
     cases = []

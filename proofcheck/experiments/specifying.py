@@ -7,7 +7,7 @@ from proofcheck.checking.definitions import without_definitions
 from proofcheck.checking.obligations import connected
 from proofcheck.checking.tasks import Context, Hypothesis, Role
 from proofcheck.experiments.exact import Unknown
-from proofcheck.experiments.formulas import by_cases, combinations
+from proofcheck.experiments.formulas import by_cases, few_rows
 from proofcheck.terms.binding import define_function
 from proofcheck.terms.build import all_of, conjuncts, eq, make, number
 from proofcheck.terms.obligation import Obligation
@@ -53,7 +53,7 @@ def _is_equation(hypothesis: Term) -> bool:
 
 def _with_table(function: Term, whole: Obligation) -> Obligation:
     """If the hypotheses fix a function at each of its few arguments."""
-    rows = combinations([listed(domain) for domain in function.args[1:]])
+    rows = few_rows([listed(domain) for domain in function.args[1:]])
     table = {}
     for row in rows or ():
         table[row] = Unknown(make(Op.APPLY, function, *row), _assuming(whole)).constant()
