@@ -39,6 +39,7 @@ from proofcheck.terms.term import Kind, Sort, Term
 
 _MOST_ATTEMPTS = 600
 _LONGEST_DESCENT = 60
+_MOST_LISTED_FIRST = 12  # values
 _Option = Callable[[], Draw]
 
 
@@ -172,11 +173,17 @@ class Plan:
             yield partial(self._computed, value)
         for branches in named_laws(variable, statements):
             yield partial(self._named, variable, branches)
-        if few_values(variable):
+        values = few_values(variable) or ()
+        has_masses = _is_counted(variable) and any(s.contains(Op.EXPECT) for s in statements)
+        # One formula for all the masses takes one proof, where a list takes one for each.
+        is_long = len(values) > _MOST_LISTED_FIRST
+        if has_masses and (
+            not values or (is_long and not self._mentioned_with(variable, statements))
+        ):
+            yield lambda: self._apart(variable, (), self._counted(variable))
+        if values:
             yield lambda: self._listed(variable, self._mentioned_with(variable, statements))
             yield lambda: self._listed(variable, self._drawn())
-        elif _is_counted(variable) and any(s.contains(Op.EXPECT) for s in statements):
-            yield lambda: self._apart(variable, (), self._counted(variable))
 
     def _computed(self, value: Term) -> Draw:
         value = computable(value, self.context)

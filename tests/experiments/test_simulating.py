@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from proofcheck import ExperimentError, FileReport, sample, simulate
+from proofcheck import ExperimentError, FileReport, check_text, sample, simulate
 
 DICE = "random X, Y ~ Uniform({1..6})\nassume independent(X, Y)"
 MIXTURE = "random Y ~ Bernoulli(0.3)\nrandom X in Real\nassume X | Y = 0 ~ Normal(0, 1)\n"
@@ -172,3 +172,10 @@ def test_a_callable_must_fit_its_declaration(text, functions, message):
 def test_an_estimate_that_rounding_has_ruined_is_not_put_down_to_chance():
     (note,) = run("random X ~ Beta(1/100, 1/100)", "P(X = 1)").notes
     assert "too far from the exact value" in note
+
+
+def test_a_long_range_is_drawn_from_its_mass_function():
+    model = check_text("random X in {1..30}\nassume forall k in {1..30}: P(X = k) = k/465")
+    run = simulate(model, "P(X > 20)", samples=20_000)
+    assert run.laws == ("X from the mass function that the hypotheses give",)
+    assert abs(run.estimate.value - 255 / 465) < 0.015
