@@ -6,6 +6,7 @@ from proofcheck.terms.build import (
     ONE,
     PI,
     REAL,
+    TRUE,
     TWO,
     ZERO,
     add,
@@ -21,6 +22,7 @@ from proofcheck.terms.build import (
     power,
     sub,
 )
+from proofcheck.terms.definedness import has_value
 from proofcheck.terms.ops import Op
 from proofcheck.terms.sets import is_finite, rational_value
 from proofcheck.terms.term import Term
@@ -121,6 +123,17 @@ def derivative(
         return slope(term)
     except _NotSmoothError:
         return None
+
+
+def may_jump_at_an_end(term: Term, variable: Term) -> bool:
+    """`p log(u)` is 0 where p is, and tends to that unless u is as steep as `exp(1/p)`."""
+    insides = (part.args[1] for part in term.subterms() if part.op is Op.XLOG)
+    return any(
+        variable in part.args[-1].symbols and (part.loose or has_value(part) is not TRUE)
+        for inside in insides
+        for part in inside.subterms()
+        if part.op in (Op.EXP, Op.POW, Op.PHI)
+    )
 
 
 def outer_derivative(application: Term, variable: Term) -> Term | None:

@@ -9,7 +9,7 @@ from proofcheck.models.arithmetic import OPERATIONS
 from proofcheck.models.values import CannotTell, Value
 from proofcheck.proving.algebra.atoms import atoms_of
 from proofcheck.proving.algebra.conditions import difference_of
-from proofcheck.proving.algebra.derivative import derivative
+from proofcheck.proving.algebra.derivative import derivative, may_jump_at_an_end
 from proofcheck.proving.algebra.factoring import cancelled, factored
 from proofcheck.proving.algebra.polynomial import NOUGHT, UNIT, Poly
 from proofcheck.proving.algebra.scope import Scope
@@ -124,7 +124,7 @@ def _is_above_zero(
     t, anywhere = new_variable(REAL, scope, gap.term())
     curve = _freed(gap.term(), end, t)
     formal = derivative(curve, t)
-    if formal is None or formal is ZERO:
+    if formal is None or formal is ZERO or may_jump_at_an_end(curve, t):
         return False
     smooth = all_of(has_value(curve), smooth_where(curve, (t,), scope))
     for anchor in [start] if start is not None else _anchors(formal, t, end, anywhere):

@@ -2,9 +2,12 @@
 
 from proofcheck.proving.algebra.scope import Scope
 from proofcheck.proving.instantiation import specialised
+from proofcheck.proving.knowledge import Universal
 from proofcheck.terms.binding import instance
+from proofcheck.terms.build import all_of
 from proofcheck.terms.matching import matches
 from proofcheck.terms.ops import Op
+from proofcheck.terms.sets import is_inhabited
 from proofcheck.terms.term import Term
 
 
@@ -16,12 +19,23 @@ def is_presupposed(term: Term, scope: Scope) -> bool:
         is_higher = known.op is known.args[-1].op is Op.DERIVATIVE
         if is_higher and _are_alike(instance(known, known.args[0]), term, scope):
             return True
-    for universal in scope.knowledge.universals:
-        if universal.body.op is Op.CONVERGES:
-            for bound in matches(universal.body.args[0], term, universal.variables):
-                values = [bound.get(variable, variable) for variable in universal.variables]
-                if scope.knows(specialised(universal.variables, values, universal.premise)):
-                    return True
+    universals = (each for each in scope.knowledge.universals if each.body.op is Op.CONVERGES)
+    return any(_is_an_instance(term, universal, scope) for universal in universals)
+
+
+def _is_an_instance(term: Term, universal: Universal, scope: Scope) -> bool:
+    variables, pattern = universal.variables, universal.body.args[0]
+    for bound in matches(pattern, term, variables):
+        values = [bound.get(variable, variable) for variable in variables]
+        # A random value may be put in only from outside.
+        if any(value.random for value in values) and not any(
+            True for _ in matches(specialised(variables, values, pattern), term, ())
+        ):
+            continue
+        # A variable that the term does not mention must have some value.
+        exist = (is_inhabited(each.args[0]) for each in variables if each not in bound)
+        if scope.knows(specialised(variables, values, all_of(*exist, universal.premise))):
+            return True
     return False
 
 

@@ -6,11 +6,12 @@ from proofcheck.proving.algebra.polynomial import Poly
 from proofcheck.proving.algebra.scope import Scope
 from proofcheck.proving.dependence import are_determined, are_independent
 from proofcheck.proving.rules.independence import possible_values
-from proofcheck.terms.binding import is_family_member, random_variables, substitute
-from proofcheck.terms.build import ZERO, add, indicator, is_infinite, make
+from proofcheck.proving.rules.symmetry import first_members
+from proofcheck.terms.binding import at_outcome, is_family_member, random_variables
+from proofcheck.terms.build import ZERO, add, indicator, make
 from proofcheck.terms.laws import is_discrete
 from proofcheck.terms.ops import Op
-from proofcheck.terms.sets import enclosing, is_finite, is_integer, listed, values_of
+from proofcheck.terms.sets import enclosing, is_finite, is_integer, values_of
 from proofcheck.terms.term import Sort, Term
 
 
@@ -91,9 +92,8 @@ def _first_copy(atom: Term, scope: Scope) -> Term | None:
     if len(variables) != 1 or not is_family_member(member := variables[0]):
         return None
     family = member.args[0]
-    if make(Op.IID, family) not in scope.knowledge.about_laws or len(family.args) != 2:
+    is_iid = make(Op.IID, family) in scope.knowledge.about_laws
+    if not is_iid or not (firsts := first_members(family, 1)):
         return None
-    domain = family.args[1]
-    is_counted = domain.op is Op.RANGE and not is_infinite(domain.args[0])
-    first = domain.args[:1] if is_counted and is_integer(domain.args[0]) else listed(domain)
-    return substitute(atom, {member: make(Op.APPLY, family, first[0])}) if first else None
+    # An expectation in it is a constant, which may be about other members too.
+    return entropy(at_outcome(part, {member: firsts[0]}) for part in members_of(atom))

@@ -120,7 +120,8 @@ def _sum_of_squared_widths(quantity: Poly, scope: Scope) -> Term | None:
 def _width(quantity: Term, scope: Scope) -> Term | None:
     """The length of an interval that holds it."""
     declared = values_of(quantity)
-    if declared.op in (Op.INTERVAL, Op.RANGE) and not any(map(is_infinite, declared.args)):
+    is_bounded = declared.op in (Op.INTERVAL, Op.RANGE) and not any(map(is_infinite, declared.args))
+    if is_bounded and not declared.random:  # a maximiser may be picked from a random set
         return sub(declared.args[1], declared.args[0])
     for low in (ZERO, MINUS_ONE):
         if scope.knows(all_of(ge(quantity, low), le(quantity, ONE))):

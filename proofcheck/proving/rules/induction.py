@@ -155,7 +155,9 @@ def _from_a_supplied_step(problem: Problem) -> bool:
     scope = problem.scope
     for step in _supplied_steps(scope) if problem.depth == 0 else ():
         for predicate, target in _predicates(problem.goal, step):
-            own = _lower_bounds(step.index, step.bounds, scope)[:1]
+            # Another variable of the step is no place to start: its domain may be empty.
+            bounds = _lower_bounds(step.index, step.bounds, scope)
+            own = [start for start in bounds if set(step.variables).isdisjoint(start.symbols)][:1]
             starts = list(dict.fromkeys([*own, *_known_lower_bounds(target, scope)]))
             if any(_climbs(problem, predicate, s, target, step) for s in starts[:_MOST_STARTS]):
                 reached = _with_its_definedness(instance(predicate, target))

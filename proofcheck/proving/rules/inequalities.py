@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from proofcheck.proving.algebra.atoms import atoms_of, replace_atoms
-from proofcheck.proving.algebra.derivative import derivative
+from proofcheck.proving.algebra.derivative import derivative, may_jump_at_an_end
 from proofcheck.proving.algebra.factoring import factored, is_zero
 from proofcheck.proving.algebra.polynomial import Poly
 from proofcheck.proving.measures import Measure
@@ -193,7 +193,8 @@ def _jensen_at(problem: Problem, measure: Measure, term: Term, quantity: Term) -
 def _span(measure: Measure, quantity: Term) -> Term:
     """An interval that holds the quantity, and so its mean."""
     declared = values_of(quantity)
-    ends = [e for e in declared.args if not is_infinite(e)] if declared.op is Op.INTERVAL else []
+    is_steady = declared.op is Op.INTERVAL and not declared.random
+    ends = [end for end in declared.args if not is_infinite(end)] if is_steady else []
     levels = [*ends, ONE, ZERO]
     knows = measure.inside.knows
     low = next((level for level in levels if knows(ge(quantity, level))), MINUS_INFINITY)
@@ -214,7 +215,7 @@ def _curvatures(problem: Problem, shape: Term, point: Term) -> Iterator[Op]:
         return
     slope = derivative(shape, point)
     bend = slope and derivative(slope, point)
-    if bend is not None:
+    if bend is not None and not may_jump_at_an_end(shape, point):
         # It is continuous up to the ends, so the inside of the interval decides.
         inner = fresh(
             interval(span.args[0], span.args[1], with_low=False, with_high=False),

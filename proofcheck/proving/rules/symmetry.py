@@ -42,7 +42,7 @@ def rename_copies(atom: Term, scope: Scope) -> Term | None:
     ):
         return None
     inside = scope.averaged()
-    firsts = [inside.normal(member) for member in _first_members(family, len(members))]
+    firsts = [inside.normal(member) for member in first_members(family, len(members))]
     if not firsts or not all(_is_symmetric(each, members[0], firsts[0], inside) for each in held):
         return None
 
@@ -55,7 +55,7 @@ def rename_copies(atom: Term, scope: Scope) -> Term | None:
     return min(forms, key=lambda term: (term.size, term.key))
 
 
-def _first_members(family: Term, count: int) -> list[Term]:
+def first_members(family: Term, count: int) -> list[Term]:
     domain = family.args[1]
     indices = list((listed(domain) or ())[:count])
     if domain.op is Op.RANGE and not is_infinite(domain.args[0]) and is_integer(domain.args[0]):

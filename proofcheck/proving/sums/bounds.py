@@ -8,7 +8,13 @@ from proofcheck.proving.algebra.signs import SIGNS_OF, evident_signs
 from proofcheck.proving.instantiation import specialised
 from proofcheck.proving.problem import Cost, Problem
 from proofcheck.proving.sums.domains import written_out
-from proofcheck.proving.sums.indexed import Indexed, finite_binders, is_plain_sum, named_members
+from proofcheck.proving.sums.indexed import (
+    Indexed,
+    finite_binders,
+    finite_binders_in_scope,
+    is_plain_sum,
+    named_members,
+)
 from proofcheck.proving.sums.linear import masses_in
 from proofcheck.terms.binding import fresh, instance
 from proofcheck.terms.build import (
@@ -96,7 +102,8 @@ def signs_of_products(atoms: Sequence[Term], scope: Scope) -> Iterator[Term]:
 def products_against_sums(problem: Problem) -> Iterator[Term]:
     """Weierstrass's and Bonferroni's inequalities, `1 + u <= exp(u)`, and factor against factor."""
     written = [t for t in problem.written if t.op is Op.PRODUCT]
-    products = finite_binders(dict.fromkeys([*written, *problem.atoms]), Op.PRODUCT, problem.scope)
+    terms = dict.fromkeys([*written, *problem.atoms])
+    products = finite_binders_in_scope(terms, Op.PRODUCT, problem.scope)
     products = [p for p in products[:_MOST_BOUNDED] if p.knows_each(ge(p.body, ZERO))]
     for product in products:
         atom, excess = product.atom, sub(product.body, ONE)
@@ -152,7 +159,7 @@ def declared_bounds(problem: Problem) -> Iterator[Term]:
             if times != 1 or span.op is not Op.INTERVAL or any(map(is_infinite, span.args)):
                 continue
             weight = total.without(factor)
-            if total.knows_each(ge(weight, ZERO)):
+            if not total.varies(span) and total.knows_each(ge(weight, ZERO)):
                 low, high = (mul(end, total.with_body(weight)) for end in span.args)
                 yield all_of(le(low, total.atom), le(total.atom, high))
 

@@ -8,7 +8,13 @@ from proofcheck.proving.algebra.factoring import content, factored
 from proofcheck.proving.algebra.polynomial import NOUGHT, Poly
 from proofcheck.proving.algebra.scope import Scope
 from proofcheck.proving.problem import Cost, Problem
-from proofcheck.proving.sums.indexed import Indexed, finite_binders, has_guard, named_members
+from proofcheck.proving.sums.indexed import (
+    Indexed,
+    finite_binders,
+    finite_binders_in_scope,
+    has_guard,
+    named_members,
+)
 from proofcheck.terms.binding import bind, fresh, instance, opened
 from proofcheck.terms.build import (
     ONE,
@@ -127,7 +133,7 @@ def above_averages(problem: Problem) -> Iterator[Term]:
 
 def with_the_greatest(problem: Problem) -> Iterator[Term]:
     """`sum(f(a_i))` is at most the count times f at the maximum, if f rises."""
-    for greatest in finite_binders(problem.atoms, Op.MAXIMUM, problem.scope):
+    for greatest in finite_binders_in_scope(problem.atoms, Op.MAXIMUM, problem.scope):
         sums = (a for a in problem.atoms if a.op is Op.SUM and a.args[0] is greatest.domain)
         for total in sums:
             term = instance(total, greatest.index)

@@ -93,14 +93,26 @@ def in_turn(*rewrites: IndexedRewrite) -> Rewrite:
 
 
 def is_plain_sum(atom: Term) -> bool:
-    return atom.op is Op.SUM and is_finite(atom.args[0]) and not atom.args[0].random
+    return _is_plain(atom, Op.SUM)
+
+
+def _is_plain(atom: Term, op: Op) -> bool:
+    return atom.op is op and is_finite(atom.args[0]) and not atom.args[0].random
 
 
 def finite_binders(atoms: Iterable[Term], op: Op, scope: Scope) -> list[Indexed]:
-    """Those over a domain that is not random."""
-    found = (a for a in atoms if a.op is op and is_finite(a.args[0]) and not a.args[0].random)
+    """Those over a domain that is not random, each opened by itself.
+
+    Its index may have the name of a variable that only other terms mention. To read those at the
+    index, use `finite_binders_in_scope`.
+    """
     # A question about the body may bring the atom up again, and must then find itself under way.
-    return [Indexed.of(atom, scope.without_idle_variables(atom)) for atom in found]
+    return [Indexed.of(a, scope.without_idle_variables(a)) for a in atoms if _is_plain(a, op)]
+
+
+def finite_binders_in_scope(atoms: Iterable[Term], op: Op, scope: Scope) -> list[Indexed]:
+    """The same, each with an index that is named apart from every variable of the scope."""
+    return [Indexed.of(atom, scope) for atom in atoms if _is_plain(atom, op)]
 
 
 def named_members(big: Indexed, atoms: Iterable[Term]) -> list[Term]:
