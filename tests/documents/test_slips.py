@@ -91,3 +91,18 @@ def test_the_density_of_a_law_rests_on_it():
 )
 def test_missing_context_is_no_slip(page):
     assert corrections(page) == []
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        r"\sum_{k=0}^\infty 2^k = 17",
+        r"\sum_{k=0}^\infty (-1)^k = \frac12",
+        r"\int_{-1}^1 x^{-2}\,dx = -2",
+        r"\lim_{n\to\infty} (-1)^n = 1",
+    ],
+)
+def test_what_diverges_is_not_proved_equal_to_anything(formula):
+    (step,) = check_document("page.md", f"We have ${formula}$.").steps
+    assert step.verdict.value == "unknown"
+    assert "defined in no model" in step.finding.message

@@ -6,6 +6,7 @@ from dataclasses import replace
 from proofcheck.checking.consistency import is_contradictory
 from proofcheck.checking.mending.mends import mends
 from proofcheck.checking.proofs import Support, proof
+from proofcheck.checking.provisos import with_provisos
 from proofcheck.checking.refutation import Refutation, Refuter
 from proofcheck.checking.truth import decide, refuted
 from proofcheck.documents.notation.retyping import as_typed
@@ -124,9 +125,12 @@ def _declared(case: Case, whole: Posing, refuter: Refuter) -> Decision:
     """Nothing in it was guessed, so it gets what a step of a proof file gets."""
     question, basis = replace(whole.question, units=None), unchecked_under(whole.used)
     refutation = refuter.quickly()
-    finding = (
-        refuted(question, refutation) if refutation else decide(question, refuter, tuple)
-    ).finding
+    outcome = refuted(question, refutation) if refutation else decide(question, refuter, tuple)
+    if outcome.verdict.accepted:
+        outcome = with_provisos(outcome, question, refuter.passed > 0)
+    finding = outcome.finding
+    if finding.verdict is Verdict.ERROR:  # which in a document is kept for annotations
+        return undecided(finding.message)
     if finding.verdict is Verdict.REFUTED and refuter.found:
         if case.doubt is Doubt.MUCH:
             return undecided("it fails, but the prose may not assert it, or only under a condition")

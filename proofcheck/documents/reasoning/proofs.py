@@ -16,6 +16,7 @@ from proofcheck.documents.reasoning.cases import Decision, resting_on
 from proofcheck.documents.reasoning.expansion import has_idle_derivative
 from proofcheck.documents.reasoning.questions import Posing, Setting, ways_to_prove
 from proofcheck.documents.reasoning.statements import unchecked_under
+from proofcheck.proving.calculus.analysis import is_infinitary
 from proofcheck.proving.problem import Cost
 from proofcheck.terms.build import REAL
 from proofcheck.terms.ops import Op
@@ -25,6 +26,7 @@ from proofcheck.terms.term import Term
 LARGEST_CLAIM = 3_000  # nodes, with definitions put in
 _MOST_PROOFS = 4
 _PATIENT_UNITS = 6_000  # for a step that is likely to hold
+_DIVERGENCE_UNITS = 300
 _SHORT, _LONG = 30, 80  # nodes
 _DOUBTING_UNITS = 900  # for a long question that no model was seen to bear out
 # To strike from `provided` a condition that is known to be satisfiable, in a short claim or not.
@@ -87,6 +89,10 @@ def has_lone_unknown(question: Question) -> bool:
 def _accepted(outcome: Outcome, posing: Posing, was_met: bool) -> Decision | None:
     """None if it holds only because nothing meets what was assumed."""
     question = posing.question
+    # An estimate can settle on a value where a limit or a series has none.
+    may_diverge = was_met and any(map(is_infinitary, question.claim.subterms()))
+    if may_diverge and is_contradictory(question.within(_DIVERGENCE_UNITS)):
+        return None
     if was_met:
         question = replace(question, units=_PROVISO_UNITS[question.claim.size < _SHORT])
     elif question.hypotheses and is_contradictory(question):
