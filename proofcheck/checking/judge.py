@@ -39,6 +39,8 @@ def _found(verdict: Verdict, message: str) -> Outcome:
 
 
 class Judge:
+    """The grader and the explorer subclass it, and use or replace its underscored methods."""
+
     # By which the hypotheses of a theorem are proved, where it is applied.
     rules_for_conditions: Sequence[Rule] = EVERY_RULE
 
@@ -67,7 +69,7 @@ class Judge:
             reasons = resolve(task)
         except UnknownReasonError as error:
             return Outcome(Finding(Verdict.ERROR, str(error), part=error.span))
-        question = Question(task.claim, task.presupposed, task.context)
+        question = Question.of(task)
         written_proof = self._outcomes_of([task.proof])[0] if task.proof else None
         refuter = Refuter(question)
         if refutation := refuter.quickly():

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from proofcheck.checking.definitions import without_definitions
-from proofcheck.checking.tasks import Context, Hypothesis, Role
+from proofcheck.checking.tasks import Claim, Context, Hypothesis, Role
 from proofcheck.checking.versions import conditions_on_a_value, on_every_version_that_exists
 from proofcheck.terms.binding import random_variables
 from proofcheck.terms.build import (
@@ -37,6 +37,10 @@ class Question:
     context: Context
     lemmas: tuple[Term, ...] = ()  # true wherever the context's hypotheses are
     units: int | None = None  # the budget of each proof or reduction, if not the usual one
+
+    @staticmethod
+    def of(task: Claim) -> "Question":
+        return Question(task.claim, task.presupposed, task.context)
 
     @cached_property
     def hypotheses(self) -> tuple[Hypothesis, ...]:

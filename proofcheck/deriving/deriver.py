@@ -97,7 +97,7 @@ class Deriver:
         """The counterexample, in short. The deeper search is slow on a claim that is true."""
         for link in problem.links:
             outcome = self._assignment.outcome(link)
-            question = Question(link.claim, link.presupposed, link.context)
+            question = Question.of(link)
             if deeply and (refutation := Refuter(question).by_solver()):
                 outcome = refuted(question, refutation)
             if outcome.verdict is Verdict.REFUTED:

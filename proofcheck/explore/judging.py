@@ -78,7 +78,7 @@ class _WatchedJudge(Judge):
         if all(outcome.verdict is not Verdict.ERROR for outcome in assumed):
             with suppress(UnknownReasonError):
                 resolve(task)
-                question = Question(task.claim, task.presupposed, task.context)
+                question = Question.of(task)
                 if refutation := Refuter(question).quickly():
                     yield refuted(question, refutation).finding
 

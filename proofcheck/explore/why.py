@@ -42,7 +42,7 @@ class Trial:
 
 def trials(task: Claim, provided: Collection[str] = ()) -> Iterator[list[Trial]]:
     """The list again each time that more is known. The cheap methods try them all first."""
-    found = list(_weakened(Question(task.claim, task.presupposed, task.context)))
+    found = list(_weakened(Question.of(task)))
     yield found
     for method in (_cheaply, _by_every_method):
         for place, trial in enumerate(found):

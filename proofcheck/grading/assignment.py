@@ -178,7 +178,7 @@ class _Given(Judge):
     def _claim(self, task: Claim) -> Outcome:
         if task not in self._posed:
             return super()._claim(task)
-        question = Question(task.claim, task.presupposed, task.context)
+        question = Question.of(task)
         refuter = Refuter(question)
         if refutation := refuter.thoroughly():
             return refuted(question, refutation)

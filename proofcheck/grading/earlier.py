@@ -47,7 +47,7 @@ def trusted(facts: Sequence[Fact]) -> list[Lemma]:
 def _taken_for_true(task: Task) -> Outcome:
     if not isinstance(task, Claim):
         raise TypeError("only a claim can be taken for true")
-    return granted(Question(task.claim, task.presupposed, task.context))
+    return granted(Question.of(task))
 
 
 class Trusting(Judge):

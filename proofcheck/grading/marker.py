@@ -80,7 +80,7 @@ class Marker(Judge):
         return outcome
 
     def _claim(self, task: Claim) -> Outcome:
-        question = Question(task.claim, task.presupposed, task.context)
+        question = Question.of(task)
         written_proof = self._outcomes_of([task.proof])[0] if task.proof else None
         refuter = ClassRefuter(question)
         if refutation := refuter.quickly():

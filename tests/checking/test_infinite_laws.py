@@ -21,7 +21,7 @@ def reductions(context, claim):
     claims = [task for task in outline(script) if isinstance(task, Claim)]
     assert claims
     for task in claims:
-        yield from closed_forms(Question(task.claim, task.presupposed, task.context).for_models[0])
+        yield from closed_forms(Question.of(task).for_models[0])
 
 
 def is_refuted(context, claim):

@@ -48,7 +48,7 @@ def test_the_prover_proves_nothing_false_even_with_no_search_before_it(path):
     proved = defaultdict(list)
     for task in outline(read_text(text)):
         if isinstance(task, Claim) and task.link.sign.line in false:
-            question = Question(task.claim, task.presupposed, task.context)
+            question = Question.of(task)
             proved[task.link.sign.line].append(proof(question, Support(), Cost.MIDDLE))
     assert set(proved) == false
     assert [line for line, links in proved.items() if all(links)] == []

@@ -83,7 +83,7 @@ def asserted(text):
     fact = next(fact for fact in task.context.newest_facts() if fact.label == "t")
     theorem = Lemma(fact, tuple(map(Judgements(Judge).outcome, fact.tasks)))
     assert theorem.verdict is Verdict.PROVED
-    question = Question(task.claim, task.presupposed, task.context)
+    question = Question.of(task)
     return question, list(applications(theorem, question, EVERY_RULE))
 
 
@@ -115,7 +115,7 @@ def asserted(text):
 def test_it_applies(theorem, use):
     assert verdict(f"{theorem}{USER}{use} by t") is Verdict.PROVED
     task = outline(read_text(f"{theorem}{USER}{use}", "<text>"))[-1]
-    unaided = Question(task.claim, task.presupposed, task.context)
+    unaided = Question.of(task)
     assert not is_true(unaided, in_force([]), Cost.FREE).proved
 
 

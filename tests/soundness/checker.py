@@ -17,7 +17,7 @@ from proofcheck.results.verdict import Verdict
 class _Judge(judge.Judge):
     def proves(self, task, cost):
         """With no search first, since a counterexample would hide an unsound rule."""
-        question = Question(task.claim, task.presupposed, task.context)
+        question = Question.of(task)
         cited = [lemma for lemma in self._lemmas(resolve(task).facts) if lemma.verdict.accepted]
         support = self._support(cited, question, cited=True)
         if not cited:
