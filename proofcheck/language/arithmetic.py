@@ -7,7 +7,7 @@ from flint import fmpq, fmpz
 from proofcheck.language.calculus import as_fraction_if_derivative, take_evaluation
 from proofcheck.language.calls import apply, take_application, take_undecided
 from proofcheck.language.context import Context, mention
-from proofcheck.language.groups import read_group
+from proofcheck.language.groups import joined, read_group
 from proofcheck.language.names import take_name
 from proofcheck.language.pieces import BRACES, ROUND_OR_SQUARE, Pieces
 from proofcheck.language.probability import take_indicator
@@ -34,7 +34,7 @@ def read_run(context: Context, run: Node) -> Term:
         if pieces and pieces.next.kind != "SIGN":
             raise ReadError(pieces.next.span, f"unexpected {quoted(pieces.next.text)}")
         terms.append(context.as_number(term, pieces.since(first)) if terms or pieces else term)
-    return terms[0] if len(terms) == 1 else make(Op.ADD, *terms)
+    return joined(Op.ADD, terms)
 
 
 def _take_signs(pieces: Pieces) -> int | None:
@@ -51,10 +51,6 @@ def _signed(context: Context, term: Term, minuses: int | None, first: Node, piec
     if term is not INFINITY:
         context.as_number(term, pieces.since(first))
     return context.made(neg(term), pieces.since(first)) if minuses % 2 else term
-
-
-def _multiplied(factors: list[Term]) -> Term:
-    return factors[0] if len(factors) == 1 else make(Op.MUL, *factors)
 
 
 def read_product(context: Context, pieces: Pieces) -> Term:
@@ -79,7 +75,9 @@ def read_product(context: Context, pieces: Pieces) -> Term:
             raise ReadError(span, "`a/b c` can be read in two ways: write `a/(b c)` or `(a/b) c`")
         if pieces.next.kind == "NUMBER":
             _refuse_adjacent_numbers(pieces)
-        factors = [context.made(make(Op.DIV, _multiplied(factors), operand), pieces.since(first))]
+        factors = [
+            context.made(make(Op.DIV, joined(Op.MUL, factors), operand), pieces.since(first))
+        ]
     product = factors[0]
     if len(factors) > 1:
         product = context.made(make(Op.MUL, *factors), pieces.since(first))

@@ -6,7 +6,7 @@ from functools import partial
 
 from proofcheck.language import limits
 from proofcheck.language.context import Context, mention
-from proofcheck.language.groups import all_of
+from proofcheck.language.groups import conjunction
 from proofcheck.language.inference import domains_suggested, needs_integer
 from proofcheck.language.names import bare_name
 from proofcheck.language.pieces import ANY_BRACKETS, Pieces
@@ -89,7 +89,7 @@ def _read_header(context: Context, items: Sequence[Node], upper: Node | None = N
         if name := bare_name(item):
             waiting.append(name)
             continue
-        signs = [sign.text for sign in item.operators] if item.kind == "relation" else []
+        signs = item.signs
         name = bare_name(item.parts[0]) if signs else None
         if name and not header.has(name) and signs == ["in"]:
             header.introduce([*waiting, name], header.context.set(item.parts[2]))
@@ -109,7 +109,7 @@ def _read_header(context: Context, items: Sequence[Node], upper: Node | None = N
 def _counting(items: Sequence[Node]) -> Sequence[Node]:
     """`i = 1, ..., n` as `i in {1, ..., n}`."""
     first = items[0]
-    is_start = first.kind == "relation" and [sign.text for sign in first.operators] == ["="]
+    is_start = first.signs == ["="]
     if not is_start or all(sole_piece(item).text != "..." for item in items):
         return items
     name, sign, low = first.parts
@@ -140,7 +140,7 @@ def _read_constraint(header: _Header, item: Node, waiting: Sequence[Node]) -> No
     names = [bare_name(operand) for operand in operands]
     new = _introduced(header, item, names, is_first=not header.variables and not waiting)
     new = [name for name in new if all(name.text != other.text for other in waiting)]
-    signs = {sign.text for sign in item.operators} if new else set()
+    signs = set(item.signs) if new else set()
     if "=" in signs:
         raise ReadError(item.span, r"expected an upper limit too, as in `\sum_{i=1}^n`")
     if not new or not (signs <= {"<", "<="} or signs <= {">", ">="}):
@@ -201,9 +201,9 @@ def _close(header: _Header, op: Op, read_body: Callable[[Context], Term]) -> Ter
             needed = "a `finite set`, listed values or integers"
             raise ReadError(name.span, f"`{name.text}` ranges over {mention(domain)}, not {needed}")
         if filters and op in _QUANTIFIERS:
-            body = make(Op.IMPLIES if op is Op.FORALL else Op.AND, all_of(filters), body)
+            body = make(Op.IMPLIES if op is Op.FORALL else Op.AND, conjunction(filters), body)
         elif filters:
-            domain = bind(Op.FILTER, symbol, domain, all_of(filters), name=name.text)
+            domain = bind(Op.FILTER, symbol, domain, conjunction(filters), name=name.text)
         body, filters = context.made(bind(op, symbol, domain, body, name=name.text), name.span), []
     return body
 
@@ -250,7 +250,9 @@ def _restricted(context: Context, variable: _Variable, domain: Term) -> Term:
     conditions += [make(orders[1], variable.symbol, high)] * (high is not INFINITY)
     if not conditions:
         return domain
-    return bind(Op.FILTER, variable.symbol, domain, all_of(conditions), name=variable.name.text)
+    return bind(
+        Op.FILTER, variable.symbol, domain, conjunction(conditions), name=variable.name.text
+    )
 
 
 def _integers_within(variable: _Variable, bounds: _Bounds) -> Term:

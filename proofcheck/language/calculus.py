@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from proofcheck.language import limits
 from proofcheck.language.context import Context, is_local, mention, ungrouped
 from proofcheck.language.dependence import hidden_dependant
 from proofcheck.language.functions import take_arguments, take_tex_argument
@@ -13,14 +14,13 @@ from proofcheck.language.scope import Builtin, is_function
 from proofcheck.language.spellings import GREEK
 from proofcheck.language.syntax import Node, ReadError, braced, comma_separated, phrase, sole_piece
 from proofcheck.language.types import holds_integers, is_numeric, is_undecided, type_of
-from proofcheck.terms.binding import bind, instance
+from proofcheck.terms.binding import bind, evaluated_at
 from proofcheck.terms.build import (
     INFINITY,
     INT,
     MINUS_INFINITY,
     NAT,
     REAL,
-    ZERO,
     interval,
     is_infinite,
     make,
@@ -30,7 +30,6 @@ from proofcheck.terms.ops import Op
 from proofcheck.terms.span import Span
 from proofcheck.terms.term import Kind, Term
 
-_HIGHEST_ORDER = 20
 _SIDES = {"^+": 1, r"\downarrow": 1, "^-": -1, r"\uparrow": -1}
 
 
@@ -90,14 +89,14 @@ def _differentiate(
 
 
 def _at(term: Term, variable: Term, point: Term) -> Term:
-    """Unlike substitution, this leaves alone the domains of other symbols."""
-    return term if point is variable else instance(bind(Op.AT, variable, ZERO, term), point)
+    return term if point is variable else evaluated_at(term, variable, point)
 
 
 def _order(node: Node) -> int:
     text = sole_piece(ungrouped(node)).text
-    if not text.isdecimal() or not 1 <= int(text) <= _HIGHEST_ORDER:
-        raise ReadError(node.span, f"expected a derivative's order, from 1 to {_HIGHEST_ORDER}")
+    if not text.isdecimal() or not 1 <= int(text) <= limits.DERIVATIVE_ORDER:
+        message = f"expected a derivative's order, from 1 to {limits.DERIVATIVE_ORDER}"
+        raise ReadError(node.span, message)
     return int(text)
 
 
@@ -106,7 +105,7 @@ def _diff(context: Context, pieces: Pieces, name: Node) -> Term:
     if len(nodes) not in (2, 3):
         raise ReadError(pieces.since(name), "expected `diff(f(x), x)` or `diff(f(x), x, order)`")
     variable, point = nodes[1], None
-    if variable.kind == "relation" and [sign.text for sign in variable.operators] == ["="]:
+    if variable.signs == ["="]:
         variable, point = variable.parts[0], context.number(variable.parts[2])
     names = [require_name(variable)] * (_order(nodes[2]) if nodes[2:] else 1)
     return _differentiate(context, names, lambda inner: inner.number(nodes[0]), point)
@@ -220,7 +219,7 @@ def take_evaluation(context: Context, pieces: Pieces, group: Node) -> Term:
     name, operand = None, group.parts[0]
     ends = []
     for node in map(ungrouped, (upper, lower) if upper else (lower,)):
-        if node.kind == "relation" and [sign.text for sign in node.operators] == ["="]:
+        if node.signs == ["="]:
             name, node = require_name(node.parts[0]), node.parts[2]
         ends.append(context.end(node))
     if name is None and upper is None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from proofcheck.language.context import Context
 from proofcheck.language.expressions import regrouped
-from proofcheck.language.groups import all_of
+from proofcheck.language.groups import conjunction
 from proofcheck.language.lines import Line, Source
 from proofcheck.language.relations import ABOUT_LAWS, is_chain, read_side, relate
 from proofcheck.language.statements import Have, Link, Reason
@@ -70,4 +70,4 @@ def _conclusion(claims: Sequence[Term], sides: Sequence[Term]) -> Term:
     for strict, weak in ((Op.LT, Op.LE), (Op.GT, Op.GE)):
         if {strict, weak}.issuperset(others):
             return make(strict if strict in others else weak, sides[0], sides[-1])
-    return all_of(claims)
+    return conjunction(claims)

@@ -92,7 +92,7 @@ class Introduction:
             return
         waiting: list[Node] = []
         for item in listed.operands:
-            signs = [sign.text for sign in item.operators] if item.kind == "relation" else []
+            signs = item.signs
             if not signs:
                 waiting.append(item)
                 continue

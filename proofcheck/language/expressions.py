@@ -7,7 +7,7 @@ from proofcheck.language.binders import BIG_OPERATORS, read_quantified
 from proofcheck.language.calculus import CALCULUS
 from proofcheck.language.context import Context, mention
 from proofcheck.language.functions import FUNCTIONS
-from proofcheck.language.groups import all_of, by_cases
+from proofcheck.language.groups import by_cases, conjunction, joined
 from proofcheck.language.pieces import Pieces
 from proofcheck.language.probability import PROBABILITY
 from proofcheck.language.relations import read_relation
@@ -67,7 +67,7 @@ def _implication(context: Context, node: Node) -> Term:
 def _equivalence(context: Context, node: Node) -> Term:
     """`p iff q iff r` is a chain, as it is on paper."""
     sides = [context.condition(operand) for operand in node.operands]
-    return all_of([make(Op.IFF, *pair) for pair in pairwise(sides)])
+    return conjunction([make(Op.IFF, *pair) for pair in pairwise(sides)])
 
 
 def regrouped(node: Node) -> Node:
@@ -115,14 +115,10 @@ def _combination(context: Context, node: Node) -> Term:
         elif sign == "intersect" or are_events:
             groups[-1].append(term if sign == "intersect" else make(Op.NOT, term))
         else:
-            difference = make(Op.DIFFERENCE, _joined(Op.INTERSECTION, groups[-1]), term)
+            difference = make(Op.DIFFERENCE, joined(Op.INTERSECTION, groups[-1]), term)
             groups[-1] = [context.made(difference, node.span)]
     meet, join = (Op.AND, Op.OR) if are_events else (Op.INTERSECTION, Op.UNION)
-    return _joined(join, [_joined(meet, group) for group in groups])
-
-
-def _joined(op: Op, terms: list[Term]) -> Term:
-    return terms[0] if len(terms) == 1 else make(op, *terms)
+    return joined(join, [joined(meet, group) for group in groups])
 
 
 def _misplaced_generator(context: Context, node: Node) -> Term:

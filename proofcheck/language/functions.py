@@ -5,7 +5,7 @@ from functools import partial
 
 from proofcheck.language.calls import take_power_of_function
 from proofcheck.language.context import EMPTY_SET, Context
-from proofcheck.language.groups import size_of
+from proofcheck.language.groups import joined, size_of
 from proofcheck.language.names import meaning_at
 from proofcheck.language.pieces import ANY_BRACKETS, ROUND_OR_SQUARE, Pieces
 from proofcheck.language.scope import Builtin, is_function
@@ -139,7 +139,7 @@ def _take_unbracketed(context: Context, pieces: Pieces, name: Node) -> Term:
     if is_indexed or in_fraction:
         message = f"it is unclear where the argument of `{name.text}` ends: add brackets"
         raise ReadError(name.span.through(following.span), message)
-    return factors[0] if len(factors) == 1 else make(Op.MUL, *factors)
+    return joined(Op.MUL, factors)
 
 
 def _at_function(context: Context, pieces: Pieces, ahead: int) -> bool:

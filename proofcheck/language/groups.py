@@ -54,9 +54,14 @@ def size_of(context: Context, members: Term, span: Span) -> Term:
     return make(Op.CARD, members)
 
 
-def all_of(conditions: Sequence[Term]) -> Term:
-    """Their conjunction as written: dropping a part might hide that it is undefined."""
-    return conditions[0] if len(conditions) == 1 else make(Op.AND, *conditions)
+def joined(op: Op, terms: Sequence[Term]) -> Term:
+    """The operation on them just as they were written, or the only one by itself."""
+    return terms[0] if len(terms) == 1 else make(op, *terms)
+
+
+def conjunction(conditions: Sequence[Term]) -> Term:
+    """Unlike `all_of`, it keeps every part: dropping one might hide that it is undefined."""
+    return joined(Op.AND, conditions)
 
 
 def by_cases(context: Context, condition: Term, then: Term, otherwise: Term, span: Span) -> Term:
@@ -98,19 +103,21 @@ def _braces(context: Context, group: Node, alone: bool) -> Term:
         return _progression(context, items, group.span)
     members = [context.term(item) for item in items]
     if all(member.sort is Sort.CONDITION for member in members):
-        return all_of(members)  # the event `{X > 0}`
+        return conjunction(members)  # the event `{X > 0}`
     if len(members) == 1 and not alone:
         return members[0]
     return make(Op.SET, *map(context.as_value, members, [item.span for item in items]))
 
 
 def _filter(context: Context, head: Node, conditions: Sequence[Node]) -> Term:
-    if head.kind != "relation" or [sign.text for sign in head.operators] != ["in"]:
+    if head.signs != ["in"]:
         raise ReadError(head.span, "expected `x in S` before the condition, as in `{x in S : p}`")
     name, domain = require_name(head.parts[0]).text, context.set(head.parts[2])
     variable = context.new_variable(name, domain)
     inner = context.binding(variable)
-    return bind(Op.FILTER, variable, domain, all_of([*map(inner.condition, conditions)]), name=name)
+    return bind(
+        Op.FILTER, variable, domain, conjunction([*map(inner.condition, conditions)]), name=name
+    )
 
 
 def _progression(context: Context, items: Sequence[Node], span: Span) -> Term:
@@ -143,6 +150,6 @@ def _cases(context: Context, group: Node) -> Term:
     result = _UNDEFINED if rows[-1][1] else rows.pop()[0]
     for value, conditions, span in reversed(rows):
         result = context.made(
-            by_cases(context, all_of(conditions), value, result, span), group.span
+            by_cases(context, conjunction(conditions), value, result, span), group.span
         )
     return result

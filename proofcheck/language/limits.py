@@ -15,3 +15,4 @@ TERM_DEPTH = 100  # with definitions written out
 DOMAIN_DEPTH = 40  # of a declared name's domain, counting those of the names in it
 TERM_SIZE = 50_000  # nodes, with definitions written out
 READING_STEPS = 100_000  # to write out the definitions in one statement
+DERIVATIVE_ORDER = 20

@@ -6,7 +6,7 @@ from functools import partial
 from proofcheck.language.calls import take_power_of_function
 from proofcheck.language.context import Context, mention, mismatch, ungrouped
 from proofcheck.language.functions import take_arguments
-from proofcheck.language.groups import all_of, size_of
+from proofcheck.language.groups import conjunction, size_of
 from proofcheck.language.names import bare_name
 from proofcheck.language.pieces import ANY_BRACKETS, ROUND_OR_SQUARE, Pieces
 from proofcheck.language.scope import Builtin, is_function
@@ -137,7 +137,7 @@ def _pinned(event: Term) -> list[Term]:
 
 def _probability(context: Context, pieces: Pieces, name: Node) -> Term:
     parts, conditions = _take_conditional(pieces, name, "P(A | B)")
-    event = all_of([context.event(node) for node in comma_separated(parts)])
+    event = conjunction([context.event(node) for node in comma_separated(parts)])
     return make(Op.PROBABILITY, event, given(context, conditions))
 
 
@@ -220,7 +220,7 @@ def take_indicator(context: Context, pieces: Pieces, name: Node) -> Term:
         nodes = comma_separated(pieces.take_group(ANY_BRACKETS, "1{p}").parts)
         if not nodes:
             raise ReadError(pieces.since(name), "an indicator needs a condition")
-        return make(Op.INDICATOR, all_of([context.event(node) for node in nodes]))
+        return make(Op.INDICATOR, conjunction([context.event(node) for node in nodes]))
     node = ungrouped(phrase("run", [pieces.take_argument(context.scope)]))
     subject = context.within_event().term(node)
     if subject.sort is Sort.SET and pieces.at(*ROUND_OR_SQUARE):

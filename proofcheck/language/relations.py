@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from flint import fmpq, fmpz
 
 from proofcheck.language.context import Context, ungrouped
-from proofcheck.language.groups import all_of
+from proofcheck.language.groups import conjunction
 from proofcheck.language.probability import (
     determined,
     distributed,
@@ -57,8 +57,8 @@ def read_relation(context: Context, node: Node) -> Term:
             relate(context, node.parts[2 * place : 2 * place + 3], *sides[place : place + 2])
             for place in range(len(sides) - 1)
         ]
-        return all_of(links)
-    signs = [sign.text for sign in node.operators]
+        return conjunction(links)
+    signs = node.signs
     if signs[-1] == "~":
         return _has_law(context, node)
     if signs[0] == r"\perp":
@@ -103,7 +103,7 @@ def _equal_tuples(context: Context, relation: Node) -> Term:
     if len(firsts) != len(seconds):
         raise ReadError(relation.span, "the two sides have different numbers of parts")
     equal = sign._replace(text="=")
-    same = all_of(
+    same = conjunction(
         [
             context.term(phrase("relation", [a, equal, b]))
             for a, b in zip(firsts, seconds, strict=True)

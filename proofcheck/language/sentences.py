@@ -10,7 +10,7 @@ from proofcheck.language.claims import read_have
 from proofcheck.language.context import Work
 from proofcheck.language.declarations import Introduction, assignable
 from proofcheck.language.expressions import Elaborator
-from proofcheck.language.groups import all_of
+from proofcheck.language.groups import conjunction
 from proofcheck.language.lines import Line, Source
 from proofcheck.language.names import take_new_name
 from proofcheck.language.parser import parse_statement
@@ -85,7 +85,7 @@ class Sentences:
 
     def supposition(self, line: Line, names: Names) -> Term | Invalid:
         try:
-            return all_of(self._assume(line, names))
+            return conjunction(self._assume(line, names))
         except ReadError as error:
             return self.invalid(line, error, hides_hypothesis=True)
 

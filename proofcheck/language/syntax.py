@@ -25,6 +25,11 @@ class Node(NamedTuple):
     def operators(self) -> tuple["Node", ...]:
         return self.parts[1::2]
 
+    @property
+    def signs(self) -> list[str]:
+        """Of a relation or a chain of them. Any other node has none."""
+        return [sign.text for sign in self.operators] if self.kind == "relation" else []
+
 
 class ReadError(Exception):
     """Why a statement cannot be read, in words for its author."""

@@ -157,6 +157,13 @@ def rounded(value: Value, scale: int) -> fmpq:
     return fmpq(floor(value * scale + fmpq(1, 2)), scale)
 
 
+def rational_ends(ball: arb, scale: int = 10**12) -> tuple[fmpq, fmpq] | None:
+    """Multiples of 1/scale that enclose the ball."""
+    scaled = ball * scale
+    low, high = scaled.lower().floor().unique_fmpz(), scaled.upper().ceil().unique_fmpz()
+    return None if low is None or high is None else (fmpq(low, scale), fmpq(high, scale))
+
+
 def _factorial(value: Value) -> Value:
     count = whole(value)
     if count is None or count < 0:

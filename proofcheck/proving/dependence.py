@@ -5,7 +5,8 @@ from itertools import product
 
 from proofcheck.proving.algebra.scope import Scope
 from proofcheck.terms.binding import opened, random_variables
-from proofcheck.terms.build import ne, negate
+from proofcheck.terms.build import make, ne, negate
+from proofcheck.terms.definedness import pinned_values
 from proofcheck.terms.ops import BINDERS, Op
 from proofcheck.terms.term import Sort, Term
 
@@ -20,6 +21,15 @@ def held_variables(conditions: Term) -> tuple[Term, ...]:
     """Those conditioned on at their own values, as in `| X`, rather than at another."""
     pairs = (pair.args for pair in conditions.args if pair.op is Op.VALUE)
     return tuple(variable for variable, value in pairs if variable is value)
+
+
+def is_held_or_pinned(conditions: Term) -> bool:
+    """Whether each is `| X` or `| X = x`, and none is an event or at another random value."""
+    return len(held_variables(conditions)) + len(pinned_values(conditions)) == len(conditions.args)
+
+
+def is_iid(family: Term, scope: Scope) -> bool:
+    return make(Op.IID, family) in scope.knowledge.about_laws
 
 
 def information_in(variables: Iterable[Term], about_laws: Sequence[Term]) -> set[Term]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from proofcheck.proving.algebra.atoms import atoms_of
-from proofcheck.proving.algebra.conditions import difference_of
+from proofcheck.proving.algebra.conditions import compares_values, difference_of
 from proofcheck.proving.algebra.factoring import reciprocal
 from proofcheck.proving.algebra.polynomial import Poly
 from proofcheck.proving.algebra.scope import Scope
@@ -176,7 +176,7 @@ def _forget(scope: Scope) -> None:
 
 def _solve(universal: Universal, scope: Scope) -> bool:
     body = universal.body.args[0] if universal.body.op is Op.SURELY else universal.body
-    if body.op is not Op.EQ or body.args[0].sort is not Sort.VALUE or universal.premise.random:
+    if not compares_values(body, [Op.EQ]) or universal.premise.random:
         return False
     if _is_recursive(universal):
         return False

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, product
 
-from proofcheck.proving.algebra.conditions import difference_of
+from proofcheck.proving.algebra.conditions import compares_values, difference_of
 from proofcheck.proving.algebra.factoring import reciprocal
 from proofcheck.proving.algebra.polynomial import Poly
 from proofcheck.proving.algebra.scope import Scope
@@ -12,9 +12,9 @@ from proofcheck.terms.binding import bind, from_outside, opened
 from proofcheck.terms.build import ANYTHING, TRUE, all_of, conjuncts, implies, is_infinite
 from proofcheck.terms.definedness import has_value
 from proofcheck.terms.matching import matches
-from proofcheck.terms.ops import COMPARISONS, Op
+from proofcheck.terms.ops import Op
 from proofcheck.terms.sets import enclosing, holds_integers, is_integer, values_of
-from proofcheck.terms.term import Kind, Sort, Term
+from proofcheck.terms.term import Kind, Term
 
 _MOST_VALUES = 8  # for each variable
 _MOST_INSTANCES = 48
@@ -170,11 +170,7 @@ def _slots(formulas: Iterable[Term]) -> Iterator[tuple[_Slot, Term]]:
             yield (part.args[0], -1), part.args[1]
         elif part.op is Op.IN and part.args[1].op is Op.SYMBOL:
             yield (part.args[1], 0), part.args[0]
-        elif part.op is Op.INDICATOR and _is_threshold(part.args[0]):
+        elif part.op is Op.INDICATOR and part.random and compares_values(part.args[0]):
             gap = difference_of(part.args[0])
             steady = gap.separated(lambda atom: atom.random).get((), Poly.constant(0))
             yield ((gap - steady).term(), -2), (-steady).term()
-
-
-def _is_threshold(event: Term) -> bool:
-    return event.op in COMPARISONS and event.random and event.args[0].sort is Sort.VALUE

@@ -44,6 +44,11 @@ def instance(binder: Term, value: Term) -> Term:
     return _map_with_depth(binder.args[-1], fill)
 
 
+def evaluated_at(term: Term, variable: Term, value: Term) -> Term:
+    """As `from_outside`, except that the domains of other symbols stay as they are."""
+    return instance(bind(Op.FORALL, variable, ANYTHING, term), value)
+
+
 def opened(binder: Term, *avoid: Term) -> tuple[Term, Term]:
     """A fresh variable, whose domain is the binder's, and the body at it.
 

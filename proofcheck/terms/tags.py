@@ -1,7 +1,7 @@
 """Named integer constants that are quick to look up.
 
 Before Python 3.12 a member of an `Enum` takes four times as long to reach as a plain attribute,
-which made a tenth of the checker's time.
+and the checker reaches one for every node that it visits.
 """
 
 from typing import Any

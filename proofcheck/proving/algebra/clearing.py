@@ -2,12 +2,12 @@
 
 from flint import fmpq
 
-from proofcheck.proving.algebra.conditions import comparison, difference_of
+from proofcheck.proving.algebra.conditions import compares_values, comparison, difference_of
 from proofcheck.proving.algebra.polynomial import Exponent, Poly
 from proofcheck.proving.algebra.scope import Scope
 from proofcheck.terms.build import all_of, any_of
 from proofcheck.terms.ops import COMPARISONS, SWAPPED, Op
-from proofcheck.terms.term import Sort, Term
+from proofcheck.terms.term import Term
 
 _MOST_TERMS = 60
 _MOST_ROOTS = 3
@@ -15,7 +15,7 @@ _MOST_ROOTS = 3
 
 def cleared(normal: Term, scope: Scope) -> Term:
     """An equivalent of a normal comparison; anything else is returned as it is."""
-    if normal.op not in COMPARISONS or normal.args[0].sort is not Sort.VALUE:
+    if not compares_values(normal):
         return normal
     gap = difference_of(normal)
     exponents = [exponent for monomial in gap.terms for _, exponent in monomial]

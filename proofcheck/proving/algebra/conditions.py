@@ -1,12 +1,19 @@
 """The normal form of a comparison: a primitive polynomial against a number or a label."""
 
+from collections.abc import Container
+
 from proofcheck.proving.algebra.factoring import content, is_zero, reciprocal
 from proofcheck.proving.algebra.polynomial import NOUGHT, Poly
 from proofcheck.proving.algebra.signs import SIGNS_OF, evident_signs
 from proofcheck.terms.build import FALSE, TRUE, make, number
-from proofcheck.terms.ops import SWAPPED, Op
+from proofcheck.terms.ops import COMPARISONS, SWAPPED, Op
 from proofcheck.terms.sets import is_integer
-from proofcheck.terms.term import Term
+from proofcheck.terms.term import Sort, Term
+
+
+def compares_values(term: Term, ops: Container[Op] = COMPARISONS) -> bool:
+    """Whether it is one of these comparisons, and not one of two sets."""
+    return term.op in ops and term.args[0].sort is Sort.VALUE
 
 
 def comparison(op: Op, difference: Poly) -> Term:

@@ -19,7 +19,7 @@ from proofcheck.proving.calculus.derivatives import smooth_where
 from proofcheck.proving.calculus.limits import limit
 from proofcheck.proving.calculus.univariate import line, new_variable, put, quotient
 from proofcheck.proving.problem import Cost, Problem
-from proofcheck.terms.binding import at_outcome, bind, instance
+from proofcheck.terms.binding import at_outcome, evaluated_at
 from proofcheck.terms.build import (
     HALF,
     ONE,
@@ -113,7 +113,7 @@ def _freed(term: Term, atom: Term, variable: Term) -> Term:
     if atom.random:
         return at_outcome(term, {atom: variable})
     if atom.op is Op.SYMBOL:
-        return instance(bind(Op.AT, atom, ZERO, term), variable)
+        return evaluated_at(term, atom, variable)
     return put(term, atom, variable)
 
 

@@ -6,6 +6,7 @@ from math import prod
 
 from flint import acb, arb, ctx, fmpq
 
+from proofcheck.models.arithmetic import rational_ends
 from proofcheck.proving.algebra.scope import Scope
 from proofcheck.proving.calculus.cases import EXISTS, Stuck, without_cases
 from proofcheck.proving.calculus.pieces import pieces
@@ -19,7 +20,6 @@ from proofcheck.terms.term import Term
 
 _BITS = 64
 _MOST_EVALUATIONS = 3000
-_SCALE = 10**12
 _ENTIRE = {Op.EXP: acb.exp, Op.SIN: acb.sin, Op.COS: acb.cos, Op.NEG: acb.__neg__}
 
 
@@ -70,11 +70,7 @@ def bounds_on(atom: Term, scope: Scope) -> tuple[fmpq, fmpq] | None:
     with ctx.workprec(_BITS):
         if not scope.knows(le(*atom.args[:2])) or without_cases(integrate, scope) is not EXISTS:
             return None
-        scaled = total.real * _SCALE
-        if not total.is_finite():
-            return None
-        low, high = scaled.lower().floor().unique_fmpz(), scaled.upper().ceil().unique_fmpz()
-    return None if low is None or high is None else (fmpq(low, _SCALE), fmpq(high, _SCALE))
+        return rational_ends(total.real) if total.is_finite() else None
 
 
 def enclosures(problem: Problem) -> Iterator[Term]:

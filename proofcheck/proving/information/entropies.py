@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from proofcheck.proving.algebra.polynomial import Poly
 from proofcheck.proving.algebra.scope import Scope
-from proofcheck.proving.dependence import are_determined, are_independent
+from proofcheck.proving.dependence import are_determined, are_independent, is_iid
 from proofcheck.proving.rules.independence import possible_values
 from proofcheck.proving.rules.symmetry import first_members
 from proofcheck.terms.binding import at_outcome, is_family_member, random_variables
@@ -92,8 +92,7 @@ def _first_copy(atom: Term, scope: Scope) -> Term | None:
     if len(variables) != 1 or not is_family_member(member := variables[0]):
         return None
     family = member.args[0]
-    is_iid = make(Op.IID, family) in scope.knowledge.about_laws
-    if not is_iid or not (firsts := first_members(family, 1)):
+    if not is_iid(family, scope) or not (firsts := first_members(family, 1)):
         return None
     # An expectation in it is a constant, which may be about other members too.
     return entropy(at_outcome(part, {member: firsts[0]}) for part in members_of(atom))

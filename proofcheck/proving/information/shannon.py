@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
+from proofcheck.proving.algebra.conditions import compares_values
 from proofcheck.proving.algebra.polynomial import Poly
 from proofcheck.proving.algebra.scope import Scope
 from proofcheck.proving.dependence import are_determined, held_variables
@@ -137,7 +138,7 @@ def _errors(problem: Problem, variables: list[Term]) -> Iterator[tuple[Term, Ter
         if term.op is not Op.EXPECT or term.args[1] is not UNCONDITIONAL:
             continue
         event = term.args[0].args[0] if term.args[0].op is Op.INDICATOR else term
-        if event.op in (Op.EQ, Op.NE) and event.args[0].sort is Sort.VALUE:
+        if compares_values(event, (Op.EQ, Op.NE)):
             sides = sorted(map(scope.normal, event.args), key=lambda side: side not in variables)
             if sides[0] in variables and all(finite_range(side, scope) for side in sides):
                 yield sides[0], sides[1]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import prod
 
 from proofcheck.proving.algebra.atoms import atoms_of
-from proofcheck.proving.algebra.conditions import difference_of
+from proofcheck.proving.algebra.conditions import compares_values, difference_of
 from proofcheck.proving.algebra.polynomial import Poly, monomial_term
 from proofcheck.proving.algebra.scope import Scope
 from proofcheck.proving.calculus.cases import (
@@ -30,7 +30,7 @@ from proofcheck.proving.dependence import (
     are_determined,
     are_independent,
     conditioned_on,
-    held_variables,
+    is_held_or_pinned,
 )
 from proofcheck.proving.laws.closure import STANDARD_NORMAL, derived_law
 from proofcheck.proving.laws.stated import Stated, compound_subjects, has_laws, stated_laws
@@ -53,9 +53,9 @@ from proofcheck.terms.build import (
 )
 from proofcheck.terms.definedness import pinned_values
 from proofcheck.terms.laws import density, has_valid_parameters, is_discrete, support
-from proofcheck.terms.ops import COMPARISONS, Op
+from proofcheck.terms.ops import Op
 from proofcheck.terms.sets import is_finite
-from proofcheck.terms.term import Sort, Term
+from proofcheck.terms.term import Term
 
 _COMBINING = (Op.SUM, Op.MAXIMUM, Op.MIN, Op.PHI)
 
@@ -126,9 +126,9 @@ def _as_polynomial(parts: Weighted, scope: Scope) -> Coefficients | None:
 
 def integrands(integrand: Term, conditions: Term, scope: Scope) -> Iterator[Integrand]:
     """The ways to see a normal integrand as a function of one variable whose law is known."""
-    held, pinned = held_variables(conditions), pinned_values(conditions)
-    if len(held) + len(pinned) < len(conditions.args):
+    if not is_held_or_pinned(conditions):
         return
+    pinned = pinned_values(conditions)
     x = fresh(REAL, (integrand, conditions, *scope.guards))
     for subject, body, stated in _candidates(integrand, x, scope):
         if are_determined([subject], conditioned_on(conditions), scope):
@@ -178,7 +178,7 @@ def _combinations(integrand: Term) -> Iterator[Poly]:
     insides = [Poly.read(atom.args[0]) for atom in atoms if atom.op in (Op.ABS, Op.LOG, Op.PHI)]
     for part in integrand.subterms():
         if part.random and not part.loose:
-            if part.op in COMPARISONS and part.args[0].sort is Sort.VALUE:
+            if compares_values(part):
                 insides.append(difference_of(part))
             elif part.op is Op.POW and part.args[0].op is Op.ADD:
                 insides.append(Poly.read(part.args[0]))

@@ -16,7 +16,7 @@ from proofcheck.proving.calculus.integrals import require_integrable
 from proofcheck.proving.calculus.pieces import pieces
 from proofcheck.proving.calculus.series import require_summable
 from proofcheck.proving.calculus.univariate import new_variable, put
-from proofcheck.proving.dependence import are_determined, family_of, held_variables
+from proofcheck.proving.dependence import are_determined, family_of, held_variables, is_iid
 from proofcheck.proving.laws.averaging import (
     Integrand,
     integrands,
@@ -158,7 +158,7 @@ def _is_a_sum_of_copies(total: Term, held: tuple[Term, ...], scope: Scope) -> bo
     index, inside = new_variable(INT, scope, total)
     body = instance(total, index)
     members = random_variables(body)
-    are_copies = all(make(Op.IID, family_of(m)) in scope.knowledge.about_laws for m in members)
+    are_copies = all(is_iid(family_of(m), scope) for m in members)
     others = at_outcome(body, dict.fromkeys(members, ZERO))
     return are_copies and index not in others.symbols and has_all_moments(body, held, inside)
 

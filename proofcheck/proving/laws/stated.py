@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from proofcheck.proving.algebra.scope import Scope
-from proofcheck.proving.dependence import conditioned_on, family_of, is_function_of
+from proofcheck.proving.dependence import conditioned_on, family_of, is_function_of, is_iid
 from proofcheck.proving.instantiation import specialised
 from proofcheck.terms.binding import is_family_member, random_variables, substitute
 from proofcheck.terms.build import TRUE, all_of, eq
@@ -68,7 +68,7 @@ def _disjoint(events: list[Term], scope: Scope) -> list[Term]:
 def _statements(term: Term, scope: Scope) -> Iterator[tuple[Term, Term, Term]]:
     """Each law, with its GIVEN and the values of that at which it holds."""
     knowledge = scope.knowledge
-    is_copy = is_family_member(term) and Term(Op.IID, (term.args[0],)) in knowledge.about_laws
+    is_copy = is_family_member(term) and is_iid(term.args[0], scope)
     for fact in knowledge.about_laws:
         if fact.op is Op.DISTRIBUTED:
             subject, law, conditions = fact.args

@@ -6,7 +6,7 @@ from proofcheck.proving.calculus.analysis import Analysis
 from proofcheck.proving.calculus.cases import guarded
 from proofcheck.proving.calculus.presupposed import is_presupposed
 from proofcheck.proving.calculus.univariate import new_variable
-from proofcheck.proving.dependence import family_of
+from proofcheck.proving.dependence import family_of, is_iid
 from proofcheck.proving.laws.integrability import has_all_moments
 from proofcheck.terms.binding import bind, instance, is_family_member, random_variables
 from proofcheck.terms.build import (
@@ -87,7 +87,7 @@ def _is_square_integrable(poly: Poly, scope: Scope) -> bool:
 def _has_a_variance(variable: Term, scope: Scope) -> bool:
     """By the hypotheses, of it or of a copy."""
     copies = [variable]
-    if is_family_member(variable) and Term(Op.IID, variable.args[:1]) in scope.knowledge.about_laws:
+    if is_family_member(variable) and is_iid(variable.args[0], scope):
         named = (v for term in scope.knowledge.converging for v in random_variables(term.args[0]))
         copies += [v for v in named if is_family_member(v) and family_of(v) is variable.args[0]]
     return any(

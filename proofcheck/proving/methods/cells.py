@@ -11,7 +11,7 @@ from itertools import combinations, combinations_with_replacement
 from flint import fmpq
 
 from proofcheck.proving.algebra.atoms import atoms_of, replace_atoms
-from proofcheck.proving.algebra.conditions import difference_of
+from proofcheck.proving.algebra.conditions import compares_values, difference_of
 from proofcheck.proving.algebra.polynomial import UNIT, Monomial, Poly, is_switch, monomial_term
 from proofcheck.proving.algebra.signs import NOT_NEGATIVE, POSITIVE, evident_signs
 from proofcheck.proving.measures import Measure, measures_of
@@ -35,9 +35,9 @@ from proofcheck.terms.build import (
     negate,
     sub,
 )
-from proofcheck.terms.ops import COMPARISONS, Op
+from proofcheck.terms.ops import Op
 from proofcheck.terms.sets import bounds, enclosing, listed, values_of
-from proofcheck.terms.term import Sort, Term
+from proofcheck.terms.term import Term
 
 _MOST_CELLS = 64
 _MOST_EVENT_CELLS = 300
@@ -225,7 +225,7 @@ def _pointwise_bounds(measure: Measure, integrands: list[Term]) -> list[Term]:
         fact = pending.pop()
         if fact.op is Op.IMPLIES and fact.args[1].op is not Op.IFF and inside.knows(fact.args[0]):
             pending += reversed(conjuncts(fact.args[1]))
-        elif fact.op in COMPARISONS and fact.args[0].sort is Sort.VALUE and measure.varies(fact):
+        elif compares_values(fact) and measure.varies(fact):
             found.append(fact)
     return found
 
@@ -241,7 +241,7 @@ def _positivity(cell: _Cell, everywhere: list[Term], curved: bool) -> Iterator[T
     positives = [(m, signs == POSITIVE) for m, signs in signed.values() if signs <= NOT_NEGATIVE]
     own = [part for step in cell.path for part in conjuncts(step)]
     for fact in dict.fromkeys([*own, *everywhere]):
-        if fact.op in COMPARISONS and fact.op is not Op.NE and fact.args[0].sort is Sort.VALUE:
+        if compares_values(fact) and fact.op is not Op.NE:
             gap = cell.settled(sub(*fact.args)) * (-1 if fact.op in (Op.LE, Op.LT) else 1)
             if (
                 gap.value is None
@@ -260,9 +260,7 @@ def _positivity(cell: _Cell, everywhere: list[Term], curved: bool) -> Iterator[T
     for (this, strict), (that, also) in combinations_with_replacement(positives, 2):
         if cell.has(both := this * that):
             yield from _has_sign(cell, both, strict and also)
-    zeros = [
-        difference_of(step) for step in own if step.op is Op.EQ and step.args[0].sort is Sort.VALUE
-    ]
+    zeros = [difference_of(step) for step in own if compares_values(step, [Op.EQ])]
     for zero in zeros:
         for monomial in monomials:
             if cell.has(multiple := cell.settled(zero.term()) * monomial):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from proofcheck.proving.algebra.atoms import atoms_of, replace_atoms
+from proofcheck.proving.algebra.conditions import compares_values
 from proofcheck.proving.algebra.derivative import derivative
 from proofcheck.proving.algebra.scope import Scope
 from proofcheck.proving.dependence import held_variables
@@ -34,7 +35,7 @@ from proofcheck.terms.build import (
 from proofcheck.terms.definedness import has_value
 from proofcheck.terms.ops import Op
 from proofcheck.terms.sets import listed
-from proofcheck.terms.term import Kind, Sort, Term
+from proofcheck.terms.term import Kind, Term
 
 _ORDERS = (Op.EQ, Op.GE, Op.GT, Op.LE, Op.LT)
 _MOST_COMPARED = 10
@@ -42,7 +43,7 @@ _MOST_COMPARED = 10
 
 def _as_gap(relation: Term) -> tuple[Term, Op] | None:
     """The relation as `gap = 0`, `gap >= 0` or `gap > 0`."""
-    if relation.op not in _ORDERS or relation.args[0].sort is not Sort.VALUE:
+    if not compares_values(relation, _ORDERS):
         return None
     if relation.op in (Op.LE, Op.LT):
         return sub(*reversed(relation.args)), Op.GE if relation.op is Op.LE else Op.GT
@@ -242,5 +243,5 @@ def with_probability_one(problem: Problem) -> bool:
         return False
     if problem.prove(eq(probability(all_of(*outcome, negate(goal))), ZERO), scope.averaged()):
         return True
-    is_equation = goal.op is Op.EQ and goal.args[0].sort is Sort.VALUE and not outcome
+    is_equation = compares_values(goal, [Op.EQ]) and not outcome
     return is_equation and problem.prove(eq(expect(power(sub(*goal.args), 2)), ZERO), afresh=True)

@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations, permutations, starmap
 
-from flint import arb, fmpq
+from flint import arb
 
+from proofcheck.models.arithmetic import rational_ends
 from proofcheck.models.evaluate import evaluate
 from proofcheck.models.model import Model
 from proofcheck.models.values import NoValue
-from proofcheck.proving.algebra.conditions import difference_of
+from proofcheck.proving.algebra.conditions import compares_values, difference_of
 from proofcheck.proving.algebra.polynomial import Poly, monomial_term
 from proofcheck.proving.algebra.scope import Scope
 from proofcheck.proving.algebra.special import same_order
@@ -36,11 +37,11 @@ from proofcheck.terms.build import (
     power,
     sub,
 )
-from proofcheck.terms.ops import COMPARISONS, Op
+from proofcheck.terms.ops import Op
 from proofcheck.terms.term import Sort, Term
 
 _MOST_PAIRED = 7
-_ENCLOSURE_SCALE = 10**12
+_LARGEST_ENCLOSED = 10**12
 _IRRATIONAL = (Op.PI, Op.EXP, Op.LOG, Op.SIN, Op.COS, Op.ARCTAN, Op.GAMMA, Op.PHI, Op.POW)
 
 
@@ -51,15 +52,9 @@ def enclosures(atoms: Sequence[Term], _: Scope) -> Iterator[Term]:
                 value = evaluate(atom, Model())
             except NoValue:
                 continue
-            if isinstance(value, arb) and value.is_finite() and abs(value) < _ENCLOSURE_SCALE:
-                scaled = value * _ENCLOSURE_SCALE
-                low, high = (
-                    scaled.lower().floor().unique_fmpz(),
-                    scaled.upper().ceil().unique_fmpz(),
-                )
-                if low is not None and high is not None:
-                    yield ge(atom, number(fmpq(low, _ENCLOSURE_SCALE)))
-                    yield le(atom, number(fmpq(high, _ENCLOSURE_SCALE)))
+            is_modest = isinstance(value, arb) and abs(value) < _LARGEST_ENCLOSED
+            if is_modest and (ends := rational_ends(value)):
+                yield from (ge(atom, number(ends[0])), le(atom, number(ends[1])))
 
 
 def exponentials_and_logarithms(atoms: Sequence[Term], _: Scope) -> Iterator[Term]:
@@ -139,7 +134,7 @@ def _tangent(point: tuple[Term, Term], touching: tuple[Term, Term]) -> Term:
 def on_the_other_scale(problem: Problem) -> bool:
     """Exponentiate a sum of logarithms, or take logarithms of two products."""
     normal, scope = problem.normal, problem.scope
-    if problem.depth > 1 or normal.op not in COMPARISONS or normal.args[0].sort is not Sort.VALUE:
+    if problem.depth > 1 or not compares_values(normal):
         return False
     gap = difference_of(normal)
     if any(len(m) == 1 and m[0][0].op is Op.LOG and m[0][0].symbols for m in gap.terms):

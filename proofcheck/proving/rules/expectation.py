@@ -4,12 +4,17 @@ from collections.abc import Iterator, Sequence
 from itertools import permutations
 
 from proofcheck.proving.algebra.atoms import atoms_of
-from proofcheck.proving.algebra.conditions import difference_of
+from proofcheck.proving.algebra.conditions import compares_values, difference_of
 from proofcheck.proving.algebra.factoring import factored, reciprocal
 from proofcheck.proving.algebra.polynomial import Poly, monomial_term
 from proofcheck.proving.algebra.scope import Scope
 from proofcheck.proving.algebra.signs import SIGNS_OF, evident_signs
-from proofcheck.proving.dependence import are_determined, conditioned_on, held_variables
+from proofcheck.proving.dependence import (
+    are_determined,
+    conditioned_on,
+    held_variables,
+    is_held_or_pinned,
+)
 from proofcheck.proving.laws.integrability import may_average_in_stages
 from proofcheck.proving.measures import Measure
 from proofcheck.proving.problem import Cost, Instances, Problem, Rule, Tactic
@@ -17,9 +22,9 @@ from proofcheck.proving.rules.writing_out import averaged_termwise, listed_part
 from proofcheck.terms.binding import bind, opened
 from proofcheck.terms.build import ONE, ZERO, eq, expect, given, make, mul
 from proofcheck.terms.definedness import pinned_values
-from proofcheck.terms.ops import COMPARISONS, Op
+from proofcheck.terms.ops import Op
 from proofcheck.terms.sets import is_finite
-from proofcheck.terms.term import Sort, Term
+from proofcheck.terms.term import Term
 
 ALMOST_EVERY = "for almost every value conditioned on"
 _MOST_COMPARED = 6
@@ -101,7 +106,7 @@ def _compare_integrands(problem: Problem) -> Iterator[Term]:
 def _level_in_goal(term: Term, problem: Problem) -> Iterator[Term]:
     """The number that the goal compares the term with."""
     normal = problem.normal
-    if normal.op in COMPARISONS and normal.args[0].sort is Sort.VALUE:
+    if compares_values(normal):
         line = difference_of(normal).linear_in(problem.scope.poly(term).term())
         if line is not None:
             level = (-line[1] * reciprocal(line[0])).term()
@@ -149,9 +154,9 @@ def _collapse(atom: Term, scope: Scope) -> Term | None:
         if (
             (not in_filtration or are_determined(inner.args[:1], held, scope))
             and (inner, 1) in next(iter(poly.terms))
-            and len(held) + len(pinned) == len(variables)
+            and is_held_or_pinned(inner.args[1])
             and pinned == pinned_values(conditions)
-            and len(held_variables(conditions)) + len(pinned) == len(conditions.args)
+            and is_held_or_pinned(conditions)
             and are_determined((rest, *held_variables(conditions)), held, scope)
             and may_average_in_stages(mul(rest, inner.args[0]), scope)
         ):
@@ -164,7 +169,7 @@ def _expand(atom: Term, scope: Scope) -> Term | None:
     """Condition on the next step of the filtration, so that pointwise arguments can see it."""
     integrand, conditions = atom.args
     known = conditioned_on(conditions)
-    if len(held_variables(conditions)) + len(pinned_values(conditions)) < len(known):
+    if not is_held_or_pinned(conditions):
         return None
     for step in scope.knowledge.filtration:
         if are_determined(known, step, scope) and not are_determined(step, known, scope):
@@ -192,7 +197,7 @@ def _written_towers(problem: Problem) -> Iterator[Term]:
     for term in written:
         integrand, conditions = term.args
         known = conditioned_on(conditions)
-        is_plain = len(held_variables(conditions)) + len(pinned_values(conditions)) == len(known)
+        is_plain = is_held_or_pinned(conditions)
         for step in (step for step in steps if is_plain and are_determined(known, step, scope)):
             if not are_determined(step, known, scope) and may_average_in_stages(integrand, scope):
                 _note_versions(conditions, scope)

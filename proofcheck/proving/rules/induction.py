@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from proofcheck.proving.algebra.conditions import difference_of
+from proofcheck.proving.algebra.conditions import compares_values, difference_of
 from proofcheck.proving.algebra.scope import Scope
 from proofcheck.proving.instantiation import specialised, universals_in
 from proofcheck.proving.problem import Cost, Problem, Rule, Tactic
-from proofcheck.terms.binding import bind, instance
+from proofcheck.terms.binding import bind, evaluated_at, instance
 from proofcheck.terms.build import (
     ANYTHING,
     ONE,
@@ -25,7 +25,7 @@ from proofcheck.terms.definedness import defined, has_value
 from proofcheck.terms.matching import matches
 from proofcheck.terms.ops import COMPARISONS, Op
 from proofcheck.terms.sets import enclosing, holds_integers, is_finite, is_integer, values_of
-from proofcheck.terms.term import Kind, Sort, Term
+from proofcheck.terms.term import Kind, Term
 
 _MOST_TARGETS = 3
 _MOST_STARTS = 3
@@ -101,7 +101,7 @@ def _lower_bounds(index: Term, conditions: list[Term], scope: Scope) -> list[Ter
     domain = enclosing(values_of(index))
     found = [domain.args[0]] if domain.op is Op.RANGE and not is_infinite(domain.args[0]) else []
     for normal in (part for c in conditions for part in conjuncts(scope.condition(c))):
-        if normal.op not in (Op.GE, Op.LT, Op.NE) or normal.args[0].sort is not Sort.VALUE:
+        if not compares_values(normal, (Op.GE, Op.LT, Op.NE)):
             continue
         line = difference_of(normal).linear_in(index)
         if line is not None and line[0].value == (-1 if normal.op is Op.LT else 1):
@@ -179,7 +179,7 @@ def _predicates(goal: Term, step: _Step) -> Iterator[tuple[Term, Term]]:
         if not matched or any(value.random for value in matched[0].values()):
             return
         for other in others:
-            claim = instance(bind(Op.FORALL, other, ANYTHING, claim), matched[0][other])
+            claim = evaluated_at(claim, other, matched[0][other])
     names = counters(goal)
     targets = [*(bound[index] for bound in matched if index in bound), *names]
     targets += [add(counter, ONE) for counter in names[:1]]

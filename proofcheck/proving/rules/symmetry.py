@@ -4,7 +4,13 @@ from collections.abc import Iterator
 from itertools import combinations, permutations
 
 from proofcheck.proving.algebra.scope import Scope
-from proofcheck.proving.dependence import conditioned_on, family_of, held_variables, variables_of
+from proofcheck.proving.dependence import (
+    conditioned_on,
+    family_of,
+    held_variables,
+    is_iid,
+    variables_of,
+)
 from proofcheck.proving.problem import Problem
 from proofcheck.terms.binding import at_outcome, bind, opened, random_variables
 from proofcheck.terms.build import (
@@ -34,7 +40,7 @@ def rename_copies(atom: Term, scope: Scope) -> Term | None:
     members = variables_of(renamed)
     family = family_of(members[0]) if members else atom
     if (
-        make(Op.IID, family) not in scope.knowledge.about_laws
+        not is_iid(family, scope)
         or len(members) > (1 if held else _MOST_RENAMED)
         or any(member is family or family_of(member) is not family for member in members)
         or (atom.random and len(held) < len(conditions.args))

@@ -5,7 +5,7 @@ from itertools import product
 from math import prod
 
 from proofcheck.proving.algebra.atoms import atoms_of
-from proofcheck.proving.algebra.conditions import difference_of, solved_for
+from proofcheck.proving.algebra.conditions import compares_values, difference_of, solved_for
 from proofcheck.proving.algebra.factoring import cancelled, is_zero, reciprocal
 from proofcheck.proving.algebra.polynomial import Monomial, Poly, is_switch, monomial_term
 from proofcheck.proving.algebra.scope import Scope
@@ -36,7 +36,7 @@ from proofcheck.terms.build import (
 from proofcheck.terms.definedness import pinned_values
 from proofcheck.terms.ops import Op
 from proofcheck.terms.sets import listed, values_of
-from proofcheck.terms.term import Sort, Term
+from proofcheck.terms.term import Term
 
 _FEW_VALUES = 6  # a variable with more is written out only if the problem names its values
 _MOST_CELLS = 128
@@ -200,7 +200,7 @@ def _conditioning_on_a_value(problem: Problem) -> Iterator[Term]:
 def _by_joint_chances(problem: Problem) -> bool:
     """Do the same by substitution, in an equation, which the solver would find hard."""
     scope, normal = problem.scope, problem.normal
-    if normal.op is not Op.EQ or normal.args[0].sort is not Sort.VALUE:
+    if not compares_values(normal, [Op.EQ]):
         return False
     gap = original = difference_of(normal)
     steps = [set(step) for step in scope.knowledge.filtration]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from proofcheck.proving.algebra.conditions import difference_of
+from proofcheck.proving.algebra.conditions import compares_values, difference_of
 from proofcheck.proving.algebra.polynomial import Poly
 from proofcheck.proving.algebra.scope import Scope
 from proofcheck.proving.dependence import are_independent
@@ -19,7 +19,7 @@ from proofcheck.terms.term import Sort, Term
 def under_one_expectation(problem: Problem) -> bool:
     """Undo linearity, so that `sum(P(A_i))` is seen to be the mean of a count."""
     normal, scope = problem.normal, problem.scope.averaged()
-    if normal.op not in (Op.EQ, Op.GE, Op.LE) or normal.args[0].sort is not Sort.VALUE:
+    if not compares_values(normal, (Op.EQ, Op.GE, Op.LE)):
         return False
     needed = ["linearity"] if normal.op is Op.EQ else ["linearity", "monotonicity"]
     if normal.random or problem.depth > 1 or not problem.allows(*needed):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from proofcheck.proving.algebra.atoms import replace_atoms
-from proofcheck.proving.algebra.conditions import difference_of
+from proofcheck.proving.algebra.conditions import compares_values, difference_of
 from proofcheck.proving.algebra.factoring import content, factored
 from proofcheck.proving.algebra.polynomial import NOUGHT, Poly
 from proofcheck.proving.algebra.scope import Scope
@@ -39,7 +39,7 @@ from proofcheck.terms.build import (
 from proofcheck.terms.definedness import has_value
 from proofcheck.terms.ops import Op
 from proofcheck.terms.sets import is_finite, is_inhabited, listed
-from proofcheck.terms.term import Sort, Term
+from proofcheck.terms.term import Term
 
 _MOST_ATTAINED = 4
 _MOST_WEIGHTS = 4
@@ -81,7 +81,7 @@ def as_a_count(atom: Term, scope: Scope) -> Term | None:
         event = each.body if test.op is Op.EXISTS else negate(each.body)
         some = indicator(ge(each.with_body(indicator(event), op=Op.SUM), ONE))
         return some if test.op is Op.EXISTS else sub(ONE, some)
-    if test.op not in (Op.GE, Op.GT, Op.EQ) or test.args[0].sort is not Sort.VALUE:
+    if not compares_values(test, (Op.GE, Op.GT, Op.EQ)):
         return None
     gap = difference_of(test)
     for greatest in finite_binders((a for a in gap.atoms if a.random), Op.MAXIMUM, scope):

@@ -3,7 +3,7 @@
 from itertools import product
 
 from proofcheck.proving.algebra.atoms import atoms_of
-from proofcheck.proving.algebra.conditions import difference_of
+from proofcheck.proving.algebra.conditions import compares_values, difference_of
 from proofcheck.proving.algebra.polynomial import NOUGHT, Exponent, Poly
 from proofcheck.proving.algebra.scope import Scope
 from proofcheck.terms.binding import at_outcome, bind, fresh, instance, random_variables
@@ -31,7 +31,7 @@ from proofcheck.terms.build import (
 )
 from proofcheck.terms.ops import Op
 from proofcheck.terms.sets import is_finite
-from proofcheck.terms.term import Sort, Term
+from proofcheck.terms.term import Term
 
 # A weighted sum of products over the index, each given by its weight and its body.
 _Products = list[tuple[Term, Term]]
@@ -115,7 +115,7 @@ def _as_sum(poly: Poly, index: Term) -> tuple[Term, Poly] | None:
 
 def _all_or_not(test: Term, index: Term, inside: Scope) -> _Products:
     """A sum is at its least, or its greatest, only if every term is."""
-    if test.op not in (Op.GE, Op.GT, Op.EQ) or test.args[0].sort is not Sort.VALUE:
+    if not compares_values(test, (Op.GE, Op.GT, Op.EQ)):
         return []
     parts = _as_sum(difference_of(test), index)
     if parts is None:

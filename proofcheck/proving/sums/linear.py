@@ -1,6 +1,6 @@
 """Linearity, and the factors that pick out one term of a sum."""
 
-from proofcheck.proving.algebra.conditions import solved_for
+from proofcheck.proving.algebra.conditions import compares_values, solved_for
 from proofcheck.proving.algebra.polynomial import Poly, is_switch, monomial_term
 from proofcheck.proving.dependence import are_determined, held_variables
 from proofcheck.proving.sums.domains import is_opaque
@@ -20,7 +20,7 @@ from proofcheck.terms.build import (
     sub,
 )
 from proofcheck.terms.ops import Op
-from proofcheck.terms.term import Sort, Term
+from proofcheck.terms.term import Term
 
 
 def split(total: Indexed) -> Poly | None:
@@ -62,7 +62,7 @@ def needless_switch(total: Indexed) -> Term | None:
 def pinned_at(switch: Term, index: Term) -> Term | None:
     """The one value of the index at which the atom, if it is a switch, can be on."""
     for test in conjuncts(switch.args[0])[:1] if is_switch(switch) else ():
-        is_equation = test.op is Op.EQ and test.args[0].sort is Sort.VALUE
+        is_equation = compares_values(test, [Op.EQ])
         if is_equation and (value := solved_for(test, index)) is not None:
             return value.term()
     return None

@@ -1,6 +1,6 @@
 """Claims about double sums and products of sums that hold pair by pair."""
 
-from proofcheck.proving.algebra.conditions import difference_of
+from proofcheck.proving.algebra.conditions import compares_values, difference_of
 from proofcheck.proving.algebra.polynomial import Monomial, Poly, monomial_term
 from proofcheck.proving.algebra.scope import Scope
 from proofcheck.proving.problem import Cost, Problem
@@ -25,7 +25,7 @@ from proofcheck.terms.build import (
 )
 from proofcheck.terms.ops import Op
 from proofcheck.terms.sets import membership
-from proofcheck.terms.term import Sort, Term
+from proofcheck.terms.term import Term
 
 _WEAK_ORDERS = (Op.EQ, Op.GE, Op.LE)
 
@@ -33,7 +33,7 @@ _WEAK_ORDERS = (Op.EQ, Op.GE, Op.LE)
 def pair_by_pair(problem: Problem) -> bool:
     """Write the goal as one sum over pairs, and add each term to its mirror image."""
     normal = problem.normal
-    if normal.op not in _WEAK_ORDERS or normal.args[0].sort is not Sort.VALUE:
+    if not compares_values(normal, _WEAK_ORDERS):
         return False
     groups = difference_of(normal).separated(is_plain_sum)
     if not any(_depth(sums) == 2 for sums in groups):

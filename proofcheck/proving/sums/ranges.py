@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations, permutations
 
-from proofcheck.proving.algebra.conditions import difference_of
+from proofcheck.proving.algebra.conditions import compares_values, difference_of
 from proofcheck.proving.algebra.polynomial import NOUGHT, Poly, is_switch
 from proofcheck.proving.algebra.scope import Scope
 from proofcheck.proving.sums.domains import FEW_MEMBERS, UNITS, joined
@@ -26,9 +26,9 @@ from proofcheck.terms.build import (
     number,
     sub,
 )
-from proofcheck.terms.ops import COMPARISONS, SWAPPED, Op
+from proofcheck.terms.ops import SWAPPED, Op
 from proofcheck.terms.sets import is_integer
-from proofcheck.terms.term import Sort, Term
+from proofcheck.terms.term import Term
 
 _MOST_PEELED = 4
 _MOST_RELATED = 5
@@ -89,7 +89,7 @@ def on_each_side(total: Indexed) -> Term | None:
         return None
     test = (le if kink.op is Op.MIN else ge)(*sides)
     normal = total.inside.condition(test)
-    if not _compares(normal) or unit_line(total, difference_of(normal).term()) is None:
+    if not compares_values(normal) or unit_line(total, difference_of(normal).term()) is None:
         return None
     this, that = (substitute(total.body, {kink: side}) for side in sides)
     return total.with_body(if_else(test, this, that))
@@ -152,13 +152,11 @@ def _arguments(body: Term) -> Iterator[tuple[Op, int, Term]]:
             yield part.op, 1, args[1]
         elif part.op is Op.POW and (args[1].data < 0 or args[1].data.q != 1):
             yield part.op, 0, args[0]
-        elif part.op is Op.INDICATOR and part.random and not part.loose and _compares(args[0]):
+        elif (
+            part.op is Op.INDICATOR and part.random and not part.loose and compares_values(args[0])
+        ):
             steady = difference_of(args[0]).separated(lambda atom: atom.random).get((), NOUGHT)
             yield part.op, 0, (-steady).term()
-
-
-def _compares(test: Term) -> bool:
-    return test.op in COMPARISONS and test.args[0].sort is Sort.VALUE
 
 
 def peeled(big: Indexed) -> Term | None:
