@@ -6,6 +6,7 @@ from itertools import combinations, permutations
 from proofcheck.proving.algebra.derivative import derivative
 from proofcheck.proving.algebra.polynomial import Poly
 from proofcheck.proving.algebra.scope import Scope
+from proofcheck.proving.algebra.signs import evident_signs
 from proofcheck.proving.calculus.cases import Diverges, guarded, within, without_cases
 from proofcheck.proving.calculus.derivatives import smooth_where
 from proofcheck.proving.calculus.limits import limit
@@ -64,7 +65,15 @@ def by_linearity(atom: Term, scope: Scope) -> Poly | None:
     ]
     if len(parts) == 1 and parts[0][0] is atom:
         return None
+    if atom.op is Op.INTEGRAL and _may_be_empty(*atom.args[:2]):
+        # A divisor may be 0 where the ends meet, and must then not cancel, as `1/(b - a)` would.
+        parts = [(part, scope.made_total(weight)) for part, weight in parts]
     return Poly.sum(scope.poly(part) * weight for part, weight in parts)
+
+
+def _may_be_empty(low: Term, high: Term) -> bool:
+    is_bounded = not is_infinite(low) and not is_infinite(high)
+    return is_bounded and 0 in evident_signs(Poly.read(high) - Poly.read(low))
 
 
 def ranges_add_up(atoms: Sequence[Term], _: Scope) -> Iterator[Term]:
