@@ -7,6 +7,7 @@ import pytest
 
 from proofcheck.checking import judge, proofs
 from proofcheck.checking.refutation import Refuter
+from proofcheck.checking.tasks import Context
 from proofcheck.proving.problem import Rule
 from proofcheck.terms.ops import Op
 from soundness.generator import FAMILIES
@@ -81,12 +82,10 @@ def test_a_false_step_that_is_accepted_is_noticed(unsound_rule, monkeypatch):
 
 
 def test_a_true_step_that_is_refuted_is_noticed(monkeypatch):
-    question = judge.Question
+    def without_hypotheses(task):
+        return judge.Question(task.claim, task.presupposed, Context(task.context.symbols))
 
-    def without_hypotheses(claim, presupposed, context):
-        return question(claim, presupposed, type(context)(context.symbols))
-
-    monkeypatch.setattr(judge, "Question", without_hypotheses)
+    monkeypatch.setattr(judge.Question, "of", without_hypotheses)
     assert remarks_on("a > 1; a^2 > a") == ["refutation not confirmed"]
 
 
