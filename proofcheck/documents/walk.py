@@ -16,6 +16,7 @@ from proofcheck.documents.prose.moods import (
     is_in_doubt,
 )
 from proofcheck.documents.prose.phrases import Told
+from proofcheck.documents.prose.remarks import calls_it_a_deviation, remarks_in
 from proofcheck.documents.prose.sentences import BLANK, THEOREMS, Outline, Sentence
 from proofcheck.documents.readers.located import Sources
 from proofcheck.documents.readers.parts import Begin
@@ -30,8 +31,9 @@ from proofcheck.documents.reasoning.statements import Knowledge, Stated
 from proofcheck.documents.steps import offset_of, relation_step, statement_step, text_of
 from proofcheck.results.steps import Finding, Step
 from proofcheck.results.verdict import Verdict
-from proofcheck.terms.build import ONE, exp
+from proofcheck.terms.build import ONE, TWO, exp, make
 from proofcheck.terms.ops import ABOUT_LAWS, Op
+from proofcheck.terms.printing import show
 from proofcheck.terms.term import Term
 
 _SELF_CONTAINED = (*THEOREMS, "example", "exercise", "problem", "question")
@@ -58,6 +60,19 @@ def _is_one_case(term: Term) -> bool:
     )
     is_base = right is exp(ONE)  # of a logarithm, whose letter is soon used again
     return is_base or (left.random and not right.random) or (is_at_any_point and not right.symbols)
+
+
+def _with_variance(relation: Relation, sentence: Sentence) -> Relation:
+    """`N(0, 2)` is `N(0, 2^2)` if the sentence calls 2 the standard deviation."""
+    term = relation.term
+    if not term or term.op is not Op.DISTRIBUTED or term.args[1].data != "Normal":
+        return relation
+    variable, law, conditions = term.args
+    mean, spread = law.args
+    if not calls_it_a_deviation(sentence, show(spread)):
+        return relation
+    law = law.with_args([mean, make(Op.POW, spread, TWO)])
+    return replace(relation, term=term.with_args([variable, law, conditions]))
 
 
 def _is_read(utterance: Utterance) -> bool:
@@ -127,6 +142,8 @@ class Walk:
     ) -> None:
         sentence = sentences[place]
         reason = disowned(sentences, place)
+        if told.is_hedged:
+            self._doubt_of_paragraph = max(self._doubt_of_paragraph, Doubt.SOME)
         doubt = max(
             self._unread_conditions(sentence, utterances, told),
             self._doubt_of_section,
@@ -148,8 +165,10 @@ class Walk:
         self.knowledge.void(
             lambda s: s.part != self._part and bool(s.name and s.name.data.text in anew)
         )
+        remarks = remarks_in(sentence)
         for utterance in utterances:
-            mood = utterance.mood
+            relations = tuple(_with_variance(each, sentence) for each in utterance.relations)
+            utterance, mood = replace(utterance, relations=relations), utterance.mood
             if (
                 is_theorem
                 and mood is Mood.CONDITION
@@ -162,7 +181,9 @@ class Walk:
             # The `a` of `a => b` bears most on its own formula.
             is_under_one = any(mention is utterance.mention for mention in premises)
             own = Doubt.MUCH if is_under_one else max(doubt, Doubt.SOME if premises else doubt)
-            stance = Stance(mood, own, self._part, reason, rough, self._rounded, is_theorem)
+            stance = Stance(
+                mood, own, self._part, reason, rough, self._rounded, is_theorem, remarks
+            )
             if is_theorem and mood is Mood.ASSERTED and self._passage and not utterance.is_premise:
                 self._passage.conclusions.append(
                     partial(self._utterance, utterance, stance, sentence, list(local))

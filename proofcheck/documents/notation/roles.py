@@ -1,5 +1,6 @@
 """What each name of a section is, from how the section uses it."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
@@ -31,6 +32,8 @@ from proofcheck.documents.notation.operators import (
 from proofcheck.documents.notation.vocabulary import Role, Vocabulary, indices, is_plainly_applied
 from proofcheck.language.syntax import Node
 
+_IMAGINARY_UNIT = re.compile(r"[ij](?:\^\{?2\}?=-1|=\\sqrt\{-1\})")
+
 
 def vocabulary_of(
     clauses: Sequence[Clause], told: Sequence[tuple[Name, Role]], earlier: Vocabulary
@@ -42,6 +45,8 @@ def vocabulary_of(
     found.roles.update(
         pair for pair in said.items() if found.has_averages or pair[1] is not Role.RANDOM
     )
+    found.drawn |= earlier.drawn
+    _learn_complex(found, clauses)
     _learn_sets(found, clauses)
     _learn_chance(found, clauses, earlier.roles)
     _learn_matrices(found, clauses, said)
@@ -110,6 +115,28 @@ def _learn_shapes(found: Vocabulary, clauses: Sequence[Clause], earlier: Vocabul
     found.variables = heads & {"e", "pi"} | ({"pi"} if "1-pi" in text else set())
 
 
+def _learn_complex(found: Vocabulary, clauses: Sequence[Clause]) -> None:
+    for clause in (clause for clause in clauses if clause.signs):
+        left, right = clause.sides[:2]
+        is_unit = _IMAGINARY_UNIT.fullmatch(spelling([*left, clause.signs[0], *right]))
+        is_member = clause.signs[0].text == "in" and spelling(right) == r"\mathbb{C}"
+        is_made_of = clause.signs[0].text in ("=", ":=") and sole_name(left)
+        if (
+            is_unit
+            or is_member
+            or (is_made_of and any(found.role(name) is Role.COMPLEX for name in names_in(right)))
+        ):
+            found.roles.update({found.identity(name): Role.COMPLEX for name in names_in(left)})
+
+
+def _learn_drawn(found: Vocabulary, clauses: Sequence[Clause]) -> None:
+    """As the N of `N ~ ...`, `E[N]` or `P(N = n)`."""
+    subjects = [c.sides[0] for c in clauses if c.signs and c.signs[0].text == "~"]
+    for clause in clauses:
+        subjects += [split(_arguments(op), "=")[0] for op in about_chance(clause.items)]
+    found.drawn |= {found.identity(name) for name in map(sole_name, subjects) if name}
+
+
 def _learn_sets(found: Vocabulary, clauses: Sequence[Clause]) -> None:
     for clause in clauses:
         sides = [
@@ -169,8 +196,11 @@ def _learn_chance(
             roles.setdefault(found.identity(name), role)
 
     items = [item for clause in clauses for item in clause.items]
+    _learn_drawn(found, clauses)
     for _, _, upper in ranges(items):
-        learn([n for n in names_in(upper) if n.is_capital and not n.call], Role.CONSTANT)
+        for name in (n for n in names_in(upper) if n.is_capital and not n.call):
+            is_drawn = found.has_averages and found.identity(name) in found.drawn
+            learn([name], Role.RANDOM if is_drawn else Role.CONSTANT)
     operators = about_chance(items)
     chances = [op for op in operators if operator_of(op) == PROBABILITY]
     for op in chances:

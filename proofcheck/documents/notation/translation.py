@@ -156,6 +156,8 @@ class Translator(Lexicon):
             return as_operator(self, operator, name)
         if (name.text in _ORDERS and name.call) or name.stem.rstrip(".") in ("const", "constant"):
             raise refusal("orders of magnitude and unnamed constants are not checked")
+        if self.vocabulary.role(name) is Role.COMPLEX and name.text not in self.variables.bound:
+            raise refusal("complex numbers are not checked")
         if self.vocabulary.is_applied(name, self.variables.clause):
             return as_application(self, name)
         factor = self._item(name.call) if name.call else []

@@ -23,6 +23,7 @@ class Role(Enum):
     EVENT = auto()
     SET = auto()
     MATRIX = auto()  # or a vector
+    COMPLEX = auto()
 
 
 _Shape = tuple[str, str]  # a stem, and the pattern of its indices
@@ -58,6 +59,7 @@ class Vocabulary:
 
     roles: dict[str, Role] = field(default_factory=dict)
     families: set[_Shape] = field(default_factory=set)
+    drawn: set[str] = field(default_factory=set)  # given a law or an average of their own
     bare: set[str] = field(default_factory=set)  # written with no bracket after them
     applied: set[str] = field(default_factory=set)  # plainly functions
     masses: set[str] = field(default_factory=set)  # written as in `D(y | x)`

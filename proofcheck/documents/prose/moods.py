@@ -30,7 +30,7 @@ _CUES = {
     Mood.CONDITION: _words(
         r"if|iff|when|whenever|unless|provided|as long as|(?:in|the|two|both) cases?|either"
     ),
-    Mood.RANGE: _words(r"for|at|on"),
+    Mood.RANGE: _words(r"for|at|(?<!here )(?<!now )on"),
     Mood.SUPPOSED: _words(
         r"subject to|constraints?|"
         r"let(?! us)|suppos(?:e|ing)|assum(?:e|es|ing|ption)|fix|consider|define|put(?:ting)?"
@@ -94,6 +94,17 @@ _HAPPENING = re.compile(
     r" (?:(?:expand|comput|calculat|differentiat|integrat|simplify|evaluat)ing\b"
     r"|[a-z ]+ (?:arrives?|comes? in|(?:is|are) (?:added|expanded|multiplied out|collected)),)"
 )
+# "If we expand" tells what is done next, and "if we sample" under what condition.
+_WORKING = re.compile(
+    r" (?:and only\b|(?:we|you) (?:\w+ly |now |then |also |first )?(?:expand|comput|calculat"
+    r"|differentiat|integrat|simplif|evaluat|multipl|divid|add|subtract|sum|squar|substitut|plug"
+    r"|insert|rearrang|collect|combin|factor|cancel|complet|appl|(?:re)?writ|let|set|put|defin"
+    r"|denot|tak|us|solv|look|compar|recall|not|want|work|do)(?:e|y|ing)?\b)"
+)
+_FROM_HERE = r"(?:from (?:here|now) on(?:wards?)?|henceforth|hereafter|in what follows)"
+_ADOPTING = re.compile(
+    rf"\b(?:{_FROM_HERE},?(?: \w+){{0,4}}|we (?:now |will |shall )?(?:use|adopt|switch to))\W*$"
+)
 _CONDITIONAL = _words(
     r"if|suppos(?:e|ing)|assum(?:e|ing)|when|whenever|unless|provided|in the (?:\w+ )?case"
     r"|under (?:the|this|these)"
@@ -102,7 +113,7 @@ _CONDITIONAL = _words(
 
 def mood_of(sentence: Sentence, index: int) -> Mood:
     """The nearest cue before it decides, unless a main clause has begun since."""
-    before = sentence.text.partition(f"⟦{index}⟧")[0]
+    before, _, after = sentence.text.partition(f"⟦{index}⟧")
     start = max((found.end() for found in _MAIN_CLAUSE.finditer(before)), default=0)
     cues = [
         (found.end(), mood, found[0])
@@ -123,7 +134,7 @@ def mood_of(sentence: Sentence, index: int) -> Mood:
         is_new_clause = (
             mood in (Mood.CONDITION, Mood.RANGE)
             and re.search(r",\s*$", between)
-            and not re.match(r",? (?:and|or) |, ⟦", sentence.text.partition(f"⟦{index}⟧")[2])
+            and not re.match(r",? (?:and|or) |, ⟦", after)
         )
         if mood is Mood.DEFINED and not is_closed:
             return mood
@@ -135,6 +146,8 @@ def mood_of(sentence: Sentence, index: int) -> Mood:
                 return mood
         elif not (is_closed or is_new_clause or (has_verb and not _NEAR.fullmatch(between))):
             return mood
+    if _ADOPTING.search(before) or re.match(rf",? {_FROM_HERE}", after):
+        return Mood.DEFINED
     return (
         Mood.SUPPOSED
         if sentence.within("assumption")
@@ -210,6 +223,6 @@ def conditions_in_words(sentence: Sentence) -> list[tuple[str, str]]:
         rest = sentence.text[cue.end() :]
         end = _MAIN_CLAUSE.search(rest) or re.search(",", rest)
         is_a_time = cue[0] == "when" and _HAPPENING.match(rest)
-        if not is_a_time and not re.match(r" (?:we|you|and only)\b", rest):
+        if not is_a_time and not _WORKING.match(rest):
             found.append((cue[0], rest[: end.start() if end else None]))
     return found

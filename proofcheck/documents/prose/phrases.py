@@ -7,19 +7,26 @@ from dataclasses import dataclass, field
 from proofcheck.documents.notation.clauses import Clause, typed
 from proofcheck.documents.notation.items import Item, Name, names_in, sole_name, spelling, split
 from proofcheck.documents.notation.vocabulary import Role
+from proofcheck.documents.prose.hedges import is_conditioned, is_hedged, is_one_case
 from proofcheck.documents.prose.sentences import BLANK, Mention, Sentence
 
 _LIST = rf"{BLANK}(?:(?:,? and |, ){BLANK})*"
 _JOINING = "of|for|with|and|or|if|then|that|which|where|to|in|on|by|from|is|are|be|has"
 _FILLER = rf"(?!(?:{_JOINING})\b)[\w.-]+,? "
-_BEFORE = re.compile(rf"(?P<words>(?:{_FILLER}){{1,4}})(?P<names>{_LIST})")
+_BEFORE = re.compile(rf"(?P<words>(?<![\w.-])(?:{_FILLER}){{1,4}}|(?<=\w ))(?P<names>{_LIST})")
 _AFTER = re.compile(
     rf"(?<!of )(?<!on )(?<!and )(?P<names>{_LIST}) (?:be|is|are|denotes?) (?P<words>(?:{_FILLER}"
     rf"|and (?!{BLANK})){{0,6}}(?!(?:of|with|on|in)\b)[\w.-]+)"
 )
 _ROLES = {
     Role.MATRIX: r"\b(?:matri(?:x|ces)|vectors?)\b",
-    Role.RANDOM: r"\b(?:random (?:variables?|quantit\w+)|r\.v|i\.?i\.?d\b)",
+    Role.COMPLEX: (
+        r"\b(?:complex(?:-valued)?|imaginary)(?: (?:random )?(?:number|variable|unit)s?|$)"
+    ),
+    Role.RANDOM: (
+        r"\b(?:(?<!non-)random (?:variables?|quantit\w+|count|number|integer|index|time)"
+        r"|(?<!non-)random$|stopping time|r\.v|i\.?i\.?d\b)"
+    ),
     Role.EVENT: r"\bevents?\b",
     Role.CONSTANT: r"\b(?:constants?|real (?:number|value)s?|scalars?|non-?random|deterministic)\b",
 }
@@ -58,6 +65,7 @@ _VALUES = re.compile(
 class Told:
     roles: list[tuple[Name, Role]] = field(default_factory=list)
     introduced: list[Name] = field(default_factory=list)  # as by "let X be"
+    is_hedged: bool = False  # a phrase was left unread, as "almost independent" is
     # Each with the formula that it speaks of, and its place in the sentence.
     hypotheses: list[tuple[Clause, Mention, int]] = field(default_factory=list)
 
@@ -135,7 +143,12 @@ def _hypotheses(
         subjects, words = _subjects(_mentions(sentence, found["names"])), found["words"]
         if not subjects or re.search(r"\bnot\b", words):
             continue
+        before, rest = text[: found.start()], text[found.end() :]
+        is_open = is_hedged(before, words, rest)
         for role, pattern in _ROLES.items():
+            # A role holds for the whole section, and no report lists it as an assumption.
+            if role is Role.CONSTANT and (is_open or is_one_case(before)):
+                continue
             is_noun = found.re is _AFTER or re.search(rf"{pattern} (?:weights? )?$", words)
             if re.search(pattern, words) and is_noun:
                 named = [
@@ -161,18 +174,13 @@ def _hypotheses(
                     subject.mention,
                     rf"{subject.tex} = \frac1{count} \sum_{{i=1}}^{count} {member}_i",
                 )
-        rest = text[found.end() :]
-        yield from (
-            (found.start(), s.mention, tex)
-            for s, tex in _described(sentence, subjects, words, rest)
-        )
+        yield from _outright(sentence, told, found, subjects, words)
     for found in re.finditer(rf"(?<!of )({_LIST}) (?=ha(?:s|ve)|follows?)", text):
         subjects = _subjects(_mentions(sentence, found[1]))
-        yield from (
-            (found.start(), s.mention, tex)
-            for s, tex in _described(sentence, subjects, "", text[found.end() :])
-        )
+        yield from _outright(sentence, told, found, subjects, "")
     for found in _VALUES.finditer(text):
+        if is_hedged(text[: found.start()], found[2], text[found.end() :]):
+            continue
         values = _mentions(sentence, found[3])[0].formula.text.text
         for subject in _subjects(_mentions(sentence, found[1])):
             point = "(x)" if re.search("function|classifier|predictor|map", found[2]) else ""
@@ -181,6 +189,21 @@ def _hypotheses(
                 yield found.start(), subject.mention, rf"{subject.tex}{point} \in {listed}"
     for index, mention in enumerate(sentence.mentions):
         yield from ((text.find(f"⟦{index}⟧"), mention, tex) for tex in _within_formula(mention))
+
+
+def _outright(
+    sentence: Sentence, told: Told, found: re.Match[str], subjects: list[_Subject], words: str
+) -> Iterator[tuple[int, Mention, str]]:
+    before, rest = sentence.text[: found.start()], sentence.text[found.end() :]
+    said = list(_described(sentence, subjects, words, rest))
+    # In "X has roughly mean 0" the hedge stands between the verb and the value.
+    own = words or re.split(f"{BLANK}|[,;]", rest)[0]
+    first = re.match(f"{BLANK}, ", found[0])  # "given Z, X and Y are" runs Z into the list
+    is_given = is_conditioned(before + (first[0] if first else ""), words, rest)
+    if is_given or is_hedged(before, own, rest):
+        told.is_hedged |= bool(said)
+    else:
+        yield from ((found.start(), subject.mention, tex) for subject, tex in said)
 
 
 def _described(
@@ -213,9 +236,7 @@ def _described(
 def _related(
     sentence: Sentence, subjects: list[_Subject], words: str, rest: str
 ) -> Iterator[tuple[_Subject, str]]:
-    if re.match(r"\W*(?:given|condition|if and only|iff|if\b)", rest):
-        return
-    if other := re.match(rf" of ({BLANK})(?! given)", rest):
+    if other := re.match(rf" of ({BLANK})", rest):
         subjects = [*subjects[:1], *_subjects(_mentions(sentence, other[1]))]
     for pattern, template in _PAIRS.items():
         if not re.search(pattern, words):

@@ -3,12 +3,15 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from proofcheck.documents.notation.items import spelling
 from proofcheck.documents.notation.relations import Relation
 from proofcheck.documents.prose.moods import Mood
+from proofcheck.documents.prose.remarks import Remark
+from proofcheck.documents.reasoning.allowances import allowance
 from proofcheck.documents.reasoning.cases import Case, Decision, Doubt, undecided
 from proofcheck.documents.reasoning.deciding import decided, unbounded
-from proofcheck.documents.reasoning.expansion import Expander
-from proofcheck.documents.reasoning.proofs import proved
+from proofcheck.documents.reasoning.expansion import Expander, hides_dependence
+from proofcheck.documents.reasoning.proofs import proved, proved_as_varying
 from proofcheck.documents.reasoning.questions import Setting
 from proofcheck.documents.reasoning.rounding import may_be_rounded, nudged, numeral
 from proofcheck.documents.reasoning.statements import Stated, named_by
@@ -48,6 +51,7 @@ class Stance:
     is_rough: bool = False  # "to first order"
     rounded: set[Term] = field(default_factory=set)  # the decimals that are known to be rounded
     is_theorem: bool = False
+    remarks: frozenset[Remark] = frozenset()
 
 
 def noted(verdict: Verdict, message: str) -> Decision:
@@ -110,6 +114,17 @@ class _Link:
     following: Term | None
 
     def decision(self) -> Decision:
+        term, found = self.relation.term, self._in_its_mood()
+        is_partial = "partial" in spelling(self.relation.items)  # which does hold the rest constant
+        if not (term and found.verdict.accepted) or is_partial:
+            return found
+        if not hides_dependence(term, self.setting.definitions):
+            return found
+        return proved_as_varying(term, self.setting) or undecided(
+            "it was shown only with a name held constant that is defined from the variable"
+        )
+
+    def _in_its_mood(self) -> Decision:
         term, stance = self.relation.term, self.stance
         if term is None:
             return noted(Verdict.SKIPPED, self.relation.refusal)
@@ -165,6 +180,10 @@ class _Link:
             return noted(Verdict.SKIPPED, "it holds only if the base of `\\log` is 2 or 10")
         if decision.verdict.accepted:
             return decision
+        if decision.verdict.flagged and (
+            reason := allowance(self._case(term), decision, self.stance.remarks, self._holds)
+        ):
+            decision = undecided(reason)
         if decision.verdict is Verdict.REFUTED and self._bypasses_slip(term):
             decision = replace(decision, is_echo=True)
         if _mixes_units(term):
@@ -177,6 +196,9 @@ class _Link:
             return decision
         is_kept = self.relation.guessed and term.op is not Op.NE and self.relation.sign.text != "~="
         return Decision(replace(decision.finding, verdict=Verdict.ASSUMED)) if is_kept else decision
+
+    def _holds(self, claim: Term) -> bool:
+        return proved(claim, self.setting) is not None
 
     def _bypasses_slip(self, term: Term) -> bool:
         """Whether the chain holds without the side that this link shares with a flagged one."""

@@ -166,6 +166,18 @@ def _is_prime(term: Term) -> bool:
     return body is not term and body.op is Op.APPLY and all(a.op is Op.BOUND for a in body.args[1:])
 
 
+def hides_dependence(term: Term, definitions: Sequence[Stated]) -> bool:
+    """Whether a name under a derivative, an integral or a limit is defined from its variable."""
+    expander = Expander(definitions)
+    return any(
+        variable is not name and variable in expander.expanded(name).symbols
+        for part in term.subterms()
+        if part.op in (Op.DERIVATIVE, Op.INTEGRAL, Op.LIMIT) and part.data
+        for variable in [inferred(part.data)]
+        for name in filter(is_scalar, part.args[-1].symbols)
+    )
+
+
 def has_idle_derivative(term: Term) -> bool:
     """Whether it differentiates a name that may depend on the variable in some unknown way."""
     return any(

@@ -13,7 +13,7 @@ from proofcheck.checking.refutation import Refuter
 from proofcheck.documents.notation.symbols import is_inferred
 from proofcheck.documents.numeric.points import seems_to_hold
 from proofcheck.documents.reasoning.cases import Decision, resting_on
-from proofcheck.documents.reasoning.expansion import has_idle_derivative
+from proofcheck.documents.reasoning.expansion import has_idle_derivative, hides_dependence
 from proofcheck.documents.reasoning.questions import Posing, Setting, ways_to_prove
 from proofcheck.documents.reasoning.statements import unchecked_under
 from proofcheck.proving.calculus.analysis import is_infinitary
@@ -35,6 +35,12 @@ _PROVISO_UNITS = {True: 400, False: 39}
 
 def proved(written: Term, setting: Setting) -> Decision | None:
     return proved_in(ways_to_prove(written, setting))
+
+
+def proved_as_varying(written: Term, setting: Setting) -> Decision | None:
+    """With no name held constant that is defined from a variable of the calculus in it."""
+    ways = ways_to_prove(written, setting)
+    return proved_in(w for w in ways if not hides_dependence(w.expanded, setting.definitions))
 
 
 def proved_in(ways: Iterable[Posing], proofs: int = _MOST_PROOFS) -> Decision | None:

@@ -1,0 +1,48 @@
+"""Words beside a formula that change how it is to be taken, as "rounding up" does."""
+
+import re
+from enum import Enum
+
+from proofcheck.documents.prose.sentences import BLANK, Sentence
+
+
+class Remark(Enum):
+    """Each value is the pattern of its words."""
+
+    SYMMETRY = r"symmetr(?:y|ic|ical|ically)|exchangeab\w+"
+    OTHER_MODEL = r"without replacement|instead(?! of)|no longer|otherwise"
+    ROUNDING = (
+        r"round(?:s|ed|ing)?|nearest|sample size|ceiling|truncat\w+|whole (?:number|\w+s)"
+        r"|significant (?:figure|digit)s?|next (?:\w+ )?(?:integer|whole)"
+    )
+    HIDDEN_DIGITS = (
+        r"unrounded|(?:before|without|up to|due to) rounding|round(?:ing|-off) errors?"
+        r"|(?:full|more|extra) (?:precision|digits|decimals)"
+        r"|(?:nearest|next) (?:five|fifty|half|quarter|dozen|even|odd|multiple|power|[\d.]*[2-9]0*)"
+    )
+    DEGREES = r"degrees?(?! of)"
+    UNITS_OF_TIME = r"(?:in|into|to) (?:seconds|minutes|hours|days|weeks|months|years)"
+    METRIC_UNITS = (
+        r"(?:in|into|to|as an?) (?:thousands|[mb]illions|per ?cent\w*|basis points|cents|dollars"
+        r"|\w*(?:gram|met(?:re|er)|byte)s|[ck]m|kg)"
+        r"|per (?:cent|hundred|thousand|million)"
+    )
+    OTHER_ARITHMETIC = (
+        r"clock|(?:integer|floor) (?:division|arithmetic)|(?:modular|boolean) \w+|bitwise|xor"
+        r"|(?:discarding|dropping|ignoring) the remainder|remainder \d+|overflows?|wraps? a?round"
+        r"|in (?:octal|hexadecimal)|modulo"
+    )
+
+
+def remarks_in(sentence: Sentence) -> frozenset[Remark]:
+    return frozenset(r for r in Remark if re.search(rf"\b(?:{r.value})\b", sentence.text))
+
+
+def calls_it_a_deviation(sentence: Sentence, parameter: str) -> bool:
+    """Whether the second parameter of its normal law is said to be the standard deviation."""
+    text = re.sub(
+        BLANK, lambda blank: sentence.mentions[int(blank[0][1:-1])].formula.text.text, sentence.text
+    )
+    value = rf"(?:of |is |= ?)?(?:\\sigma ?= ?)?\\?{re.escape(parameter)}(?![\w^/]|\.\d)"
+    by_place = r"second (?:parameter|argument) (?:is|being|denotes) the standard deviation"
+    return bool(re.search(rf"\b(?:standard deviation|sd) {value}|{by_place}", text))
