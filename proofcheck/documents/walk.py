@@ -95,13 +95,14 @@ class Walk:
         self._above: list[Stated] = []
         self._lingering: list[Stated] = []
         self._rounded: set[Term] = set()
+        self._dependent: frozenset[str] = frozenset()
         self._obscure: set[str] = set()  # names of which something unreadable was supposed
         self._doubt_of_section = self._doubt_of_paragraph = Doubt.NONE
         sentences = [sentence for section in outline.sections for sentence in section]
         reader, place = SectionReader(sentences), 0
         for section in outline.sections:
             self._part += 1
-            self._doubt_of_section = Doubt.NONE
+            self._doubt_of_section, self._dependent = Doubt.NONE, frozenset()
             self.knowledge.void(self._has_lapsed)
             for utterances, told in reader.read(section):
                 self._enter(sentences[place])
@@ -142,8 +143,12 @@ class Walk:
     ) -> None:
         sentence = sentences[place]
         reason = disowned(sentences, place)
-        if told.is_hedged:
-            self._doubt_of_paragraph = max(self._doubt_of_paragraph, Doubt.SOME)
+        if told.hedged:
+            # What was left unread of a small letter is its sign, which would explain any sign.
+            is_mild = all(name.is_capital for name in told.hedged)
+            left = Doubt.SOME if is_mild else Doubt.MUCH
+            self._doubt_of_paragraph = max(self._doubt_of_paragraph, left)
+        self._dependent |= {name.text for name in told.dependent}
         doubt = max(
             self._unread_conditions(sentence, utterances, told),
             self._doubt_of_section,
@@ -165,7 +170,7 @@ class Walk:
         self.knowledge.void(
             lambda s: s.part != self._part and bool(s.name and s.name.data.text in anew)
         )
-        remarks = remarks_in(sentence)
+        remarks = remarks_in(sentences, place)
         for utterance in utterances:
             relations = tuple(_with_variance(each, sentence) for each in utterance.relations)
             utterance, mood = replace(utterance, relations=relations), utterance.mood
@@ -182,7 +187,15 @@ class Walk:
             is_under_one = any(mention is utterance.mention for mention in premises)
             own = Doubt.MUCH if is_under_one else max(doubt, Doubt.SOME if premises else doubt)
             stance = Stance(
-                mood, own, self._part, reason, rough, self._rounded, is_theorem, remarks
+                mood,
+                own,
+                self._part,
+                reason,
+                rough,
+                self._rounded,
+                is_theorem,
+                remarks,
+                self._dependent,
             )
             if is_theorem and mood is Mood.ASSERTED and self._passage and not utterance.is_premise:
                 self._passage.conclusions.append(

@@ -10,22 +10,26 @@ _BEFORE = re.compile(
     r"|cannot|never|no (?:reason|evidence|guarantee)|without assuming|unlikely|unclear|doubt\w*"
     r"|perhaps|maybe|possibl[ey]|might|hope|suspect|wonder|conjecture|hypothesis (?:is )?that"
     r"|(?:test|check|ask|see|decide)s? (?:if|that)|under the null|rarely|seldom|sometimes"
-    r"|nothing|nobody)\b"
+    r"|nothing|nobody|(?:drop|reject|relax|abandon)\w* (?:the|this|our)|(?:may|could) be that"
+    r"|to (?:show|prove) that)\b"
     r"|\b(?:or|no) $"
 )
 _WITHIN = re.compile(
     r"\b(?:not|never|neither|either|no|almost(?! surely)|nearly|approximately|roughly|weakly"
-    r"|asymptotically|conditionally|hardly|rarely|seldom|sometimes|often|usually|typically|mostly|possibly"
+    r"|asymptotically|conditionally|piecewise|locally|rather|hardly"
+    r"|rarely|seldom|sometimes|often|usually|typically|mostly|possibly"
     r"|probably|perhaps|(?:un)?likely|far|close|anything|non(?!-?(?:neg|random|zero|empty|sing)))\b"
 )
 _AFTER = re.compile(
     r",? \(?(?:or (?!equivalently)|only\b|unless\b|except\b|at (?:best|most)\b|in the limit"
     r"|under the null|on average|with (?:high )?probability (?:at least|close)|half the time"
-    r"|(?:iff?|when|whenever|once|provided)\b)|\?"
+    r"|(?:on (?:each|every)|iff?|when|whenever|once|provided)\b)|\?"
 )
 _VALUE = re.compile(rf" ?(?:with|of|has|have|follows?)\b[^⟦,;]*{BLANK}")
-_GIVEN = r"(?:given|condition(?:al|ally|ed|ing) (?:up)?on|within each)\b"
-_GIVEN_BEFORE = re.compile(rf"\b{_GIVEN} (?:[a-z]+ ){{0,3}}(?:{BLANK}|[a-z]+), $")
+_GIVEN = r"(?:given|condition(?:al|ally|ed|ing) (?:up)?on|within each|for (?:each )?fixed)\b"
+_GIVEN_BEFORE = re.compile(
+    rf"\b{_GIVEN} (?:[a-z]+ ){{0,3}}(?:{BLANK}|[a-z]+), (?:(?!let )[a-z]+ ){{0,3}}$"
+)
 _GIVEN_AFTER = re.compile(rf"^(?:(?!\b(?:and|with|then|so)\b)[^⟦;])*?\b{_GIVEN}(?! by)")
 
 

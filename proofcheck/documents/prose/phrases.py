@@ -21,17 +21,19 @@ _AFTER = re.compile(
 _ROLES = {
     Role.MATRIX: r"\b(?:matri(?:x|ces)|vectors?)\b",
     Role.COMPLEX: (
-        r"\b(?:complex(?:-valued)?|imaginary)(?: (?:random )?(?:number|variable|unit)s?|$)"
+        r"\b(?:complex(?:-valued)?|imaginary)(?: (?:random )?(?:number|variable|unit)s?|(?=\W*$))"
     ),
     Role.RANDOM: (
         r"\b(?:(?<!non-)random (?:variables?|quantit\w+|count|number|integer|index|time)"
-        r"|(?<!non-)random$|stopping time|r\.v|i\.?i\.?d\b)"
+        r"|(?<!non-)random(?=\W*$)|stopping time|r\.v|i\.?i\.?d\b)"
     ),
     Role.EVENT: r"\bevents?\b",
     Role.CONSTANT: r"\b(?:constants?|real (?:number|value)s?|scalars?|non-?random|deterministic)\b",
 }
 _PROPERTIES = {
     r"(?<!non-)(?<!not )\bpositive\b(?! (?:semi|def|label|prob))": "{0} > 0",
+    r"(?<!non-)\bnegative(?: (?:real )?numbers?| or)?\W*$": "{0} < 0",
+    r"\bnon-?positive\b": r"{0} \le 0",
     r"\bnon-?negative\b": r"{0} \ge 0",
     r"\b(?:integers?|whole numbers?)\b": r"{0} \in \mathbb{{Z}}",
     r"\bstandard (?:normal|gaussian)\b": r"{0} \sim N(0, 1)",
@@ -55,6 +57,9 @@ _LAWS = {
     r"(?:normal(?:ly)?|gaussian)\b[^⟦]* mean @ and variance @": r"{0} \sim Normal({1}, {2})",
     r"uniform(?:ly)?\b[^⟦]* (?:on|over) (?:the interval )?@": r"{0} \sim Uniform{1}",
 }
+_DEPENDENT = re.compile(
+    rf"({_LIST}) (?:(?:be|is|are|as) (?:\w+ ){{0,2}}functions? of|depends? on|var(?:y|ies) with)"
+)
 _COUNT = re.compile(r"\\sum_\{i ?= ?1\}\^\{?([A-Za-z])(?!_)")
 _VALUES = re.compile(
     rf"({BLANK})([^⟦,]*) tak(?:es|ing) (?:its |only )?(?:the )?values (?:in )?({BLANK})"
@@ -65,7 +70,8 @@ _VALUES = re.compile(
 class Told:
     roles: list[tuple[Name, Role]] = field(default_factory=list)
     introduced: list[Name] = field(default_factory=list)  # as by "let X be"
-    is_hedged: bool = False  # a phrase was left unread, as "almost independent" is
+    hedged: list[Name] = field(default_factory=list)  # as by "almost independent", left unread
+    dependent: list[Name] = field(default_factory=list)  # as by "y is a function of x"
     # Each with the formula that it speaks of, and its place in the sentence.
     hypotheses: list[tuple[Clause, Mention, int]] = field(default_factory=list)
 
@@ -91,6 +97,8 @@ def told_by(sentence: Sentence, count: str | None) -> Told:
         rf"\b(?:let|suppose|suppose that) ({_LIST}) (?:be|ha|takes?|denote)", sentence.text
     ):
         told.introduced += [subject.name for subject in _subjects(_mentions(sentence, found[1]))]
+    for found in _DEPENDENT.finditer(sentence.text):
+        told.dependent += [subject.name for subject in _subjects(_mentions(sentence, found[1]))]
     for position, mention, tex in _hypotheses(sentence, told, count):
         formula = typed(mention.formula.source.standing_for(tex), mention.declared.scope)
         told.hypotheses += [(clause, mention, position) for clause in formula.clauses]
@@ -144,7 +152,7 @@ def _hypotheses(
         if not subjects or re.search(r"\bnot\b", words):
             continue
         before, rest = text[: found.start()], text[found.end() :]
-        is_open = is_hedged(before, words, rest)
+        is_open = is_hedged(before, words, rest) or is_conditioned("", words, rest)
         for role, pattern in _ROLES.items():
             # A role holds for the whole section, and no report lists it as an assumption.
             if role is Role.CONSTANT and (is_open or is_one_case(before)):
@@ -201,7 +209,7 @@ def _outright(
     first = re.match(f"{BLANK}, ", found[0])  # "given Z, X and Y are" runs Z into the list
     is_given = is_conditioned(before + (first[0] if first else ""), words, rest)
     if is_given or is_hedged(before, own, rest):
-        told.is_hedged |= bool(said)
+        told.hedged += [subject.name for subject, _ in said]
     else:
         yield from ((found.start(), subject.mention, tex) for subject, tex in said)
 

@@ -1,6 +1,7 @@
 """Words beside a formula that change how it is to be taken, as "rounding up" does."""
 
 import re
+from collections.abc import Sequence
 from enum import Enum
 
 from proofcheck.documents.prose.sentences import BLANK, Sentence
@@ -14,6 +15,7 @@ class Remark(Enum):
     ROUNDING = (
         r"round(?:s|ed|ing)?|nearest|sample size|ceiling|truncat\w+|whole (?:number|\w+s)"
         r"|significant (?:figure|digit)s?|next (?:\w+ )?(?:integer|whole)"
+        r"|(?:about|around|nearly|almost)(?= ⟦)|(?:ignoring|dropping) the (?:fraction|decimals)"
     )
     HIDDEN_DIGITS = (
         r"unrounded|(?:before|without|up to|due to) rounding|round(?:ing|-off) errors?"
@@ -21,11 +23,11 @@ class Remark(Enum):
         r"|(?:nearest|next) (?:five|fifty|half|quarter|dozen|even|odd|multiple|power|[\d.]*[2-9]0*)"
     )
     DEGREES = r"degrees?(?! of)"
-    UNITS_OF_TIME = r"(?:in|into|to) (?:seconds|minutes|hours|days|weeks|months|years)"
+    UNITS_OF_TIME = r"(?:in|into|to|⟦\d+⟧) (?:seconds|minutes|hours|days|weeks|months|years)"
     METRIC_UNITS = (
-        r"(?:in|into|to|as an?) (?:thousands|[mb]illions|per ?cent\w*|basis points|cents|dollars"
-        r"|\w*(?:gram|met(?:re|er)|byte)s|[ck]m|kg)"
-        r"|per (?:cent|hundred|thousand|million)"
+        r"(?:in|into|to|as an?|⟦\d+⟧) (?:thousands?|[mb]illions?|per ?cent\w*|basis points"
+        r"|cents|dollars|\w*(?:gram|met(?:re|er)|byte)s|[ck]m|kg)"
+        r"|⟦\d+⟧ ?\\?%|per (?:cent|hundred|thousand|million)"
     )
     OTHER_ARITHMETIC = (
         r"clock|(?:integer|floor) (?:division|arithmetic)|(?:modular|boolean) \w+|bitwise|xor"
@@ -34,8 +36,21 @@ class Remark(Enum):
     )
 
 
-def remarks_in(sentence: Sentence) -> frozenset[Remark]:
-    return frozenset(r for r in Remark if re.search(rf"\b(?:{r.value})\b", sentence.text))
+_ON_LAWS = (Remark.SYMMETRY, Remark.OTHER_MODEL)
+
+
+def remarks_in(sentences: Sequence[Sentence], place: int) -> frozenset[Remark]:
+    """A remark on numbers may also stand beside the sentence, in one of words alone."""
+    own = sentences[place]
+    near = sentences[max(place - 1, 0) : place + 2]
+    text = " ".join(
+        s.text for s in near if s is own or (s.paragraph == own.paragraph and not s.mentions)
+    )
+    return frozenset(
+        remark
+        for remark in Remark
+        if re.search(rf"(?<!\w)(?:{remark.value})(?!\w)", own.text if remark in _ON_LAWS else text)
+    )
 
 
 def calls_it_a_deviation(sentence: Sentence, parameter: str) -> bool:

@@ -38,6 +38,8 @@ def allowance(
 
 def _is_in_degrees(term: Term, remarks: Collection[Remark]) -> bool:
     angles = [part.args[0] for part in term.subterms() if part.op in (Op.SIN, Op.COS, Op.TAN)]
+    if Remark.DEGREES in remarks and term.contains(Op.ARCTAN):
+        return True
     return any(
         Remark.DEGREES in remarks
         or (a.op is Op.NUMBER and a.data and (a.data / _USUAL_ANGLE).q == 1)
@@ -48,7 +50,8 @@ def _is_in_degrees(term: Term, remarks: Collection[Remark]) -> bool:
 def _for_a_numeral(
     case: Case, remarks: Collection[Remark], holds: Callable[[Term], bool]
 ) -> str | None:
-    written, value = numeral(case.relation.right), case.written.args[0]
+    left, right = numeral(case.relation.left), numeral(case.relation.right)
+    written, value = right or left, case.written.args[0 if right else 1]
     if written is None:
         return None
     low, high = (number(written.value + sign * written.unit) for sign in (-1, 1))

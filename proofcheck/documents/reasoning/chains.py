@@ -10,7 +10,7 @@ from proofcheck.documents.prose.remarks import Remark
 from proofcheck.documents.reasoning.allowances import allowance
 from proofcheck.documents.reasoning.cases import Case, Decision, Doubt, undecided
 from proofcheck.documents.reasoning.deciding import decided, unbounded
-from proofcheck.documents.reasoning.expansion import Expander, hides_dependence
+from proofcheck.documents.reasoning.expansion import Expander, differentiated, hides_dependence
 from proofcheck.documents.reasoning.proofs import proved, proved_as_varying
 from proofcheck.documents.reasoning.questions import Setting
 from proofcheck.documents.reasoning.rounding import may_be_rounded, nudged, numeral
@@ -52,6 +52,7 @@ class Stance:
     rounded: set[Term] = field(default_factory=set)  # the decimals that are known to be rounded
     is_theorem: bool = False
     remarks: frozenset[Remark] = frozenset()
+    dependent: frozenset[str] = frozenset()  # the names that are said to be functions of others
 
 
 def noted(verdict: Verdict, message: str) -> Decision:
@@ -118,6 +119,9 @@ class _Link:
         is_partial = "partial" in spelling(self.relation.items)  # which does hold the rest constant
         if not (term and found.verdict.accepted) or is_partial:
             return found
+        varying = self.stance.dependent & differentiated(term)
+        if varying - {s.name.data.text for s in self.setting.definitions if s.name}:
+            return undecided("the document does not say how what is differentiated varies")
         if not hides_dependence(term, self.setting.definitions):
             return found
         return proved_as_varying(term, self.setting) or undecided(

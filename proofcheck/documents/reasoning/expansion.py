@@ -178,6 +178,12 @@ def hides_dependence(term: Term, definitions: Sequence[Stated]) -> bool:
     )
 
 
+def differentiated(term: Term) -> set[str]:
+    """The names that its derivatives treat as constants."""
+    bodies = (part.args[-1] for part in term.subterms() if part.op is Op.DERIVATIVE)
+    return {name.data.text for body in bodies for name in body.symbols if is_scalar(name)}
+
+
 def has_idle_derivative(term: Term) -> bool:
     """Whether it differentiates a name that may depend on the variable in some unknown way."""
     return any(
