@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from proofcheck.checking.consistency import is_contradictory
 from proofcheck.checking.obligations import Question, is_bounded, is_taken_to_exist
 from proofcheck.checking.proofs import is_true
 from proofcheck.checking.tasks import Hypothesis
@@ -23,7 +24,7 @@ from proofcheck.terms.build import (
     mul,
     ne,
 )
-from proofcheck.terms.definedness import defined
+from proofcheck.terms.definedness import defined, has_value
 from proofcheck.terms.ops import COMPARISONS, Op
 from proofcheck.terms.sets import enclosing, is_finite, membership
 from proofcheck.terms.term import Sort, Term
@@ -112,10 +113,19 @@ def _beside_a_named_law(expectation: Term, question: Question) -> Iterator[Doubt
     narrowed = [expect(substitute(integrand, dict.fromkeys(others, c))) for c in (ZERO, ONE)]
     if others and not is_taken_to_exist(narrowed[1], question.context):
         hypotheses = list(question.hypotheses)
+        # A constant at which the integrand has no value says nothing of its size.
+        narrowed = [each for each in narrowed if _may_have_a_value(each.args[0], question)]
+        if not narrowed:
+            return
         tests = tuple(_whether_defined(each, hypotheses, question) for each in narrowed)
         is_larger = ge(*(make(Op.ABS, each.args[0]) for each in (expectation, narrowed[0])))
         cannot_cancel = is_true(replace(question, claim=is_larger), [ARITHMETIC], Cost.FREE).proved
         yield Doubt(expectation, tests, cannot_cancel and _is_always_needed(expectation, question))
+
+
+def _may_have_a_value(term: Term, question: Question) -> bool:
+    test = _whether_defined(term, list(question.hypotheses), question)
+    return has_value(term) is TRUE or not is_contradictory(test)
 
 
 def _whether_defined(term: Term, hypotheses: list[Hypothesis], question: Question) -> Question:

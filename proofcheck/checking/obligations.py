@@ -9,6 +9,7 @@ from proofcheck.checking.tasks import Claim, Context, Hypothesis, Role
 from proofcheck.checking.versions import conditions_on_a_value, on_every_version_that_exists
 from proofcheck.terms.binding import random_variables
 from proofcheck.terms.build import (
+    ANYTHING,
     TRUE,
     all_of,
     conjuncts,
@@ -146,7 +147,8 @@ def is_taken_to_exist(term: Term, context: Context) -> bool:
 
 def is_bounded(term: Term) -> bool:
     """Whether its shape keeps it within bounds that do not depend on the outcome."""
-    values = enclosing(values_of(term))
+    declared = enclosing(values_of(term))
+    values = ANYTHING if declared.random else declared  # a maximiser may come from a random set
     if not term.random or term.sort is Sort.CONDITION or term.op in _BOUNDED or is_finite(values):
         return True
     if values.op is Op.INTERVAL and not any(map(is_infinite, values.args)):
@@ -191,9 +193,9 @@ def _without_idle_laws(hypotheses: Sequence[Term], claim: Term) -> Obligation:
     """A variable that only its own law speaks of asks for no more than that the law exist."""
     kept = [hypothesis for hypothesis in hypotheses if hypothesis is not TRUE]
     for law in reversed([h for h in kept if h.op is Op.DISTRIBUTED]):
-        variable, named, _ = law.args
-        others = (claim, *(other for other in kept if other is not law))
+        variable, named, conditions = law.args
+        others = (claim, conditions, *(other for other in kept if other is not law))
         is_idle = variable.op is Op.SYMBOL and not any(variable in t.symbols for t in others)
         if is_idle and variable.args[0] is support(named) and not random_variables(named):
-            kept[kept.index(law)] = defined(named)
+            kept[kept.index(law)] = defined(law)
     return Obligation(tuple(kept), claim)

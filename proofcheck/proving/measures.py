@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from proofcheck.proving.algebra.scope import Scope
 from proofcheck.proving.dependence import are_determined, held_variables, variables_of
-from proofcheck.terms.binding import at_outcome, bind, fresh, instance, random_variables
+from proofcheck.terms.binding import at_outcome, bind, fresh, instance
 from proofcheck.terms.build import TRUE, ZERO, all_of, expect, indicator, interval, is_infinite, le
 from proofcheck.terms.definedness import pinned_values
 from proofcheck.terms.ops import Op
@@ -99,7 +99,7 @@ def _under_conditions(conditions: Term, event: Term, scope: Scope) -> Measure | 
     # Under `Y = X`, what holds surely of X would be carried over to Y given a value that X avoids.
     pinned = set(variables_of(pinned_values(conditions)))
     solved = (e for e in scope.knowledge.equations if e.atom.op is not Op.EXPECT)
-    if any(pinned.intersection(random_variables(equation.value)) for equation in solved):
+    if pinned.intersection(variables_of(side for e in solved for side in (e.atom, e.value))):
         return None
     inside = scope.averaged()
     if event is not TRUE:

@@ -71,7 +71,7 @@ def defined(term: Term) -> Term:
         case Op.VALUE:
             return all_of(surely(defined(args[0])), defined(args[1]))
         case Op.DISTRIBUTED:
-            return all_of(*(surely(defined(arg)) for arg in args))
+            return all_of(*(surely(defined(arg)) for arg in args), _own_condition(term))
         case Op.AT:
             variable, body = opened(term)
             return all_of(defined(args[0]), from_outside(defined(body), variable, args[0]))
@@ -160,8 +160,9 @@ def _own_condition(term: Term) -> Term:
             return is_inhabited(args[0])
         case Op.LAW:
             return has_valid_parameters(term)
-        case Op.INDEPENDENT:
-            events = [given for given in args[0].args if given.op is not Op.VALUE]
+        case Op.INDEPENDENT | Op.DISTRIBUTED:
+            conditions = args[0] if term.op is Op.INDEPENDENT else args[2]
+            events = [given for given in conditions.args if given.op is not Op.VALUE]
             return gt(probability(all_of(*events)), ZERO) if events else TRUE
         case Op.ENTROPY:
             return make(Op.CONVERGES, term)

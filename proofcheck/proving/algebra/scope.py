@@ -282,8 +282,18 @@ class Scope:
         pinned = pinned_values(conditions)
         body = inner.poly(at_outcome(integrand, pinned) if pinned else integrand).term()
         if pinned:  # a hypothesis may have brought the variable back
-            body = inner.poly(at_outcome(body, pinned)).term()
+            again = at_outcome(body, pinned)
+            is_rewritten = again is not body or any(variable not in pairs for variable in pinned)
+            if is_rewritten and not inner._allows(pinned):
+                return make(Op.EXPECT, integrand, conditions)
+            body = inner.poly(again).term()
         return make(Op.EXPECT, body, conditions.with_args(values))
+
+    def _allows(self, pinned: dict[Term, Term]) -> bool:
+        """Whether the values meet the hypotheses on their variables, by which `abs(X)` may be X."""
+        facts = (f for f in self.knowledge.stated if f.random and not f.contains(Op.EXPECT))
+        there = (at_outcome(fact, pinned) for fact in facts)
+        return all(self.knows(fact) for fact in there if not fact.random)
 
     def _reciprocal(self, term: Term) -> Poly:
         """Factor by factor where it can be, since multiplying out only to factor again is slow."""

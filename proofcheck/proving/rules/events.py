@@ -7,7 +7,7 @@ from proofcheck.proving.algebra.scope import Scope
 from proofcheck.proving.measures import Measure
 from proofcheck.proving.methods.cells import event_cells
 from proofcheck.proving.problem import Cost, Instances, Problem, Rule
-from proofcheck.terms.binding import bind, instance, opened, random_variables
+from proofcheck.terms.binding import at_outcome, bind, instance, opened, random_variables
 from proofcheck.terms.build import (
     ONE,
     TRUE,
@@ -26,6 +26,7 @@ from proofcheck.terms.build import (
     ne,
     negate,
 )
+from proofcheck.terms.definedness import pinned_values
 from proofcheck.terms.ops import Op
 from proofcheck.terms.sets import is_finite, listed, values_of
 from proofcheck.terms.term import Term
@@ -110,20 +111,29 @@ def _on(event: Term, integrand: Term) -> Term:
     return if_else(event, integrand, ZERO)
 
 
+def _as_seen(event: Term, measure: Measure) -> Term:
+    """With x for X, given `X = x`: what holds almost surely of X need not hold of x."""
+    return at_outcome(event, pinned_values(measure.over[0]))
+
+
 def _listed_partitions(pieces: list[Term], measure: Measure) -> Iterator[tuple[Term, ...]]:
-    inside = measure.inside
+    def is_sure(event: Term) -> bool:
+        return measure.inside.knows(_as_seen(event, measure))
+
     for piece in pieces:
         yield piece, negate(piece)
     for variable in {v: None for piece in pieces for v in random_variables(piece)}:
         values = listed(values_of(variable)) or ()
         if len(values) > 2 and (variable.op is Op.APPLY or len(variable.args) == 1):
-            yield tuple(eq(variable, value) for value in values)
+            each = tuple(eq(variable, value) for value in values)
+            if variable not in pinned_values(measure.over[0]) or is_sure(any_of(*each)):
+                yield each
     for start in range(len(pieces) - 1):
         apart: list[Term] = []
         for piece in pieces[start:]:
-            if not apart or inside.knows(negate(all_of(piece, any_of(*apart)))):
+            if not apart or is_sure(negate(all_of(piece, any_of(*apart)))):
                 apart.append(piece)
-        if len(apart) > 1 and inside.knows(any_of(*apart)):
+        if len(apart) > 1 and is_sure(any_of(*apart)):
             yield tuple(apart)
 
 
@@ -141,9 +151,10 @@ def _indexed_partitions(
             elif part.op in (Op.INDICATOR, Op.IF):
                 events.update({e: None for e in conjuncts(part.args[0]) if index in e.symbols})
         for event in (event for event in events if event.random):
-            some = bind(Op.EXISTS, index, total.args[0], event)
+            seen = _as_seen(event, measure)
+            some = bind(Op.EXISTS, index, total.args[0], seen)
             other, _ = opened(some, index, avoid, *inside.guards)
-            overlap = all_of(ne(index, other), event, instance(some, other))
+            overlap = all_of(ne(index, other), seen, instance(some, other))
             both = inside.with_variable(index).with_variable(other)
             if problem.prove(negate(overlap), both, cost=Cost.LOW) and problem.prove(
                 some, inside, cost=Cost.LOW
