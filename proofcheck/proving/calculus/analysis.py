@@ -51,6 +51,7 @@ from proofcheck.terms.term import Sort, Term
 
 _FAR = number(1000)  # a limit at infinity depends on nothing nearer
 _OPAQUE = (Op.APPLY, Op.EXPECT, Op.ENTROPY, Op.CARD, *sorted(BINDERS))
+_EXTREMA = (Op.MINIMUM, Op.MAXIMUM)
 
 
 def is_infinitary(term: Term) -> bool:
@@ -122,8 +123,8 @@ class Analysis:
         return self._normalised(term, scope)
 
     def _normalised(self, term: Term, scope: Scope) -> Term:
-        inner = [part for part in term.subterms() if part is not term]
-        if any(is_infinitary(p) or _needs_a_law_to_converge(p, scope) for p in inner):
+        parts = (part for part in term.subterms() if part is not term or term.op is not Op.EXPECT)
+        if any(_may_diverge(part, scope) for part in parts):
             self.is_certain = False
         needs = has_value(term)
         if term.sort is not Sort.VALUE:
@@ -227,7 +228,15 @@ def _is_unspecified(expectation: Term, scope: Scope) -> bool:
     return named.isdisjoint(expectation.symbols)
 
 
-def _needs_a_law_to_converge(part: Term, scope: Scope) -> bool:
-    if part.op is not Op.EXPECT or part.args[0].op is Op.INDICATOR or _is_unspecified(part, scope):
+def may_have_a_divergent_part(body: Term, scope: Scope) -> bool:
+    """Its normal form would not show one that cancels, and `knows_defined` leaves them aside."""
+    return any(_may_diverge(part, scope) for part in body.subterms())
+
+
+def _may_diverge(part: Term, scope: Scope) -> bool:
+    if is_infinitary(part) or (part.op in _EXTREMA and not is_finite(part.args[0])):
+        return bool(part.loose) or not is_presupposed(part, scope)
+    is_mean = part.op in (Op.EXPECT, Op.ENTROPY) and part.args[0].op is not Op.INDICATOR
+    if not is_mean or _is_unspecified(part, scope):
         return False
     return bool(part.loose) or convergence(part, scope) is not TRUE

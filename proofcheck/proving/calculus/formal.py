@@ -7,6 +7,7 @@ from proofcheck.proving.algebra.derivative import derivative
 from proofcheck.proving.algebra.polynomial import Poly
 from proofcheck.proving.algebra.scope import Scope
 from proofcheck.proving.algebra.signs import evident_signs
+from proofcheck.proving.calculus.analysis import may_have_a_divergent_part
 from proofcheck.proving.calculus.cases import Diverges, guarded, within, without_cases
 from proofcheck.proving.calculus.derivatives import smooth_where
 from proofcheck.proving.calculus.limits import limit
@@ -190,6 +191,9 @@ def converges_with_another(term: Term, scope: Scope) -> bool:
     if not inside.knows_defined(instance(term, variable)) or term.args[-1].contains(
         Op.INTEGRAL, Op.DERIVATIVE, Op.LIMIT
     ):
+        return False
+    # That the terms of a series converge is a condition of its own.
+    if term.op is Op.INTEGRAL and may_have_a_divergent_part(instance(term, variable), inside):
         return False
     if any(substituted(term, other, scope) for other in known) or any(
         tail_in_terms_of(term, other, shift, scope) for other in known for shift in _SHIFTS

@@ -45,6 +45,7 @@ from proofcheck.terms.build import (
     any_of,
     exp,
     expect,
+    gt,
     if_else,
     mul,
     negate,
@@ -97,8 +98,9 @@ def weighted(body: Term, variable: Term, law: Term, scope: Scope) -> Weighted:
 def mean(body: Term, variable: Term, law: Term, scope: Scope) -> Term:
     """A step of a calculation by cases. Raises Stuck if there is no closed form."""
     if law.data == "Bernoulli":
-        failure, success = (put(body, variable, value) for value in (ZERO, ONE))
-        return scope.normal(add(failure, mul(law.args[0], sub(success, failure))))
+        outcomes = ((ZERO, sub(ONE, law.args[0])), (ONE, law.args[0]))
+        shares = (share(put(body, variable, value), chance, scope) for value, chance in outcomes)
+        return scope.normal(add(*shares))
     if law.data == "DiscreteUniform":
         if not is_finite(law.args[0]) or law.args[0].random:
             raise Stuck
@@ -117,6 +119,13 @@ def mean(body: Term, variable: Term, law: Term, scope: Scope) -> Term:
     if parts.whole or bounds_on(whole, scope) is None:
         raise Stuck
     return whole
+
+
+def share(value: Term, chance: Term, scope: Scope) -> Term:
+    """The value need not be defined if its chance is 0, so `1/p` must not cancel against p."""
+    if not scope.knows_defined(value) and not scope.knows(gt(chance, ZERO)):
+        value = scope.made_total(scope.poly(value)).term()
+    return mul(chance, value)
 
 
 def _as_polynomial(parts: Weighted, scope: Scope) -> Coefficients | None:

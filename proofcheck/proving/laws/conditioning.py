@@ -57,7 +57,8 @@ def by_the_posterior(atom: Term, scope: Scope) -> Term | None:
         if not parents or event is not TRUE or not are_determined([integrand], parents, scope):
             continue
         values = support(law)
-        y, inside = new_variable(INT if is_discrete(law) else REAL, scope.averaged(), atom, law)
+        is_whole = is_discrete(law) and law.data != "DiscreteUniform"
+        y, inside = new_variable(INT if is_whole else REAL, scope.averaged(), atom, law)
         if is_function_of(values, set()):
             if value is not observed and not scope.knows(member(value, values)):
                 continue

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from proofcheck.proving.algebra.conditions import solved_for
 from proofcheck.proving.algebra.polynomial import Poly
 from proofcheck.proving.algebra.scope import Scope
-from proofcheck.proving.calculus.analysis import Analysis, is_infinitary
+from proofcheck.proving.calculus.analysis import Analysis, is_infinitary, may_have_a_divergent_part
 from proofcheck.proving.calculus.cases import is_closed
 from proofcheck.proving.calculus.formal import inside_of
 from proofcheck.proving.calculus.univariate import put
-from proofcheck.proving.laws.averaging import integrands
+from proofcheck.proving.laws.averaging import integrands, share
 from proofcheck.proving.laws.integrability import has_all_moments
 from proofcheck.proving.problem import Problem
 from proofcheck.terms.binding import bind, fresh, instance
@@ -38,10 +38,10 @@ def _against_the_density(term: Term, scope: Scope) -> Term | None:
         if len(integrand.branches) == 1 and not integrand.body.random and not law.random:
             values = support(law)
             x = fresh(values, (integrand.body, *scope.guards))
-            body = mul(put(integrand.body, integrand.variable, x), density(law, x))
+            there, weight = put(integrand.body, integrand.variable, x), density(law, x)
             if is_discrete(law):
-                return bind(Op.SUM, x, values, body)
-            return bind(Op.INTEGRAL, x, *values.args, body)
+                return bind(Op.SUM, x, values, share(there, weight, inside.with_variable(x)))
+            return bind(Op.INTEGRAL, x, *values.args, mul(there, weight))
     return None
 
 
@@ -110,7 +110,7 @@ def exchange_converges(claim: Term, scope: Scope) -> Term | None:
         return None
     variable, inside = inside_of(term, scope)
     body = instance(term, variable)
-    if not inside.knows_defined(body) or any(map(is_infinitary, body.subterms())):
+    if not inside.knows_defined(body) or may_have_a_divergent_part(body, inside):
         return None
     for known in scope.knowledge.converging:
         other = _against_the_density(known, scope)

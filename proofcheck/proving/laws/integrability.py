@@ -126,7 +126,8 @@ def has_all_moments(
             return all_have(args[0])
         case Op.POW if not args[1].random and scope.knows_sign(Op.GE, scope.poly(args[1])):
             return all_have(args[0])
-        case Op.EXPECT if not held and not pinned_values(args[1]):
+        # Read at another value, as `eta(W)` is, a conditional mean may be far larger.
+        case Op.EXPECT if not held and len(held_variables(args[1])) == len(args[1].args):
             return all_have(args[0])
         case Op.SUM if args[0].random and args[0].op is Op.RANGE and is_finite(args[0]):
             return all_have(*args[0].args) and _is_a_sum_of_copies(term, held, scope)

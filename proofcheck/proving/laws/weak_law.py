@@ -2,7 +2,7 @@
 
 from proofcheck.proving.algebra.polynomial import Poly
 from proofcheck.proving.algebra.scope import Scope
-from proofcheck.proving.calculus.analysis import Analysis
+from proofcheck.proving.calculus.analysis import Analysis, may_have_a_divergent_part
 from proofcheck.proving.calculus.cases import guarded
 from proofcheck.proving.calculus.presupposed import is_presupposed
 from proofcheck.proving.calculus.univariate import new_variable
@@ -99,4 +99,8 @@ def _has_a_variance(variable: Term, scope: Scope) -> bool:
 
 def chance_converges(claim: Term, scope: Scope) -> Term | None:
     """The rewrite of a CONVERGES."""
-    return TRUE if limit_of_a_chance(claim.args[0], scope) else None
+    atom = claim.args[0]
+    if not limit_of_a_chance(atom, scope):
+        return None
+    n, inside = new_variable(atom.args[1], scope.averaged(), atom)
+    return None if may_have_a_divergent_part(instance(atom, n), inside) else TRUE
