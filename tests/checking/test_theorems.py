@@ -150,7 +150,7 @@ def test_it_applies(theorem, use):
 )
 def test_a_near_miss_gets_nothing_false(theorem, use):
     question, statements = asserted(f"{theorem}{USER}{use}")
-    assert Refuter(question).briefly()
+    assert Refuter(question).thoroughly()
     # Had it been applied without its conditions, the search that refutes the step would refute it.
     for statement in statements:
         assert not Refuter(replace(question, claim=statement)).briefly()
