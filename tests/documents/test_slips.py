@@ -106,3 +106,8 @@ def test_what_diverges_is_not_proved_equal_to_anything(formula):
     (step,) = check_document("page.md", f"We have ${formula}$.").steps
     assert step.verdict.value == "unknown"
     assert "defined in no model" in step.finding.message
+
+
+def test_an_empty_bracket_after_a_primed_name_costs_only_its_own_step():
+    steps = check_document("page.md", r"We have $\ell'() = k/q$. Also $1 + 1 = 2$.").steps
+    assert [step.verdict.accepted for step in steps] == [False, True]

@@ -97,7 +97,8 @@ class Vocabulary:
             return identity not in self.bare and name.is_word
         if is_plainly_applied(name):
             return (
-                name.call.items[-1].kind != "NUMBER"
+                not name.call.items
+                or name.call.items[-1].kind != "NUMBER"
                 or identity not in self.bare
                 or identity in self.applied
             )
