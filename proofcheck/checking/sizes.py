@@ -19,9 +19,7 @@ _GROWING = {Op.POW: 1, Op.EXP: 0, Op.FACTORIAL: 0, Op.GAMMA: 0, Op.BINOM: 0}
 
 def excess(*terms: Term) -> str | None:
     """The limit that one of them is past. A rule that holds at any size may still decide it."""
-    for part in (
-        p for term in terms for whole in (term, *_domains(term)) for p in whole.subterms()
-    ):
+    for part in (part for term in terms for part in term.subterms_and_domains()):
         if part.op in _GROWING and _exceeds(part.args[_GROWING[part.op]], GREATEST_EXPONENT):
             return (
                 f"{_shown(part)} is too large to work out: an exponent, a factorial or a "
@@ -32,10 +30,6 @@ def excess(*terms: Term) -> str | None:
                 f"{_shown(part)} is too large to list: a range may hold {LONGEST_RANGE:,} members"
             )
     return None
-
-
-def _domains(term: Term) -> list[Term]:
-    return [domain for name in term.symbols for domain in name.args]
 
 
 def _exceeds(term: Term, limit: int) -> bool:

@@ -44,8 +44,7 @@ def why_they_may_mislead(obligation: Obligation) -> str | None:
 
 
 def _has_a_large_number(term: Term) -> bool:
-    roots = (term, *(domain for name in term.symbols for domain in name.args))
-    for part in (part for root in roots for part in root.subterms()):
+    for part in term.subterms_and_domains():
         if part.sort is Sort.VALUE and not (part.symbols or part.loose):
             with suppress(NoValue):
                 value = evaluate(part, Model())

@@ -61,10 +61,12 @@ def on_every_version_that_exists(hypotheses: tuple[Term, ...]) -> tuple[Term, ..
     They then say only that X is not there, and the clash would let the prover prove anything.
     """
     every = tuple(part for hypothesis in hypotheses for part in on_every_version(hypothesis))
-    places = range(len(_PROBES)) if every else ()
+    if not every:
+        return ()
+    places = range(len(_PROBES))
     probes = [all_of(*(part for each in every for part in _at_a_probe(each, p))) for p in places]
     # Apart, so that the moves can see each; and together, for values that must agree.
-    for there in dict.fromkeys([*probes, all_of(*probes)]) if every else ():
+    for there in dict.fromkeys([*probes, all_of(*probes)]):
         impossible = Obligation(hypotheses, negate(there))
         if prove(impossible, EVERY_RULE, Cost.MIDDLE, _UNITS_PER_PROBE).proved:
             return ()

@@ -29,6 +29,7 @@ from proofcheck.documents.reasoning.questions import Setting
 from proofcheck.documents.reasoning.recording import consequences, record
 from proofcheck.documents.reasoning.statements import Knowledge, Stated
 from proofcheck.documents.steps import offset_of, relation_step, statement_step, text_of
+from proofcheck.results.bugs import as_a_bug
 from proofcheck.results.steps import Finding, Step
 from proofcheck.results.verdict import Verdict
 from proofcheck.terms.build import ONE, TWO, exp, make
@@ -290,8 +291,7 @@ class Walk:
             decisions = judged(relations, stance, setting)
             return list(map(partial(self._with_reasons, setting), relations, decisions))
         except Exception as error:  # a bug costs one clause, as it costs a proof file one step
-            cause = f"{type(error).__name__}: {error}"
-            return [undecided(f"proofcheck failed here, which is a bug ({cause})")] * len(relations)
+            return [undecided(as_a_bug(error))] * len(relations)
 
     def _with_reasons(self, setting: Setting, relation: Relation, decision: Decision) -> Decision:
         place = self._sources.place(offset_of(relation), 0)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from proofcheck.checking.legible import legible
+from proofcheck.checking.legible import shown
 from proofcheck.experiments.arrays import Array, Arrays
 from proofcheck.results.experiments import ExperimentError
 from proofcheck.terms import laws
@@ -143,7 +143,7 @@ class Computed:
         return (self.value,)
 
     def describe(self) -> str:
-        return f"= {show(legible(self.value))}"
+        return f"= {shown(self.value)}"
 
     def draw(self, at: Arrays, rng: Generator, size: int) -> Array:
         return np.broadcast_to(at.value(self.value), size)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import product
 from math import prod
 
-from proofcheck.checking.legible import legible
+from proofcheck.checking.legible import shown
 from proofcheck.checking.tasks import Context
 from proofcheck.experiments.exact import Unknown, is_proved
 from proofcheck.proving.calculus.analysis import is_infinitary
@@ -14,7 +14,6 @@ from proofcheck.terms import build
 from proofcheck.terms.binding import at_outcome, instance, map_children, random_variables
 from proofcheck.terms.build import FALSE, TRUE, ZERO, all_of, eq, if_else, make, negate
 from proofcheck.terms.ops import OF_WHOLE_LAW, Op
-from proofcheck.terms.printing import show
 from proofcheck.terms.sets import listed, values_of
 from proofcheck.terms.term import Sort, Term
 
@@ -33,7 +32,7 @@ _WRITTEN_OUT = {
 
 class NotFixed(ExperimentError):
     def __init__(self, term: Term) -> None:
-        self.missing = show(legible(_given_events(term)))
+        self.missing = shown(_given_events(term))
         super().__init__(f"{self.missing} is needed exactly, and the checker could not work it out")
 
 

@@ -6,7 +6,7 @@ from math import isfinite, sqrt
 
 import numpy as np
 
-from proofcheck.checking.legible import legible
+from proofcheck.checking.legible import shown
 from proofcheck.experiments.arrays import Array, Arrays, Bindings
 from proofcheck.experiments.formulas import NotFixed, computable, formula, written_out
 from proofcheck.experiments.planning import Plan
@@ -15,7 +15,6 @@ from proofcheck.results.experiments import Estimate, ExperimentError
 from proofcheck.terms.build import REAL, symbol
 from proofcheck.terms.definedness import pinned_values
 from proofcheck.terms.ops import Op
-from proofcheck.terms.printing import show
 from proofcheck.terms.term import Kind, Term
 
 GROUPS = 20  # of the jackknife
@@ -74,7 +73,7 @@ class Statistic:
         self._plan.cover([term])
         if term.is_function or not self._plan.is_discrete(term):
             raise ExperimentError(
-                f"{show(legible(term))} is not a discrete variable, so a sample cannot be split by "
+                f"{shown(term)} is not a discrete variable, so a sample cannot be split by "
                 "its value: use a range of values"
             )
         return self._column(term, held)

@@ -59,8 +59,7 @@ def _holds_if_finite(condition: Term) -> bool:
 @lru_cache(maxsize=1 << 12)
 def constants_in(term: Term) -> tuple[Value, ...]:
     """Its numerals and fractions of numerals, with those in the domains of its symbols."""
-    domains = [domain for symbol in term.symbols for domain in symbol.args]
-    values = (rational_value(part) for root in (term, *domains) for part in root.subterms())
+    values = map(rational_value, term.subterms_and_domains())
     return tuple(dict.fromkeys(tidy(value) for value in values if value is not None))
 
 

@@ -1,6 +1,6 @@
 """Powers of sums that are too high to multiply out, such as `(x - a)^6000`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from proofcheck.proving.algebra.atoms import replace_atoms
 from proofcheck.proving.algebra.factoring import factored
@@ -27,9 +27,10 @@ def high_powers(goal: Term) -> dict[Term, int]:
     return found
 
 
-def generalised(goal: Term, scope: Scope, unknown: Callable[[Term], Term]) -> Term:
+def generalised(
+    goal: Term, powers: Mapping[Term, int], scope: Scope, unknown: Callable[[Term], Term]
+) -> Term:
     """With an `unknown` for the least high power of each factor, and the others written by it."""
-    powers = high_powers(goal)
     bases = {whole: factored(scope.poly(whole.args[0])) for whole in powers}
     least: dict[Term, int] = {}
     for whole, (_, factors) in bases.items():

@@ -187,8 +187,8 @@ class Prover:
                 return under(all_of(inside, TRUE if inhabited.op is Op.EXISTS else inhabited), body)
         if (plainer := spelt_out(goal)) is not goal:
             return self.take_apart(plainer, hypotheses, guards, cost, setting)
-        if self._depth == 0 and high_powers(goal):
-            general = generalised(goal, self.scope(hypotheses, goal), self.stand_in)
+        if self._depth == 0 and (powers := high_powers(goal)):
+            general = generalised(goal, powers, self.scope(hypotheses, goal), self.stand_in)
             quickly = min(cost, Cost.LOW)
             if general is not goal and self.take_apart(general, hypotheses, guards, quickly):
                 return True

@@ -173,6 +173,11 @@ class Term:
             self._parts = found[1:]  # without itself, so that it is freed when it is dropped
         return chain((self,), self._parts)
 
+    def subterms_and_domains(self) -> Iterator[Term]:
+        """Its subterms, and then those of its symbols' domains. One may come more than once."""
+        domains = (domain for symbol in self.symbols for domain in symbol.args)
+        return (part for root in (self, *domains) for part in root.subterms())
+
     def contains(self, *ops: Op) -> bool:
         return self._ops & _bits(ops) != 0
 
