@@ -13,9 +13,9 @@ from proofcheck.models.replay import replay
 from proofcheck.models.search import Effort, search
 from proofcheck.models.shrink import shrink
 from proofcheck.results.counterexample import Counterexample
-from proofcheck.terms.build import make
+from proofcheck.terms.build import mirrored
 from proofcheck.terms.obligation import Obligation
-from proofcheck.terms.ops import COMPARISONS, SWAPPED
+from proofcheck.terms.ops import COMPARISONS
 from proofcheck.terms.printing import show
 
 _Values = tuple[tuple[str, str], ...]
@@ -117,4 +117,4 @@ def _smaller_side_first(obligation: Obligation) -> Obligation:
     claim = obligation.claim
     if claim.op not in COMPARISONS or claim.args[0].size <= claim.args[1].size:
         return obligation
-    return replace(obligation, claim=make(SWAPPED[claim.op], *reversed(claim.args)))
+    return replace(obligation, claim=mirrored(claim))

@@ -13,7 +13,7 @@ from proofcheck.terms.build import (
     div,
     make,
     mul,
-    neg,
+    negated,
     number,
     power,
 )
@@ -96,7 +96,7 @@ def flattened(term: Term) -> Term:
     if term.op is Op.MUL:
         return mul(*term.args)
     if term.op is Op.NEG:
-        return negative(term.args[0])
+        return negated(term.args[0])
     return term
 
 
@@ -127,12 +127,8 @@ def _are_indicators(factors: tuple[Term, ...]) -> bool:
     return all(factor.op is Op.INDICATOR for factor in factors)
 
 
-def negative(term: Term) -> Term:
-    return term.args[0] if term.op is Op.NEG else neg(term)
-
-
 def minus(left: Term, *parts: Term) -> Term:
-    return add(*sorted([left, *map(negative, parts)], key=lambda part: part.op is Op.NEG))
+    return add(*sorted([left, *map(negated, parts)], key=lambda part: part.op is Op.NEG))
 
 
 def isolated(side: Term, other: Term) -> Iterator[tuple[Term, Term]]:
@@ -146,7 +142,7 @@ def isolated(side: Term, other: Term) -> Iterator[tuple[Term, Term]]:
             across = minus(other, *rest) if side.op is Op.ADD else div(other, mul(*rest))
             yield from isolated(part, across)
     elif side.op is Op.NEG:
-        yield from isolated(args[0], negative(other))
+        yield from isolated(args[0], negated(other))
     elif side.op is Op.DIV:
         yield from isolated(args[0], mul(args[1], other))
     elif side.op is Op.POW and args[1] is TWO:

@@ -182,7 +182,9 @@ class _Given(Judge):
         refuter = Refuter(question)
         if refutation := refuter.thoroughly():
             return refuted(question, refutation)
-        presupposing = with_provisos(granted(question), question, refuter.passed > 0)
+        if refuter.passed:  # it is defined in those models
+            return granted(question)
+        presupposing = with_provisos(granted(question), question, was_met=False)
         return presupposing if presupposing.verdict is Verdict.ERROR else granted(question)
 
 

@@ -4,7 +4,8 @@ from functools import cache
 
 from proofcheck.checking.tasks import Claim
 from proofcheck.grading.assignment import Problem
-from proofcheck.terms.ops import SWAPPED, Op
+from proofcheck.terms.build import mirrored
+from proofcheck.terms.ops import Op
 from proofcheck.terms.term import Term
 
 _IN_ANY_ORDER = (Op.ADD, Op.MUL, Op.AND, Op.OR, Op.MIN, Op.MAX, Op.EQ, Op.NE)
@@ -23,8 +24,3 @@ def key_of(task: Claim, problem: Problem) -> str:
         return hash((term.op, *(sorted(parts) if term.op in _IN_ANY_ORDER else parts)))
 
     return f"{min(shape(task.claim), shape(mirrored(task.claim))) % 2**64:016x}"
-
-
-def mirrored(claim: Term) -> Term:
-    """The same relation, read from right to left."""
-    return Term(SWAPPED[claim.op], claim.args[::-1]) if claim.op in SWAPPED else claim

@@ -12,13 +12,12 @@ from proofcheck.checking.tasks import Assumption, Context, Fact, Fault, Qed, Tas
 from proofcheck.grading.assignment import Assignment, Problem
 from proofcheck.grading.guard import ALTERED_STATEMENT, Breach, Guard, refuse_use
 from proofcheck.grading.layout import Passage, passages, theorem_name, word, wording
-from proofcheck.grading.sameness import mirrored
 from proofcheck.language.blocks import Nesting
 from proofcheck.language.lines import Line, Source
 from proofcheck.language.scope import Meaning, Scope
 from proofcheck.language.statements import Have, Invalid, Statement, Theorem
 from proofcheck.language.syntax import ReadError
-from proofcheck.terms.build import all_of, conjuncts
+from proofcheck.terms.build import all_of, conjuncts, mirrored
 from proofcheck.terms.term import Term
 from proofcheck.terms.unfold import unfold
 

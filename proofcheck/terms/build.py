@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from flint import fmpq
 
-from proofcheck.terms.ops import NEGATED, Op
+from proofcheck.terms.ops import NEGATED, SWAPPED, Op
 from proofcheck.terms.term import Kind, Name, Term
 
 
@@ -69,6 +69,10 @@ def neg(term: Term) -> Term:
     return number(-term.data) if term.op is Op.NUMBER else make(Op.NEG, term)
 
 
+def negated(term: Term) -> Term:
+    return term.args[0] if term.op is Op.NEG else neg(term)
+
+
 def sub(left: Term, right: Term) -> Term:
     return add(left, neg(right))
 
@@ -125,6 +129,11 @@ def gt(left: Term, right: Term) -> Term:
 
 def ge(left: Term, right: Term) -> Term:
     return make(Op.GE, left, right)
+
+
+def mirrored(claim: Term) -> Term:
+    """The same relation, read from right to left."""
+    return Term(SWAPPED[claim.op], claim.args[::-1]) if claim.op in SWAPPED else claim
 
 
 def member(value: Term, domain: Term) -> Term:

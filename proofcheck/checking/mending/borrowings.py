@@ -5,10 +5,9 @@ from collections.abc import Iterator, Sequence
 from proofcheck.checking.mending.edits import (
     Change,
     is_number,
-    negated,
     role_of,
 )
-from proofcheck.terms.build import ONE, ZERO, add, div, mul
+from proofcheck.terms.build import ONE, ZERO, add, div, mul, negated
 from proofcheck.terms.ops import Op
 from proofcheck.terms.term import Term
 

@@ -23,6 +23,7 @@ from proofcheck.terms.build import (
     mul,
     neg,
     negate,
+    negated,
     number,
     power,
     sub,
@@ -286,10 +287,6 @@ def role_of(name: Term) -> tuple[object, ...]:
 def is_number(term: Term) -> bool:
     is_value = term.sort is Sort.VALUE and term.op not in _NOT_NUMBERS and not term.is_function
     return is_value and not is_infinite(term) and type_of(term) == {NUMBERS}
-
-
-def negated(term: Term) -> Term:
-    return term.args[0] if term.op is Op.NEG else neg(term)
 
 
 def _signed(term: Term) -> str:

@@ -1,12 +1,11 @@
 """Whether a failure, and the edit that mends it, are evidence enough of a slip."""
 
-from proofcheck.checking.mending.edits import negated
 from proofcheck.documents.notation.symbols import is_inferred
 from proofcheck.documents.reasoning.cases import Case, Doubt, Slip
 from proofcheck.documents.reasoning.domains import is_free_index
 from proofcheck.documents.reasoning.proofs import has_lone_unknown, occurrences
 from proofcheck.documents.reasoning.questions import Posing
-from proofcheck.terms.build import HALF, ONE, REAL, ZERO, neg
+from proofcheck.terms.build import HALF, ONE, REAL, ZERO, neg, negated
 from proofcheck.terms.ops import COMPARISONS, MOMENTS, Op
 from proofcheck.terms.term import Sort, Term
 from proofcheck.terms.unfold import unfold

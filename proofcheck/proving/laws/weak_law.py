@@ -20,11 +20,12 @@ from proofcheck.terms.build import (
     expect,
     ge,
     gt,
+    mirrored,
     negate,
     power,
     sub,
 )
-from proofcheck.terms.ops import SWAPPED, Op
+from proofcheck.terms.ops import Op
 from proofcheck.terms.sets import is_finite
 from proofcheck.terms.term import Term
 
@@ -43,7 +44,7 @@ def limit_of_a_chance(atom: Term, scope: Scope) -> Term | None:
     if event.contains(Op.INTEGRAL, Op.LIMIT, Op.DERIVATIVE):
         return None
     if event.args[1].random:
-        event = Term(SWAPPED[event.op], event.args[::-1])
+        event = mirrored(event)
     for value, claim in ((ZERO, event), (ONE, negate(event))):
         if _is_ever_rarer(claim, n, inside, scope):
             return value
