@@ -39,19 +39,19 @@ def _found(verdict: Verdict, message: str) -> Outcome:
 
 
 class Judge:
-    """The grader and the explorer subclass it, and use or replace its underscored methods."""
+    """Judges one task at a time. A subclass may call or replace any public method."""
 
     # By which the hypotheses of a theorem are proved, where it is applied.
     rules_for_conditions: Sequence[Rule] = EVERY_RULE
 
     def __init__(self, outcomes_of: OutcomesOf) -> None:
-        self._outcomes_of = outcomes_of
+        self.outcomes_of = outcomes_of
 
     def judge(self, task: Task) -> Outcome:
         if isinstance(task, Fault):
             return _found(Verdict.ERROR, task.invalid.message)
         context = task.earlier if isinstance(task, Assumption) else task.context
-        outcomes = self._outcomes_of(context.assumptions)
+        outcomes = self.outcomes_of(context.assumptions)
         for assumption, outcome in zip(context.assumptions, outcomes, strict=True):
             if outcome.verdict is Verdict.ERROR and not isinstance(task, Assumption):
                 line = assumption.span.line
@@ -62,15 +62,16 @@ class Judge:
                 return Outcome(Finding(Verdict.PROVED))  # the fault is reported once
         if isinstance(task, Assumption):
             return consistency_of(task)
-        return self._claim(task) if isinstance(task, Claim) else self._qed(task)
+        return self.judge_claim(task) if isinstance(task, Claim) else self.judge_qed(task)
 
-    def _claim(self, task: Claim) -> Outcome:
+    def judge_claim(self, task: Claim) -> Outcome:
+        """`judge` has seen to it that the assumptions do not contradict each other."""
         try:
             reasons = resolve(task)
         except UnknownReasonError as error:
             return Outcome(Finding(Verdict.ERROR, str(error), part=error.span))
         question = Question.of(task)
-        written_proof = self._outcomes_of([task.proof])[0] if task.proof else None
+        written_proof = self.outcomes_of([task.proof])[0] if task.proof else None
         refuter = Refuter(question)
         if refutation := refuter.quickly():
             outcome = refuted(question, refutation)
@@ -79,7 +80,7 @@ class Judge:
         elif written_proof and written_proof.verdict is Verdict.PROVED:
             outcome = replace(written_proof, finding=replace(written_proof.finding, method="proof"))
         else:
-            outcome = decide(question, refuter, lambda: self._supports(task, question))
+            outcome = decide(question, refuter, lambda: self.nearby_supports(task, question))
         if outcome.verdict is Verdict.REFUTED and refuter.found:
             found = mends(question, task.link.claim, refuter.found)
             return replace(outcome, finding=replace(outcome.finding, mends=found))
@@ -91,16 +92,16 @@ class Judge:
     def _cited(
         self, task: Claim, question: Question, reasons: Reasons, refuter: Refuter
     ) -> Outcome:
-        lemmas = self._lemmas(reasons.facts)
+        lemmas = self.lemmas(reasons.facts)
         sound = [lemma for lemma in lemmas if lemma.verdict.accepted]
-        support = self._support(sound, question, cited=True)
+        support = self.support(sound, question, cited=True)
         aided = replace(question, lemmas=support.statements)
         attempt = is_true(aided, in_force(reasons.rules), Cost.HIGH)
         # A step that was only verified may be false where it is now used.
         is_firm = all(lemma.verdict is Verdict.PROVED for lemma in support.lemmas)
         if attempt.proved and is_firm and is_defined(aided, Cost.HIGH):
             return resting_on(support.lemmas, aided, attempt, "reasons")
-        truth = decide(question, refuter, lambda: self._supports(task, question))
+        truth = decide(question, refuter, lambda: self.nearby_supports(task, question))
         if truth.verdict is Verdict.REFUTED or (attempt.proved and not truth.verdict.accepted):
             return truth
         if attempt.proved:  # and the other methods have borne it out
@@ -124,8 +125,9 @@ class Judge:
             why += f"; {advice(aided, reasons.rules, truth.finding.rules)}"
         return _found(Verdict.UNJUSTIFIED, why)
 
-    def _qed(self, task: Qed) -> Outcome:
-        outcomes = self._outcomes_of(task.steps)
+    def judge_qed(self, task: Qed) -> Outcome:
+        """No step may be at fault, and the steps must give the theorem with no further rule."""
+        outcomes = self.outcomes_of(task.steps)
         if task.claim is None:
             return _found(Verdict.ERROR, "its theorem could not be read")
         for step, outcome in zip(task.steps, outcomes, strict=True):
@@ -136,10 +138,10 @@ class Judge:
                     f"the step on line {line_of(step)} has the verdict {verdict}",
                 )
         question = Question(task.claim, (), task.context)
-        lemmas = self._lemmas(task.facts)
+        lemmas = self.lemmas(task.facts)
         # Most proofs end by stating their theorem, and a small question is a quick one.
         for some in dict.fromkeys([tuple(lemmas[-1:]), tuple(lemmas)]):
-            support = self._support(some, question, cited=True)
+            support = self.support(some, question, cited=True)
             aided = replace(question, lemmas=support.statements)
             attempt = is_true(
                 aided, [ARITHMETIC], Cost.HIGH if len(some) == len(lemmas) else Cost.FREE
@@ -159,7 +161,7 @@ class Judge:
         why = "the theorem does not follow from the steps by logic and arithmetic alone"
         return _found(Verdict.UNJUSTIFIED, why)
 
-    def _supports(self, task: Claim, question: Question) -> Iterator[Support]:
+    def nearby_supports(self, task: Claim, question: Question) -> Iterator[Support]:
         """For a step that may use anything: the nearest about the same names, and theorems."""
         names = set(question.claim.symbols)
         recent = [*reversed(task.proof.facts if task.proof else ())]
@@ -168,14 +170,15 @@ class Judge:
         theorems = [
             f for f in recent if f.is_theorem and f not in related and resembles(f, question)
         ]
-        lemmas = self._lemmas([*related[:_MOST_LEMMAS], *theorems[:_MOST_LEMMAS]])
+        lemmas = self.lemmas([*related[:_MOST_LEMMAS], *theorems[:_MOST_LEMMAS]])
         proved = [lemma for lemma in lemmas if lemma.verdict is Verdict.PROVED]
         accepted = [lemma for lemma in lemmas if lemma.verdict.accepted]
         for some in dict.fromkeys([tuple(proved[:2]), tuple(proved), tuple(accepted)]):
-            if (support := self._support(some, question, cited=False)).statements:
+            if (support := self.support(some, question, cited=False)).statements:
                 yield support
 
-    def _support(self, lemmas: Sequence[Lemma], question: Question, cited: bool) -> Support:
+    def support(self, lemmas: Sequence[Lemma], question: Question, cited: bool) -> Support:
+        """What the lemmas say at the question's place. Cited ones also serve at other values."""
         rules = self.rules_for_conditions
         statements = {
             lemma: [
@@ -187,9 +190,10 @@ class Judge:
         useful = tuple(lemma for lemma, own in statements.items() if own)
         return Support(useful, tuple({s: None for own in statements.values() for s in own}))
 
-    def _lemmas(self, facts: Sequence[Fact]) -> list[Lemma]:
-        self._outcomes_of([task for fact in facts for task in fact.tasks])
-        return [Lemma(fact, tuple(self._outcomes_of(fact.tasks))) for fact in facts]
+    def lemmas(self, facts: Sequence[Fact]) -> list[Lemma]:
+        """The facts with their outcomes, which are first asked for all at once."""
+        self.outcomes_of([task for fact in facts for task in fact.tasks])
+        return [Lemma(fact, tuple(self.outcomes_of(fact.tasks))) for fact in facts]
 
 
 def line_of(task: Task) -> int:

@@ -104,7 +104,7 @@ class Examiner:
         """
         if (lemma, claim) not in self._grounds:
             self.budget.spend(_PER_THEOREM)
-            support = Trusting().support([lemma], self._question(claim, ()))
+            support = Trusting().support([lemma], self._question(claim, ()), cited=True)
             statements = tuple(
                 statement
                 for statement in support.statements

@@ -89,6 +89,6 @@ class _WatchedJudge(Judge):
         self.asked.update(numbers)
         return [unpacked(self._outline, self._known[number]) for number in numbers]
 
-    def _supports(self, task: Claim, question: Question) -> Iterator[Support]:
+    def nearby_supports(self, task: Claim, question: Question) -> Iterator[Support]:
         self.looked_around = True
-        return super()._supports(task, question)
+        return super().nearby_supports(task, question)

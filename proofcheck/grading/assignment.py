@@ -175,9 +175,9 @@ class _Given(Judge):
         super().__init__(outcomes_of)
         self._posed = posed
 
-    def _claim(self, task: Claim) -> Outcome:
+    def judge_claim(self, task: Claim) -> Outcome:
         if task not in self._posed:
-            return super()._claim(task)
+            return super().judge_claim(task)
         question = Question.of(task)
         refuter = Refuter(question)
         if refutation := refuter.thoroughly():

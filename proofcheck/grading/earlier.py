@@ -58,10 +58,7 @@ class Trusting(Judge):
     def __init__(self) -> None:
         super().__init__(lambda tasks: [*map(_taken_for_true, tasks)])
 
-    def support(self, lemmas: Sequence[Lemma], question: Question) -> Support:
-        return self._support(lemmas, question, cited=True)
-
     def concludes(self, qed: Qed, facts: Sequence[Fact]) -> bool:
         """Whether these steps alone would give the theorem."""
         readable = tuple(fact for fact in facts if fact.tasks)
-        return self._qed(replace(qed, steps=(), facts=readable)).verdict is Verdict.PROVED
+        return self.judge_qed(replace(qed, steps=(), facts=readable)).verdict is Verdict.PROVED

@@ -79,9 +79,9 @@ class Marker(Judge):
         self._failures += isinstance(task, Claim) and not outcome.verdict.accepted
         return outcome
 
-    def _claim(self, task: Claim) -> Outcome:
+    def judge_claim(self, task: Claim) -> Outcome:
         question = Question.of(task)
-        written_proof = self._outcomes_of([task.proof])[0] if task.proof else None
+        written_proof = self.outcomes_of([task.proof])[0] if task.proof else None
         refuter = ClassRefuter(question)
         if refutation := refuter.quickly():
             outcome = self._false(task, question, refuted(question, refutation), refuter)
@@ -133,7 +133,7 @@ class Marker(Judge):
         inference = self._infer(task, question, reasons.facts, allowance, thorough=True)
         if inference.attempt.proved:
             return self._followed(task, inference, reasons, allowance, refuter)
-        truth = decide(question, refuter, lambda: self._supports(task, question))
+        truth = decide(question, refuter, lambda: self.nearby_supports(task, question))
         if truth.verdict is Verdict.REFUTED:
             return self._false(task, question, truth, refuter)
         if resting := _resting_on_doubts(question, lemmas, allowance):
@@ -165,7 +165,7 @@ class Marker(Judge):
         condition = unshown_condition(task, question, found.attempt.rules, difficulty)
         if condition or not is_defined(question, Cost.HIGH):
             bare = replace(question, lemmas=())
-            truth = decide(bare, refuter, lambda: self._supports(task, bare))
+            truth = decide(bare, refuter, lambda: self.nearby_supports(task, bare))
             if truth.verdict is Verdict.REFUTED:
                 return self._false(task, bare, truth, refuter)
             if condition:
@@ -262,7 +262,7 @@ class Marker(Judge):
         ]
         if not thorough and any(lemma.fact.is_theorem for lemma in named):
             # A theorem is mostly cited for an instance, which nothing else would give.
-            instances = [self._support(named, question, cited=True)]
+            instances = [self.support(named, question, cited=True)]
             searches[1:1] = [(instances, Cost.FREE), (instances, Cost.MIDDLE)]
         for supports, cost in searches:
             if (found := infer(question, supports, allowance, cost)).attempt.proved:
@@ -271,10 +271,10 @@ class Marker(Judge):
             return found
         # An earlier step may also be used at other values, and a theorem of other variables.
         theorems = islice((f for f in task.context.newest_facts() if f.is_theorem), MOST_FACTS)
-        alike = self._lemmas([f for f in theorems if f.tasks and resembles(f, question)])
+        alike = self.lemmas([f for f in theorems if f.tasks and resembles(f, question)])
         proved = (lemma for lemma in alike if lemma.verdict is Verdict.PROVED)
         for lemmas in (named, list(dict.fromkeys([*named, *others, *proved]))):
-            applied = self._support(lemmas, question, cited=True)
+            applied = self.support(lemmas, question, cited=True)
             if applied.statements != as_stated(lemmas, question).statements:
                 cost = Cost.HIGH if lemmas is named else Cost.MIDDLE
                 wider = infer(question, [applied], allowance, cost)
@@ -303,7 +303,7 @@ class Marker(Judge):
         related = (f for f in facts if not f.claim.symbols or not names.isdisjoint(f.claim.symbols))
         theorems = (f for f in facts if f.is_theorem and not names.isdisjoint(f.claim.symbols))
         chosen = (*cited, *islice(related, 2 * MOST_FACTS), *islice(theorems, MOST_FACTS))
-        return self._lemmas([fact for fact in dict.fromkeys(chosen) if fact.tasks])
+        return self.lemmas([fact for fact in dict.fromkeys(chosen) if fact.tasks])
 
     def _is_students(self, fact: Fact) -> bool:
         return fact.tasks[0] in self._sitting.difficulties

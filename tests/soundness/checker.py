@@ -18,10 +18,10 @@ class _Judge(judge.Judge):
     def proves(self, task, cost):
         """With no search first, since a counterexample would hide an unsound rule."""
         question = Question.of(task)
-        cited = [lemma for lemma in self._lemmas(resolve(task).facts) if lemma.verdict.accepted]
-        support = self._support(cited, question, cited=True)
+        cited = [lemma for lemma in self.lemmas(resolve(task).facts) if lemma.verdict.accepted]
+        support = self.support(cited, question, cited=True)
         if not cited:
-            support = [Support(), *self._supports(task, question)][-1]
+            support = [Support(), *self.nearby_supports(task, question)][-1]
         outcome = proof(question, support, cost)
         return outcome is not None and outcome.verdict is Verdict.PROVED
 
