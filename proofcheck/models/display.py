@@ -39,7 +39,7 @@ def describe(obligation: Obligation, model: Model) -> Counterexample:
     symbols = obligation.symbols
     with ctx.workprec(PRECISIONS[0]):
         functions = [symbol for symbol in symbols if symbol.is_function and not symbol.random]
-        tables = [_joint_law(run.model, symbols), *(_function(run, each) for each in functions)]
+        tables = [joint_law(run.model, symbols), *(_function(run, each) for each in functions)]
         shown = Counterexample(
             values=tuple(_constants(run.model, symbols)),
             tables=tuple(table for table in tables if table.rows),
@@ -107,7 +107,7 @@ def _name(cell: Cell) -> str:
     return f"{name}_{indices_text}" if indices_text.isalnum() else f"{name}({indices_text})"
 
 
-def _in_order(values: Sequence[Value]) -> tuple[tuple[bool, Value], ...]:
+def in_order(values: Sequence[Value]) -> tuple[tuple[bool, Value], ...]:
     return tuple(
         (True, value)
         if isinstance(value, str)
@@ -126,14 +126,14 @@ def _cells(model: Model, symbols: Sequence[Term]) -> list[Cell]:
     return [
         cell
         for symbol in sorted(symbols, key=show)
-        for cell in sorted(model.members(symbol), key=lambda cell: _in_order(cell[1]))
+        for cell in sorted(model.members(symbol), key=lambda cell: in_order(cell[1]))
     ]
 
 
-def _joint_law(model: Model, symbols: Sequence[Term]) -> Table:
+def joint_law(model: Model, symbols: Sequence[Term]) -> Table:
     cells = _cells(model, symbols)
     rows = zip(*(model.columns[cell] for cell in cells), model.weights, strict=True)
-    shown = [tuple(map(written, row)) for row in sorted(rows, key=_in_order)]
+    shown = [tuple(map(written, row)) for row in sorted(rows, key=in_order)]
     return Table((*map(_name, cells), "P"), tuple(shown) if cells else ())
 
 
@@ -146,7 +146,7 @@ def _function(run: Run, function: Term) -> Table:
     is_whole = cells is not None and len(cells) <= _MOST_SHOWN
     if cells is None or not is_whole:
         cells = [c for c, value in model.entries.items() if c[0] is function and value != default]
-        cells.sort(key=lambda cell: _in_order(cell[1]))
+        cells.sort(key=lambda cell: in_order(cell[1]))
     rows = [(*map(written, cell[1]), written(model.entries.get(cell, default))) for cell in cells]
     if not is_whole:
         rows.append((*["other" if rows else "any"] * arity, written(default)))
