@@ -36,6 +36,8 @@ from proofcheck.terms.ops import COMPARISONS, MOMENTS, Op
 from proofcheck.terms.term import Term
 
 ROUNDED, ROUGHLY = "to the digits shown", "it agrees only up to the rounding of its decimals"
+_ASSUMED = Decision(Finding(Verdict.ASSUMED, ""))
+_APPROXIMATE = "an approximation is not checked"
 _SMALLEST_DERIVED = 8  # nodes
 _QUANTITIES = (Op.SYMBOL, Op.APPLY, *MOMENTS)
 
@@ -55,7 +57,7 @@ class Stance:
     dependent: frozenset[str] = frozenset()  # the names that are said to be functions of others
 
 
-def noted(verdict: Verdict, message: str) -> Decision:
+def _noted(verdict: Verdict, message: str) -> Decision:
     return Decision(Finding(verdict, message))
 
 
@@ -131,15 +133,15 @@ class _Link:
     def _in_its_mood(self) -> Decision:
         term, stance = self.relation.term, self.stance
         if term is None:
-            return noted(Verdict.SKIPPED, self.relation.refusal)
+            return _noted(Verdict.SKIPPED, self.relation.refusal)
         if stance.mood is Mood.CONDITION:
-            return noted(Verdict.SKIPPED, "a condition is not a claim")
+            return _noted(Verdict.SKIPPED, "a condition is not a claim")
         is_sum = term.op in COMPARISONS and not term.symbols and stance.mood is Mood.SUPPOSED
         if stance.mood in (Mood.SUPPOSED, Mood.RANGE, Mood.TO_SOLVE) and not is_sum:
             return self._if_provable(term) or self._as_hypothesis()
         decision = self._as_claim(term)
         if stance.disowned and not decision.verdict.accepted:
-            return noted(Verdict.SKIPPED, stance.disowned)
+            return _noted(Verdict.SKIPPED, stance.disowned)
         return decision
 
     def _if_provable(self, term: Term) -> Decision | None:
@@ -156,50 +158,56 @@ class _Link:
 
     def _as_hypothesis(self) -> Decision:
         if self.stance.mood is Mood.TO_SOLVE:
-            return noted(Verdict.SKIPPED, "an equation to solve, or a goal, is not a claim")
+            return _noted(Verdict.SKIPPED, "an equation to solve, or a goal, is not a claim")
         term = self.relation.term
         if self.stance.is_rough and term and term.op is Op.EQ and not self._is_new_definition(term):
-            return noted(Verdict.SKIPPED, "an approximation is not checked")
+            return _noted(Verdict.SKIPPED, _APPROXIMATE)
         reason = self.stance.disowned
-        return noted(Verdict.SKIPPED, reason) if reason else noted(Verdict.ASSUMED, "")
+        return _noted(Verdict.SKIPPED, reason) if reason else _ASSUMED
 
     def _as_claim(self, term: Term) -> Decision:
         if term.op not in COMPARISONS and term.op is not Op.SURELY:
-            decision = decided(self._case(term)) if not self.relation.guessed else None
-            return decision or noted(Verdict.ASSUMED, "")
+            return _ASSUMED if self.relation.guessed else decided(self._case(term))
         if term.op is Op.NE and term.symbols:
-            return proved(term, self.setting) or noted(
+            return proved(term, self.setting) or _noted(
                 Verdict.SKIPPED, "`≠` may mean only that the sides can differ"
             )
         if term.op is Op.EQ and is_infinite(term.args[1]):
             return unbounded(self._case(term))
         if known := self._restated(term):
-            return noted(Verdict.ASSUMED, f"it restates line {known.line}")
+            return _noted(Verdict.ASSUMED, f"it restates line {known.line}")
         if self._is_new_definition(term):
-            return noted(Verdict.ASSUMED, "")
+            return _ASSUMED
         if self.relation.sign.text == "~=" and not self._numerals():
-            return noted(Verdict.SKIPPED, "an approximation is not checked")
-        decision = self._with_rounding(term)
-        if decision.verdict.flagged and self._holds_in_other_base(term):
-            return noted(Verdict.SKIPPED, "it holds only if the base of `\\log` is 2 or 10")
+            return _noted(Verdict.SKIPPED, _APPROXIMATE)
+        case, excuse = self._case(term), self._excuse(term)
+        decision = self._with_rounding(replace(case, doubt=Doubt.MUCH) if excuse else case)
         if decision.verdict.accepted:
             return decision
+        if excuse:
+            return _noted(Verdict.SKIPPED, excuse)
+        if decision.verdict.flagged and self._holds_in_other_base(term):
+            return _noted(Verdict.SKIPPED, "it holds only if the base of `\\log` is 2 or 10")
         if decision.verdict.flagged and (
-            reason := allowance(self._case(term), decision, self.stance.remarks, self._holds)
+            reason := allowance(case, decision, self.stance.remarks, self._holds)
         ):
             decision = undecided(reason)
         if decision.verdict is Verdict.REFUTED and self._bypasses_slip(term):
             decision = replace(decision, is_echo=True)
-        if _mixes_units(term):
-            return noted(Verdict.SKIPPED, "entropy is read in nats, and this has another base")
-        if self.stance.is_rough:
-            return noted(Verdict.SKIPPED, "an approximation is not checked")
-        if not self.before and _is_update(term):
-            return noted(Verdict.SKIPPED, "an update rule or an equation to solve is not a claim")
         if decision.verdict is not Verdict.UNKNOWN or self.before:
             return decision
         is_kept = self.relation.guessed and term.op is not Op.NE and self.relation.sign.text != "~="
         return Decision(replace(decision.finding, verdict=Verdict.ASSUMED)) if is_kept else decision
+
+    def _excuse(self, term: Term) -> str | None:
+        """Why it is skipped unless it is proved, so that no slip need be sought."""
+        if _mixes_units(term):
+            return "entropy is read in nats, and this has another base"
+        if self.stance.is_rough:
+            return _APPROXIMATE
+        if not self.before and _is_update(term):
+            return "an update rule or an equation to solve is not a claim"
+        return None
 
     def _holds(self, claim: Term) -> bool:
         return proved(claim, self.setting) is not None
@@ -285,9 +293,8 @@ class _Link:
         sides = (self.relation.left, self.relation.right)
         return [place for place in (1, 0) if numeral(sides[place])]
 
-    def _with_rounding(self, term: Term) -> Decision:
-        case = self._case(term)
-        exact = decided(case)
+    def _with_rounding(self, case: Case) -> Decision:
+        term, exact = case.written, decided(case)
         if exact.verdict.accepted or term.op is not Op.EQ:
             return exact
         places = self._numerals()
@@ -323,7 +330,7 @@ class _Link:
 
         if not self.relation.has_plain_log and not term.contains(Op.ENTROPY, Op.INFORMATION):
             return False
-        self.stance = replace(self.stance, doubt=Doubt.MUCH)
+        cases = (self._case(in_base(term, base)) for base in (TWO, number(10)))
         return any(
-            self._with_rounding(in_base(term, base)).verdict.accepted for base in (TWO, number(10))
+            self._with_rounding(replace(c, doubt=Doubt.MUCH)).verdict.accepted for c in cases
         )

@@ -22,11 +22,7 @@ from proofcheck.documents.reasoning.cases import (
 )
 from proofcheck.documents.reasoning.evidence import is_beyond_mending, may_be_a_slip
 from proofcheck.documents.reasoning.expansion import has_idle_derivative, is_scalar
-from proofcheck.documents.reasoning.proofs import (
-    LARGEST_CLAIM,
-    patiently_proved,
-    proved,
-)
+from proofcheck.documents.reasoning.proofs import LARGEST_CLAIM, patiently_proved, proved
 from proofcheck.documents.reasoning.questions import Posing, fullest
 from proofcheck.documents.reasoning.screens import PointScreen
 from proofcheck.documents.reasoning.statements import unchecked_under
@@ -64,7 +60,7 @@ def decided(case: Case) -> Decision:
         return undecided("the document does not say how what is differentiated varies")
     names = (name for term in whole.key for name in term.symbols)
     if not (case.relation.guessed or whole.is_doubtful or any(map(is_inferred, names))):
-        return _declared(case, whole, Refuter(whole.question))
+        return _declared(case, whole)
     if any(map(_pins_a_law_vaguely, whole.stated)):
         return suspect_in_part(case) or undecided(LACKING)
     return _guessed(case, whole)
@@ -83,7 +79,9 @@ def _guessed(case: Case, whole: Posing) -> Decision:
     refuter, is_worth_a_search = Refuter(whole.question), may_flag and not screen.has_held
     if refutation := _searched(refuter) if is_worth_a_search else refuter.quickly():
         return _failing(case, whole, narrow, refutation) if may_flag else undecided(LACKING)
-    has_held = refuter.passed > 2 or bool(seems_to_hold(narrow.question))
+    has_held = refuter.passed > 2 or (
+        screen.has_held if screen.is_suited else bool(seems_to_hold(narrow.question))
+    )
     # Under a table of chances no model may be found, though the solver found none that fails.
     is_likely = has_held or (is_worth_a_search and _pins_a_finite_law(refuter.obligation))
     is_small = whole.size < (_SMALL_IDENTITY if screen.has_held else _SMALL)
@@ -121,9 +119,10 @@ def _searched(refuter: Refuter) -> Refutation | None:
     return refuter.thoroughly() if refuter.passed or is_about_chance else None
 
 
-def _declared(case: Case, whole: Posing, refuter: Refuter) -> Decision:
+def _declared(case: Case, whole: Posing) -> Decision:
     """Nothing in it was guessed, so it gets what a step of a proof file gets."""
     question, basis = replace(whole.question, units=None), unchecked_under(whole.used)
+    refuter = Refuter(whole.question)
     refutation = refuter.quickly()
     outcome = refuted(question, refutation) if refutation else decide(question, refuter, tuple)
     if outcome.verdict.accepted:

@@ -125,7 +125,7 @@ class Expander:
             if function and argument.op is Op.SYMBOL and argument is not name:
                 functions[function] = inferred(argument.data.text, takes=function.args[1:])
         arguments = [
-            self.expanded(argument, active - set(active), bound) if argument.size > 1 else argument
+            self.expanded(argument, frozenset(), bound) if argument.size > 1 else argument
             for argument in values.values()
         ]
         result = specialised(list(values), arguments, substitute(value, functions))
@@ -168,13 +168,16 @@ def _is_prime(term: Term) -> bool:
 
 def hides_dependence(term: Term, definitions: Sequence[Stated]) -> bool:
     """Whether a name under a derivative, an integral or a limit is defined from its variable."""
-    expander = Expander(definitions)
-    return any(
-        variable is not name and variable in expander.expanded(name).symbols
+    held = [
+        (inferred(part.data), name)
         for part in term.subterms()
         if part.op in (Op.DERIVATIVE, Op.INTEGRAL, Op.LIMIT) and part.data
-        for variable in [inferred(part.data)]
         for name in filter(is_scalar, part.args[-1].symbols)
+    ]
+    expander = Expander(definitions if held else ())
+    return any(
+        variable is not name and variable in expander.expanded(name).symbols
+        for variable, name in held
     )
 
 

@@ -81,8 +81,8 @@ class PointScreen:
         self._written_out, self._meter = failing.written_out, Meter(_WORK)
         claim = failing.question.claim
         # A worked sum is left to exact arithmetic.
-        is_suited = claim.op is Op.EQ and (claim.symbols or claim.contains(*_CALCULUS))
-        points = points_for(failing.question, self._meter) if is_suited else iter(())
+        self.is_suited = claim.op is Op.EQ and bool(claim.symbols or claim.contains(*_CALCULUS))
+        points = points_for(failing.question, self._meter) if self.is_suited else iter(())
         self.points: list[Point] = []  # at which it fails
         undefined: list[Point] = []
         held = 0

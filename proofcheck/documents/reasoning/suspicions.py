@@ -90,11 +90,13 @@ def _in_other_ways(case: Case, tried: Posing | None) -> Iterator[Decision | None
         if posing.key not in seen and _is_promising(case, posing):
             yield _suspect(case, posing)
         seen[posing.key] = posing.expanded
+    if setting.lingering:  # which the ways below leave out
+        return
     # A definition may spoil a step that was meant without it, as under a derivative.
     ways = {way.expanded: way for way in reversed([*ways_to_prove(written, setting)])}
     new = (way for way in reversed(ways.values()) if way.expanded not in seen.values())
     for way in islice((way for way in new if _is_promising(case, way)), _MOST_OTHER_WAYS):
-        if not setting.lingering and (screen := PointScreen(way)).points:
+        if (screen := PointScreen(way)).points:
             yield suspect_at_points(case, way, screen)
 
 
