@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from proofcheck.checking.obligations import convergence, provisos
+from proofcheck.checking.obligations import convergence, is_taken_to_exist, provisos
 from proofcheck.checking.outcome import Outcome
 from proofcheck.checking.tasks import Context, Fact, Hypothesis
 from proofcheck.checking.versions import conditions_on_a_value, on_every_version
 from proofcheck.results.verdict import Verdict, weakest
 from proofcheck.terms.binding import bind
-from proofcheck.terms.build import all_of, implies, surely
+from proofcheck.terms.build import all_of, expect, implies, surely
 from proofcheck.terms.ops import Op
 from proofcheck.terms.term import Kind, Term
 
@@ -58,6 +58,19 @@ class Lemma:
     def conclusion(self) -> Term:
         return implies(all_of(*self.fact.context.outcome), self.fact.claim)
 
+    def may_fail_in_the_tails(self, conclusion: Term, context: Context) -> bool:
+        """Whether its conclusion, as it reads in the context, may need a moment that diverges.
+
+        A limit or an existence may rest on moments that were taken to exist in its proof, and that
+        it does not mention. A named law need not have them.
+        """
+        parts = (part for part in self.fact.claim.subterms() if part.op in (Op.EXISTS, Op.LIMIT))
+        return (
+            any(part.contains(Op.EXPECT) for part in parts)
+            and not all(_open_laws(conclusion, context))
+            and any(_open_laws(self.conclusion, self.fact.context))
+        )
+
 
 def restated(lemma: Lemma, context: Context, at_any_value: bool) -> Iterator[Term]:
     """Hypotheses that have lapsed become premises, and constants that have lapsed are quantified.
@@ -68,11 +81,16 @@ def restated(lemma: Lemma, context: Context, at_any_value: bool) -> Iterator[Ter
     needed, in_force = lemma.hypotheses, set(context.hypotheses)
     premise = lemma.premise([h for h in needed if h not in in_force])
     added = in_force.difference(lemma.fact.context.hypotheses)
-    if any(hypothesis.term.contains(Op.DISTRIBUTED) for hypothesis in added):
-        premise = all_of(premise, convergence(lemma.conclusion, context))
+    if added and any(hypothesis.term.contains(Op.DISTRIBUTED) for hypothesis in in_force):
+        # A new law, or an equation that ties a variable to an old one, may make a mean diverge.
+        converges = convergence(lemma.conclusion, context)
+        if converges is not convergence(lemma.conclusion, lemma.fact.context):
+            premise = all_of(premise, converges)
+        if lemma.may_fail_in_the_tails(lemma.conclusion, context):
+            return
     statement = implies(premise, lemma.conclusion)
     lapsed = [name for name in statement.symbols if name not in context.symbols]
-    if not all(map(_is_constant, lapsed)):
+    if not all(map(is_constant, lapsed)):
         return
     constrained = {name for h in needed if h in in_force for name in h.term.symbols}
     constrained.update(name for symbol in statement.symbols for name in symbol.symbols[:-1])
@@ -86,7 +104,7 @@ def restated(lemma: Lemma, context: Context, at_any_value: bool) -> Iterator[Ter
     free = [
         name
         for name in statement.symbols
-        if _is_constant(name) and name not in constrained and (at_any_value or name in arguments)
+        if is_constant(name) and name not in constrained and (at_any_value or name in arguments)
     ]
     for names in dict.fromkeys([frozenset(lapsed), frozenset((*lapsed, *free))]):
         closed = surely(statement) if names else statement
@@ -95,5 +113,11 @@ def restated(lemma: Lemma, context: Context, at_any_value: bool) -> Iterator[Ter
         yield closed
 
 
-def _is_constant(name: Term) -> bool:
+def _open_laws(term: Term, context: Context) -> list[bool]:
+    """For each random variable in it, whether its moments are taken to exist."""
+    names = (name for name in term.symbols if name.random)
+    return [is_taken_to_exist(expect(name), context) for name in names]
+
+
+def is_constant(name: Term) -> bool:
     return name.data.kind is Kind.FIXED and len(name.args) == 1

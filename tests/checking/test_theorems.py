@@ -185,3 +185,22 @@ def test_a_failure_names_the_hypothesis():
 def test_a_step_records_the_hypotheses_that_an_application_drew_on():
     text = f"{BETWEEN}{USER}assume low: U <= W\nassume high: W <= V\nhave E[U] <= E[V] by t"
     assert check_text(text).steps[-1].finding.hypotheses == ("low", "high")
+
+
+THIN = "exists c in Real: forall s in (0, inf): s P(abs({}) >= s) <= c"
+MARKOV = "fix s in (0, inf)\nhave m: s P(abs(X) >= s) <= E[abs(X)] by markov\n"
+THIN_THEOREM = f"theorem t: {THIN.format('X')}\nproof\n{MARKOV}have {THIN.format('X')} by m\nqed\n"
+
+
+@pytest.mark.parametrize(
+    ("earlier", "variable"),
+    [(MARKOV + "assume X = 1/U^2\n", "X"), (THIN_THEOREM, "1/U^2")],
+)
+def test_a_mean_that_was_taken_to_exist_may_diverge_where_the_step_is_used(earlier, variable):
+    text = f"random U ~ Uniform(0, 1)\nrandom X in Real\n{earlier}have {THIN.format(variable)}"
+    task, judgements = outline(read_text(text, "<text>"))[-1], Judgements(Judge)
+    judge, question = Judge(lambda tasks: [*map(judgements.outcome, tasks)]), Question.of(task)
+    (lemma,) = judge.lemmas([next(task.context.newest_facts())])
+    assert lemma.verdict is Verdict.PROVED
+    statements = judge.support([lemma], question, cited=True).statements
+    assert not is_true(replace(question, lemmas=statements), in_force(()), Cost.MIDDLE).proved

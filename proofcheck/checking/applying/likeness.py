@@ -18,6 +18,7 @@ from proofcheck.checking.applying.schemas import (
     has_blanks,
     is_blank,
 )
+from proofcheck.checking.lemmas import is_constant
 from proofcheck.terms.binding import at_outcome, fresh, instance, random_variables, substitute
 from proofcheck.terms.build import ANYTHING, MINUS_ONE, ONE, add, div, mul, neg, number, sub
 from proofcheck.terms.ops import BINDERS, COMPARISONS, SWAPPED, Op
@@ -190,7 +191,7 @@ class Matcher:
         argument = arguments[0]
         variable = fresh(ANYTHING, (body, *arguments, *variables))
         if is_blank(argument) and argument not in so_far.values:
-            constants = [name for name in body.symbols if _is_constant(name)]
+            constants = [name for name in body.symbols if is_constant(name)]
             options = random_variables(body) if body.random and not function.random else constants
             single = [at for at in options if not at.is_function]
             ways = [(at, way) for at in single for way in self._match(argument, at, so_far)]
@@ -243,7 +244,3 @@ def _factors(term: Term) -> list[Term]:
     if term.op is Op.NEG:
         return [MINUS_ONE, *_factors(term.args[0])]
     return [] if term is ONE else [term]
-
-
-def _is_constant(name: Term) -> bool:
-    return name.data.kind is Kind.FIXED and len(name.args) == 1

@@ -86,6 +86,7 @@ def range_of(value: Term) -> Term:
 
 class Schema:
     def __init__(self, theorem: Lemma) -> None:
+        self._theorem = theorem
         premise, conclusion = theorem.premise(theorem.hypotheses), theorem.conclusion
         premise, conclusion = _without_defined(premise), _without_defined(conclusion)
         names = dict.fromkeys((*conclusion.symbols, *premise.symbols))
@@ -151,6 +152,8 @@ class Schema:
         fits = [part for blank in self.names for part in self._fit(blank, values, context)]
         premises = [self._premise(premise, values) for premise in self.premises]
         conclusion = self.filled(self.conclusion, values)
+        if self._theorem.may_fail_in_the_tails(conclusion, context):
+            raise MisfitError
         # What the theorem took to exist may diverge under a law that the context names.
         held = (part for p in premises for part in (convergence(p, context), p))
         conditions = all_of(*fits, *held, convergence(conclusion, context))
