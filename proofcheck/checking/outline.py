@@ -95,10 +95,9 @@ class _Walk:
             case Theorem():
                 return self._theorem(statement, context)
             case Section():
-                inner = self.block(statement.body, context)
-                return with_facts(context, (f for f in facts_since(context, inner) if f.is_theorem))
+                return self._section(statement, context)
             case Suppose():
-                return with_facts(context, facts_since(context, self._suppose(statement, context)))
+                return self._suppose(statement, context)
             case Cases():
                 return self._cases(statement, context)
             case Use():
@@ -158,10 +157,10 @@ class _Walk:
                     context, [Fact(claim, presupposed, context, (task,), None, False)]
                 )
         self.tasks += claims
-        whole = all_of(unfold(have.conclusion), *(task.claim for task in claims))
-        if kind == "theorem":
-            whole = unfold(have.conclusion)
-        fact = Fact(whole, ends, context, tuple(claims), have.label, kind == "theorem")
+        is_theorem = kind == "theorem"
+        links = () if is_theorem else (task.claim for task in claims)
+        whole = all_of(unfold(have.conclusion), *links)
+        fact = Fact(whole, ends, context, tuple(claims), have.label, is_theorem)
         return with_facts(context, [fact])
 
     def _theorem(self, theorem: Theorem, context: Context) -> Context:
@@ -187,11 +186,23 @@ class _Walk:
         self.tasks += [*steps.tasks, qed] if qed else []
         return context
 
+    def _section(self, section: Section, context: Context) -> Context:
+        """Its theorems remain, but for those that an `allow` lent to it."""
+        inner = self.block(section.body, context)
+        named = {name.name for s in section.body if isinstance(s, Allow) for name in s.names}
+        lent = {fact for fact in inner.imported if fact.label in named}
+        kept = (f for f in facts_since(context, inner) if f.is_theorem and f not in lent)
+        return replace(with_facts(context, kept), imported=inner.imported)
+
     def _suppose(self, suppose: Suppose, context: Context) -> Context:
+        """All its steps remain."""
         if isinstance(suppose.condition, Invalid):
             hidden = replace(suppose.condition, hides_hypothesis=True, label=None)
-            return self.block(suppose.body, self._invalid(hidden, context))
-        return self.block(suppose.body, supposing(context, suppose.condition, suppose.label))
+            start = self._invalid(hidden, context)
+        else:
+            start = supposing(context, suppose.condition, suppose.label)
+        inner = self.block(suppose.body, start)
+        return replace(context, facts=inner.facts, imported=inner.imported)
 
     def _cases(self, cases: Cases, context: Context) -> Context:
         written = [b.condition for b in cases.branches if isinstance(b.condition, Term)]
@@ -205,7 +216,7 @@ class _Walk:
             self.tasks.append(task)
             context = with_facts(context, [Fact(covering, (), context, (task,), None, False)])
         for branch in cases.branches:
-            context = with_facts(context, facts_since(context, self._suppose(branch, context)))
+            context = self._suppose(branch, context)
         return context
 
     def _allow(self, allow: Allow, context: Context) -> Context:
