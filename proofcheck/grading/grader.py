@@ -1,16 +1,15 @@
 """The grade of one submission, from its bytes."""
 
 from dataclasses import dataclass
-from functools import partial
 
-from proofcheck.checking.runner import Judgements, as_step
+from proofcheck.checking.runner import as_step
 from proofcheck.checking.tasks import Task
 from proofcheck.documents.readers import read_document
 from proofcheck.documents.readers.parts import UnreadableError
 from proofcheck.grading.assignment import Assignment
 from proofcheck.grading.difficulty import Difficulty
 from proofcheck.grading.layout import theorem_name
-from proofcheck.grading.marker import Marker, Sitting
+from proofcheck.grading.marker import Sitting
 from proofcheck.grading.marks import Paper
 from proofcheck.grading.policy import MOST_STEPS, Policy
 from proofcheck.grading.submission import Submission, read_submission
@@ -94,18 +93,14 @@ class Grader:
         return Marked(problems, "", tuple(filter(None, notes)), text)
 
     def _grades(self, submission: Submission) -> dict[str, ProblemGrade]:
-        answers = {self.difficulties[answer.problem.name]: answer for answer in submission.answers}
-        own: dict[Task, Difficulty] = {t: d for d, answer in answers.items() for t in answer.tasks}
-        qeds = {difficulty: answer.qed for difficulty, answer in answers.items() if answer.qed}
-        sitting = Sitting(self.assignment, own, qeds, {})
-        judgements = Judgements(partial(Marker, sitting))
-        outcomes = {task: judgements.outcome(task) for task in own}
-        return {
-            answer.problem.name: Paper(answer, outcomes, sitting.blames).grade(
-                difficulty, self.policy.partial_credit
-            )
-            for difficulty, answer in answers.items()
-        }
+        written = frozenset(task for answer in submission.answers for task in answer.tasks)
+        failed: set[Task] = set()
+        grades = {}
+        for answer in submission.answers:
+            name = answer.problem.name
+            sitting = Sitting(self.assignment, self.difficulties[name], answer.qed, written, failed)
+            grades[name] = Paper(answer, sitting).grade(self.policy.partial_credit)
+        return grades
 
 
 def _absent(name: str, theorems: list[str]) -> str:

@@ -1,8 +1,10 @@
 """A student's statements, read so that they cannot change what the assignment says."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from proofcheck.grading.assignment import Problem
+from proofcheck.grading.sameness import said_by, shape
 from proofcheck.language.calls import check_definition
 from proofcheck.language.lines import Line
 from proofcheck.language.scope import Definition, Meaning, Scope
@@ -19,7 +21,6 @@ from proofcheck.language.statements import (
 )
 from proofcheck.language.syntax import Node, ReadError
 from proofcheck.terms.binding import substitute
-from proofcheck.terms.build import all_of, conjuncts
 from proofcheck.terms.ops import Op
 from proofcheck.terms.term import Term
 from proofcheck.terms.unfold import unfold
@@ -68,7 +69,7 @@ class Guard(Sentences):
                 self.breaches.append(Breach(ADDED_HYPOTHESIS, statement))
             if any(trial.scope.declared[name] is not names.scope.declared[name] for name in given):
                 return statement  # the assignment's names keep their meanings
-        elif not self.in_block and self._repeats(statement, new):
+        elif self._repeats(statement, new):
             return Define(line.span, "", "")
         elif taken := [name for name in new if name in given]:
             message = f"`{taken[0]}` has its meaning from the assignment: choose another name"
@@ -101,17 +102,17 @@ class Guard(Sentences):
         Its steps survive only under those conditions, so nothing is gained.
         """
         given = self.problem.context.symbols
-        claim, premises = unfold(self.problem.statement.conclusion), [*self._hypotheses()]
+        claim, premises = unfold(self.problem.statement.conclusion), self._hypotheses()
         while claim.op is Op.IMPLIES:
-            premises += conjuncts(claim.args[0])
+            premises |= said_by(claim.args[:1])
             claim = claim.args[1]
         return self.in_block and all(
             part in premises or any(name not in given for name in part.symbols)
-            for part in conjuncts(all_of(*map(unfold, assume.hypotheses)))
+            for part in said_by(assume.hypotheses)
         )
 
-    def _hypotheses(self) -> tuple[Term, ...]:
-        return conjuncts(all_of(*(h.term for h in self.problem.context.hypotheses)))
+    def _hypotheses(self) -> set[Term]:
+        return said_by(hypothesis.term for hypothesis in self.problem.context.hypotheses)
 
     def _repeats(self, statement: Statement, new: dict[str, Meaning]) -> bool:
         """Whether it says in other words only what the assignment says."""
@@ -120,21 +121,27 @@ class Guard(Sentences):
             return False
         if isinstance(statement, Define):
             return all(self._is_same(new[name], given[name]) for name in new)
-        if isinstance(statement, Assume):
+        if isinstance(statement, Assume) and not self.in_block:
             said = list(statement.hypotheses)
         elif isinstance(statement, Declare):
             originals = {symbol: given[symbol.data.text] for symbol in statement.symbols}
             same = {s: o for s, o in originals.items() if isinstance(o, Term) and _alike(s, o)}
-            if len(same) < len(originals):
+            # In a block the names would be new ones, and free of what is said of the old.
+            if len(same) < len(originals) or (self.in_block and self._speaks_of(same.values())):
                 return False
             said = [substitute(law, same) for law in statement.laws]
         else:
             return False
-        return set(conjuncts(all_of(*map(unfold, said)))) <= set(self._hypotheses())
+        return said_by(said) <= self._hypotheses()
+
+    def _speaks_of(self, names: Iterable[Term]) -> bool:
+        terms = (*self._hypotheses(), *(link.claim for link in self.problem.links))
+        return not {name for term in terms for name in term.symbols}.isdisjoint(map(unfold, names))
 
     def _is_same(self, first: Meaning, second: Meaning) -> bool:
         parameters = (getattr(meaning, "parameters", ()) for meaning in (first, second))
-        return len(set(parameters)) == 1 and self.value_of(first) is self.value_of(second)
+        shapes = (value and shape(value) for value in map(self.value_of, (first, second)))
+        return len(set(parameters)) == 1 and len(set(shapes)) == 1
 
 
 def _alike(symbol: Term, other: Term) -> bool:

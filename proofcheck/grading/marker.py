@@ -1,12 +1,12 @@
 """The verdict on each of a student's steps, which must be small enough as well as true."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from proofcheck.checking.inference import Allowance, Inference, infer, needed_rules
-from proofcheck.checking.judge import BEYOND_THE_SOLVER, Judge, OutcomesOf, resembles
-from proofcheck.checking.lemmas import Lemma
+from proofcheck.checking.judge import BEYOND_THE_SOLVER, Judge, OutcomesOf, line_of, resembles
+from proofcheck.checking.lemmas import Lemma, is_constant
 from proofcheck.checking.mending.mends import mends
 from proofcheck.checking.obligations import Question
 from proofcheck.checking.outcome import Outcome
@@ -48,12 +48,17 @@ class Blame:
 
 @dataclass(frozen=True)
 class Sitting:
-    """What the marker is told of one submission, and where it writes down the blame."""
+    """What the marker is told of one answer, and where it writes down the blame.
+
+    A lemma is judged anew for each problem that draws on it, since their rules may differ.
+    """
 
     assignment: Assignment
-    difficulties: Mapping[Task, Difficulty]  # for each of the student's tasks, of its problem
-    qeds: Mapping[Difficulty, Qed]
-    blames: dict[Task, Blame]
+    difficulty: Difficulty
+    qed: Qed | None
+    written: frozenset[Task]  # by the student, in the whole submission
+    failed: set[Task]  # among those; the sittings of a submission share it
+    blames: dict[Task, Blame] = field(default_factory=dict)
 
 
 def _found(verdict: Verdict, message: str) -> Outcome:
@@ -66,18 +71,24 @@ class Marker(Judge):
 
     def __init__(self, sitting: Sitting, outcomes_of: OutcomesOf) -> None:
         super().__init__(outcomes_of)
-        self._sitting = sitting
-        self._failures = 0
+        self._sitting, self._difficulty = sitting, sitting.difficulty
+        self._allowed = sitting.difficulty.allowance
+        self._given = frozenset(sitting.difficulty.problem.context.newest_facts())
 
     def judge(self, task: Task) -> Outcome:
-        if task not in self._sitting.difficulties:
+        if task not in self._sitting.written:
             return self._sitting.assignment.outcome(task)
-        if self._failures >= MOST_FAILED_STEPS and isinstance(task, Claim):
+        if len(self._sitting.failed) >= MOST_FAILED_STEPS and isinstance(task, Claim):
             why = f"it was not checked, since {MOST_FAILED_STEPS} steps had failed before it"
             return _found(Verdict.UNKNOWN, why)
         outcome = super().judge(task)
-        self._failures += isinstance(task, Claim) and not outcome.verdict.accepted
+        if isinstance(task, Claim) and not outcome.verdict.accepted:
+            self._sitting.failed.add(task)
         return outcome
+
+    def lemmas(self, facts: Sequence[Fact]) -> list[Lemma]:
+        """A student's lemma may stand where more is given, such as this very problem."""
+        return super().lemmas([f for f in facts if f in self._given or self._is_students(f)])
 
     def judge_claim(self, task: Claim) -> Outcome:
         question = Question.of(task)
@@ -103,11 +114,11 @@ class Marker(Judge):
         return written_proof
 
     def _step(self, task: Claim, question: Question, refuter: Refuter) -> Outcome:
-        allowed = self._sitting.difficulties[task].allowance
+        allowed = self._allowed
         try:
             reasons = resolve(task)
         except UnknownReasonError as error:
-            is_sound = self._follows(task, question, (), allowed)
+            is_sound = self._follows(task, question, ())
             kind = WRONG_REASON if is_sound else LEAP
             return self._fault(task, kind, self._unknown_reason(task, error), Verdict.ERROR)
         cited = _cited_rules(task, reasons)
@@ -121,15 +132,14 @@ class Marker(Judge):
         if refutation := refuter.thoroughly():
             return self._false(task, question, refuted(question, refutation), refuter)
         if inference is None:
-            rules = ", ".join(allowed.rules) or "none"
-            why = f"{forbidden[0]} may not be used in this problem; the rules allowed are: {rules}"
+            rules, name = ", ".join(allowed.rules) or "none", self._difficulty.problem.name
+            why = f"{forbidden[0]} may not be used in `{name}`; the rules allowed are: {rules}"
             return self._fault(task, FORBIDDEN_RULE, why)
         lemmas = self._in_view(task, question, reasons.facts)
         slips = carried_from(task, question, lemmas, allowance, is_false=False)
         # With a slip in the proof itself, no longer search could save the problem.
-        qed = self._sitting.qeds.get(self._sitting.difficulties[task])
-        if slips and qed and slips[0] in qed.steps:
-            return self._carried(task, slips, f"line {slips[0].link.sign.line}")
+        if slips and self._sitting.qed and slips[0] in self._sitting.qed.steps:
+            return self._carried(task, slips, f"line {line_of(slips[0])}")
         inference = self._infer(task, question, reasons.facts, allowance, thorough=True)
         if inference.attempt.proved:
             return self._followed(task, inference, reasons, allowance, refuter)
@@ -139,7 +149,7 @@ class Marker(Judge):
         if resting := _resting_on_doubts(question, lemmas, allowance):
             return resting
         if slips:
-            return self._carried(task, slips, f"line {slips[0].link.sign.line}")
+            return self._carried(task, slips, f"line {line_of(slips[0])}")
         if unread := next((fact.label for fact in reasons.facts if not fact.tasks), None):
             return self._carried(task, (), unread)
         is_true_anyway = truth.verdict is Verdict.PROVED
@@ -147,7 +157,7 @@ class Marker(Judge):
             not is_true_anyway and task.claim.contains(*BEYOND_THE_SOLVER)
         ):
             return _found(Verdict.UNKNOWN, "the search for a rule that gives this step gave up")
-        if cited and (other := self._follows(task, question, reasons.facts, allowed)):
+        if cited and (other := self._follows(task, question, reasons.facts)):
             why = f"{' or '.join(cited)} does not give it; it follows by {' and '.join(other)}"
             return self._fault(task, WRONG_REASON, why)
         return self._fault(task, LEAP, self._too_big(task, question, reasons, is_true_anyway))
@@ -161,7 +171,7 @@ class Marker(Judge):
         refuter: Refuter,
     ) -> Outcome:
         """It follows wherever it is defined, and with all the background in force."""
-        question, difficulty = found.question, self._sitting.difficulties[task]
+        question, difficulty = found.question, self._difficulty
         condition = unshown_condition(task, question, found.attempt.rules, difficulty)
         if condition or not is_defined(question, Cost.HIGH):
             bare = replace(question, lemmas=())
@@ -182,8 +192,7 @@ class Marker(Judge):
 
     def _may_restate(self, task: Claim) -> bool:
         """Whether it alone gives a statement that the background would hand over."""
-        difficulty = self._sitting.difficulties[task]
-        qed = self._sitting.qeds.get(difficulty)
+        difficulty, qed = self._difficulty, self._sitting.qed
         is_whole = qed and difficulty.may_withhold and Trusting().concludes(qed, [as_fact(task)])
         return bool(is_whole and difficulty.withheld)
 
@@ -200,13 +209,12 @@ class Marker(Judge):
         if outcome.verdict is not Verdict.REFUTED:  # a line that was not read may excuse it
             return outcome
         lemmas = self._in_view(task, question, ())
-        allowance = self._sitting.difficulties[task].allowance
-        if not (slips := carried_from(task, question, lemmas, allowance)):
+        if not (slips := carried_from(task, question, lemmas, self._allowed)):
             self._sitting.blames[task] = Blame(FALSE_STEP)
             found = mends(question, task.link.claim, refuter.found) if refuter.found else ()
             return replace(outcome, finding=replace(outcome.finding, mends=found))
         self._sitting.blames[task] = Blame(None, slips)
-        message = f"it carries on from line {slips[0].link.sign.line}: {outcome.finding.message}"
+        message = f"it carries on from line {line_of(slips[0])}: {outcome.finding.message}"
         return replace(outcome, finding=replace(outcome.finding, message=message))
 
     def _carried(self, task: Claim, slips: tuple[Claim, ...], failed: str) -> Outcome:
@@ -215,7 +223,7 @@ class Marker(Judge):
 
     def _too_big(self, task: Claim, question: Question, reasons: Reasons, is_true: bool) -> str:
         """Names one rule that it needs, and leaves the rest to the student."""
-        allowed = self._sitting.difficulties[task].allowance
+        allowed = self._allowed
         named, others = self._grounds(task, question, reasons.facts)
         supports = (as_stated(lemmas, question) for lemmas in (named, [*named, *others]))
         found = (needed_rules(replace(question, lemmas=s.statements), allowed) for s in supports)
@@ -225,7 +233,7 @@ class Marker(Judge):
         return f"it does not follow in one step from what comes before it{hint}"
 
     def _unknown_reason(self, task: Claim, error: UnknownReasonError) -> str:
-        problem = self._sitting.difficulties[task].problem
+        problem = self._difficulty.problem
         for reason in task.link.reasons or ():
             other = self._sitting.assignment.problems.get(reason.name)
             if other and other.number >= problem.number and f"`{reason.name}` is" in str(error):
@@ -233,12 +241,10 @@ class Marker(Judge):
                 return f"`{reason.name}` is {which}, so it cannot be used here"
         return str(error)
 
-    def _follows(
-        self, task: Claim, question: Question, cited: Sequence[Fact], allowance: Allowance
-    ) -> tuple[str, ...]:
-        """The rules by which it does, or nothing."""
-        found = self._infer(task, question, cited, allowance, thorough=False)
-        rules, difficulty = found.attempt.rules, self._sitting.difficulties[task]
+    def _follows(self, task: Claim, question: Question, cited: Sequence[Fact]) -> tuple[str, ...]:
+        """The allowed rules by which it does, or nothing."""
+        found = self._infer(task, question, cited, self._allowed, thorough=False)
+        rules, difficulty = found.attempt.rules, self._difficulty
         if not found.attempt.proved or unshown_condition(task, found.question, rules, difficulty):
             return ()
         if self._may_restate(task):
@@ -300,13 +306,18 @@ class Marker(Judge):
         """Earlier steps, newest first after those cited. Theorems stay in view the longest."""
         names = names_in(question)
         facts = [fact for fact in task.context.newest_facts() if fact.tasks]
-        related = (f for f in facts if not f.claim.symbols or not names.isdisjoint(f.claim.symbols))
+        related = (f for f in facts if not names.isdisjoint(f.claim.symbols) or self._is_general(f))
         theorems = (f for f in facts if f.is_theorem and not names.isdisjoint(f.claim.symbols))
         chosen = (*cited, *islice(related, 2 * MOST_FACTS), *islice(theorems, MOST_FACTS))
         return self.lemmas([fact for fact in dict.fromkeys(chosen) if fact.tasks])
 
+    def _is_general(self, fact: Fact) -> bool:
+        """Whether it may serve a step with none of its names, as a step about `k` may induction."""
+        names = fact.claim.symbols
+        return not names or (self._is_students(fact) and all(map(is_constant, names)))
+
     def _is_students(self, fact: Fact) -> bool:
-        return fact.tasks[0] in self._sitting.difficulties
+        return self._sitting.written.issuperset(fact.tasks)
 
     def _fault(
         self, task: Claim, kind: str, message: str, verdict: Verdict = Verdict.UNJUSTIFIED

@@ -1,19 +1,19 @@
 """From the verdicts on a problem's steps to its score."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 from proofcheck.checking.judge import line_of
-from proofcheck.checking.outcome import Outcome
-from proofcheck.checking.runner import as_step
+from proofcheck.checking.runner import Judgements, as_step
 from proofcheck.checking.tasks import Claim, Qed, Task
-from proofcheck.grading.difficulty import Difficulty
 from proofcheck.grading.earlier import Trusting
-from proofcheck.grading.marker import FALSE_STEP, FORBIDDEN_RULE, WRONG_REASON, Blame
+from proofcheck.grading.marker import FALSE_STEP, FORBIDDEN_RULE, WRONG_REASON, Marker, Sitting
 from proofcheck.grading.sameness import key_of
 from proofcheck.grading.submission import Answer
 from proofcheck.language.syntax import counted
 from proofcheck.proving.catalogue import CITABLE
 from proofcheck.results.grades import Mistake, ProblemGrade, Standing
+from proofcheck.results.steps import Step
 from proofcheck.results.verdict import Verdict
 from proofcheck.terms.ops import COMPARISONS
 from proofcheck.terms.term import Term
@@ -23,17 +23,15 @@ UNFINISHED = "unfinished proof"
 
 
 class Paper:
-    """One answer, with what was found of each task in the whole submission."""
+    """One answer, with its steps judged as they are needed."""
 
-    def __init__(
-        self, answer: Answer, outcomes: Mapping[Task, Outcome], blames: Mapping[Task, Blame]
-    ) -> None:
-        self._answer, self._outcomes, self._blames = answer, outcomes, blames
+    def __init__(self, answer: Answer, sitting: Sitting) -> None:
+        self._answer, self._sitting, self._blames = answer, sitting, sitting.blames
+        self._outcome = Judgements(partial(Marker, sitting)).outcome
 
-    def grade(self, difficulty: Difficulty, partial_credit: float) -> ProblemGrade:
+    def grade(self, partial_credit: float) -> ProblemGrade:
         answer, problem = self._answer, self._answer.problem
-        found = (as_step(task, self._outcomes[task].finding) for task in answer.tasks)
-        steps = tuple(filter(None, found))
+        steps = self._steps(answer.tasks)
         mistakes: tuple[Mistake, ...] = ()
 
         def graded(standing: Standing, share: float, message: str) -> ProblemGrade:
@@ -50,22 +48,25 @@ class Paper:
             return graded(Standing.REJECTED, 0, f"{kind} on line {invalid.span.line}")
         if answer.qed is None:
             return graded(Standing.MISSING, 0, "no proof: write one between `proof` and `qed`")
-        verdict = self._outcomes[answer.qed].verdict
+        verdict = self._outcome(answer.qed).verdict
         if verdict is Verdict.PROVED:
             return graded(Standing.ACCEPTED, 1, "every step follows")
         mistakes = tuple(dict.fromkeys(self._mistakes(answer.qed)))
         if not mistakes:
             return graded(Standing.REVIEW, 0, "no mistake was found, but not all could be proved")
+        lines = {mistake.line for mistake in mistakes}
+        elsewhere = [t for t in self._blames if line_of(t) in lines and t not in answer.tasks]
+        steps = (*self._steps(elsewhere), *steps)
         count = counted(len(mistakes), "mistake")
         if not partial_credit:
             return graded(Standing.REJECTED, 0, count)
         sound = [task for task in self._serving(answer.qed) if self._is_sound(task)]
         has_own = any(task in answer.tasks for task in sound)
-        headway = has_own and difficulty.is_lessened_by(sound)
+        headway = has_own and self._sitting.difficulty.is_lessened_by(sound)
         if headway:
             share = partial_credit ** len(mistakes)
             return graded(Standing.PARTIAL, share, f"{count}, in a proof that makes headway")
-        ruled = [task for task in sound if self._outcomes[task].finding.rules]
+        ruled = [task for task in sound if self._outcome(task).finding.rules]
         # The measure sees only sound steps, so it may miss the work in and after a slip.
         mends = (mend for step in steps for mend in step.finding.mends)
         is_near_miss = len(mistakes) == 1 and any(mend.kind == "edit" for mend in mends)
@@ -74,11 +75,14 @@ class Paper:
             return graded(Standing.REVIEW, 0, f"{count}, {why}")
         return graded(Standing.REJECTED, 0, f"{count}, and the other steps make no headway")
 
+    def _steps(self, tasks: Sequence[Task]) -> tuple[Step, ...]:
+        return tuple(filter(None, (as_step(task, self._outcome(task).finding) for task in tasks)))
+
     def _mistakes(self, qed: Qed) -> Iterator[Mistake]:
         """Those in the proof, and in the lemmas that it rests on."""
         kinds = set()
         for task in qed.steps:
-            if not self._outcomes[task].verdict.flagged or isinstance(task, Qed):
+            if not self._outcome(task).verdict.flagged or isinstance(task, Qed):
                 continue
             for mistake in self._traced(task):
                 kinds.add(mistake.kind)
@@ -90,13 +94,13 @@ class Paper:
     def _falls_short(self, qed: Qed, has_faults: bool) -> bool:
         if has_faults:
             return not Trusting().concludes(qed, qed.facts)
-        return self._outcomes[qed].verdict.flagged
+        return self._outcome(qed).verdict.flagged
 
     def _traced(self, task: Task) -> Iterator[Mistake]:
         """The mistakes that make a step fail."""
         blame, line = self._blames.get(task), line_of(task)
         if not isinstance(task, Claim):
-            if step := as_step(task, self._outcomes[task].finding):
+            if step := as_step(task, self._outcome(task).finding):
                 yield Mistake(line, UNREADABLE, step.text, step.finding.message)
         elif blame is None:  # it stands under hypotheses that contradict each other
             return
@@ -111,10 +115,10 @@ class Paper:
             yield from (mistake for slip in blame.carried for mistake in self._traced(slip))
 
     def _is_sound(self, task: Claim) -> bool:
-        blame = self._blames.get(task)
-        if blame is None:
-            return self._outcomes[task].verdict is Verdict.PROVED
-        is_true = self._outcomes[task].verdict is not Verdict.REFUTED
+        verdict = self._outcome(task).verdict
+        if (blame := self._blames.get(task)) is None:
+            return verdict is Verdict.PROVED
+        is_true = verdict is not Verdict.REFUTED
         rests_on_sound = bool(blame.carried) and all(map(self._is_sound, blame.carried))
         return blame.kind == WRONG_REASON or (is_true and rests_on_sound)
 
@@ -122,7 +126,7 @@ class Paper:
         """The student's steps that this problem may draw on, oldest first."""
         earlier = [task for fact in qed.context.newest_facts() for task in fact.tasks]
         tasks = dict.fromkeys([*reversed(earlier), *self._answer.tasks])
-        return [task for task in tasks if isinstance(task, Claim) and task in self._outcomes]
+        return [task for task in tasks if isinstance(task, Claim) and task in self._sitting.written]
 
     def _works_on(self, qed: Qed, ruled: Sequence[Claim]) -> bool:
         """Whether a rule is rightly applied to a term that a false step brought in."""
@@ -131,6 +135,6 @@ class Paper:
             left, right = task.claim.args if task.claim.op in COMPARISONS else (None, None)
             if left in tainted and task in ruled:
                 return True
-            if right and (left in tainted or self._outcomes[task].verdict is Verdict.REFUTED):
+            if right and (left in tainted or self._outcome(task).verdict is Verdict.REFUTED):
                 tainted.add(right)
         return False

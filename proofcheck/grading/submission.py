@@ -12,14 +12,13 @@ from proofcheck.checking.tasks import Assumption, Context, Fact, Fault, Qed, Tas
 from proofcheck.grading.assignment import Assignment, Problem
 from proofcheck.grading.guard import ALTERED_STATEMENT, Breach, Guard, refuse_use
 from proofcheck.grading.layout import Passage, passages, theorem_name, word, wording
+from proofcheck.grading.sameness import said_by
 from proofcheck.language.blocks import Nesting
 from proofcheck.language.lines import Line, Source
 from proofcheck.language.scope import Meaning, Scope
 from proofcheck.language.statements import Have, Invalid, Statement, Theorem
 from proofcheck.language.syntax import ReadError
-from proofcheck.terms.build import all_of, conjuncts, mirrored
 from proofcheck.terms.term import Term
-from proofcheck.terms.unfold import unfold
 
 
 @dataclass
@@ -86,15 +85,13 @@ class _Reading:
                 error = ReadError(first.span, f"`{first.label}` {why}; this copy is left out")
                 answer.tasks.append(Fault(self._guard(answer, passage).invalid(first, error)))
             else:
-                # Lest it go round in a circle, a lemma sees no problem that it may serve.
-                earliest = min((a.problem for a in waiting or [rest]), key=lambda p: p.number)
-                self._read_addition(passage, answer, earliest)
+                self._read_addition(passage, answer)
         return Submission(answers, [task for task in rest.tasks if isinstance(task, Fault)])
 
-    def _read_addition(self, passage: Passage, answer: Answer, earliest: Problem) -> None:
+    def _read_addition(self, passage: Passage, answer: Answer) -> None:
         guard, scope = self._guard(answer, passage), self._scope(answer.problem)
         body, after = Nesting(guard, scope).read(passage)
-        context = self._context(answer.problem, earliest)
+        context = self._context(answer.problem)
         tasks, left = outline_from(context, [_harmless(statement) for statement in body])
         is_open = word(passage[0]) == "suppose" and word(passage[-1]) != "end"
         if is_open or left.hypotheses != context.hypotheses:
@@ -134,7 +131,7 @@ class _Reading:
             if self._may_restate and body[1:] and _says_the_same(body[0], problem.statement):
                 body = body[1:]
             posed_with_proof = Theorem(problem.statement, replace(theorem.proof, body=body))
-            qed = outline_from(self._context(problem, problem), [posed_with_proof])[0][-1]
+            qed = outline_from(self._context(problem), [posed_with_proof])[0][-1]
             if isinstance(qed, Qed):
                 answer.tasks += [*qed.steps, qed]
                 answer.qed = qed
@@ -153,13 +150,12 @@ class _Reading:
             }
         )
 
-    def _context(self, problem: Problem, earliest: Problem) -> Context:
-        """With the hypotheses of one problem, and the theorems that come before another."""
+    def _context(self, problem: Problem) -> Context:
+        """The problem's, with what the student has added so far."""
         hidden = self._posed_names.difference(problem.context.symbols)
         own = (symbol for symbol in self._symbols if hidden.isdisjoint(symbol.symbols))
         symbols = (*problem.context.symbols, *own)
-        posed = replace(problem.context, symbols=symbols, facts=earliest.context.facts)
-        return with_facts(posed, self._facts)
+        return with_facts(replace(problem.context, symbols=symbols), self._facts)
 
 
 def _harmless(statement: Statement) -> Statement:
@@ -173,7 +169,5 @@ def _says_the_same(written: Statement, posed: Have) -> bool:
     return isinstance(written, Have) and _claims(written) == _claims(posed)
 
 
-def _claims(have: Have) -> set[frozenset[Term]]:
-    """Each in both directions, so that `b >= a` is `a <= b`."""
-    parts = conjuncts(all_of(*(unfold(link.claim) for link in have.links)))
-    return {frozenset((part, mirrored(part))) for part in parts}
+def _claims(have: Have) -> set[Term]:
+    return said_by(link.claim for link in have.links)

@@ -39,15 +39,22 @@ _ROW_OR_NESTING = re.compile(
     r"\\\\(?:\[[^\]]*\])?|\\(begin|end)\{(?:d?cases|array)\}|\\substack\{[^{}]*\}"
 )
 _WRAPPER = re.compile(r"\\(?:begin|end)\{(?:align|aligned|gathered|split)\*?\}|\\qedhere")
+_END_MARK = re.compile(r"(?:\\(?:q?quad|hfill)\s*)*\\(?:blacksquare|square|Box|qed)\s*$")
+# A sign with a note above it. One with a question mark is only asked about.
+_NOTED_SIGN = re.compile(
+    r"\\(?:overset|stackrel)\{(?!\?)(?:[^{}]|\{[^{}]*\})*\}\{([=<>]|\\[lg]eq?)\}"
+)
 _REMARK = re.compile(r"(?:&&?|\\q?quad)[\s&]*\(?\\text\w*\{[^{}]*\}\)?\s*$|\\tag\*?\{.*\}\s*$")
 # What the words just before a formula make of it. The first that matches counts.
 _CUES = {
     "goal": r"\b(?:show|prove|want|goal|claim)\b(?: that| is)?",
     "case": r"\bcase(?: \w+)?",
     "suppose": r"\b(?:suppose|assume)\b(?: now| that| first| next)*",
+    "if": r"\b(?-i:If)",  # within a sentence, it may follow what it governs
     "let": r"\b(?:let|define|fix|put|set|write)\b(?: any)?",
     "have": r"(?:^|[.!]|\b(?:then|so|hence|thus|therefore|have|get|gives|that|since|because)|,)",
 }
+_CONDITIONS = ("suppose", "case", "if")  # a sentence's "If" holds only to its end
 _CLOSES = re.compile(r"\bby induction\b|\b(?:all|both|either|each|every) cases?\b", re.IGNORECASE)
 
 
@@ -62,8 +69,9 @@ class Transcript:
         self._statement: tuple[str, Located] | None = None  # of a theorem not yet begun
         self._stating: str | None = None  # the environment whose formulas are only a statement
         self._lemma: list[Located] | None = None  # the formulas in the last lemma's statement
-        self._open: list[str] = []  # blocks: "problem", "lemma" and "suppose"
+        self._open: list[str] = []  # blocks: "problem", "lemma", "suppose" and "if"
         self._words = ""  # since the last formula
+        self._cue: str | None = None  # of the last formula
         self._reasons: list[Located] = []
         for part in document.parts:
             self._read(part)
@@ -105,6 +113,8 @@ class Transcript:
                 self._close(self._open.index("lemma"))
             case Prose():
                 self._words += part.source.text
+                if re.search(r"\.(?:\s|$)", part.source.text):
+                    self._close_innermost("if")
                 label = re.search(r"\\label\{([^{}]*)\}", part.source.text)
                 if self._stating and label and (problem := self._named(label[1])):
                     self._pose(problem, part.source, self._level)
@@ -117,6 +127,8 @@ class Transcript:
             case Formula():
                 self._formula(part)
                 self._words, self._reasons = " ", []
+                if _WRAPPER.sub("", part.source.text).rstrip().endswith("."):
+                    self._close_innermost("if")
 
     def _heading(self, heading: Heading) -> None:
         if problem := self._named(heading.title) or self._numbered(heading.title):
@@ -185,12 +197,14 @@ class Transcript:
                 self._write(row[0], source[row.start() : row.end()])
 
     def _formula(self, formula: Formula) -> None:
-        found = _tokens(formula.source.text)
+        found = _tokens(_NOTED_SIGN.sub(r" \1 ", formula.source.text))
         signs = _relations(found)
-        words = " ".join(re.sub(r"[*_:]|\\[A-Za-z]+|[{}]", "", self._words).lower().split())
-        cue = next((cue for cue, ends in _CUES.items() if re.search(f"(?:{ends})$", words)), None)
+        words = " ".join(re.sub(r"[*_:]|\\[A-Za-z]+|[{}]", "", self._words).split())
+        cue = self._cue_in(words)
+        self._cue = cue if signs else None
         if _CLOSES.search(words) or cue in ("suppose", "case"):
-            self._close(len(self._open) - (self._open[-1:] == ["suppose"]))
+            self._close_innermost("if")
+            self._close_innermost("suppose")
         if not signs or cue == "goal":
             return
         text = " ".join(_tidied(formula.source.text).split())
@@ -202,13 +216,24 @@ class Transcript:
             self._lemma = None if self._lemma is None else [*self._lemma, formula.source]
         elif self._problem is None and "lemma" not in self._open:
             return
-        elif cue in ("suppose", "case"):
+        elif cue in _CONDITIONS:
             self._start_proof()
             self._write(f"suppose {text}", formula.source)
-            self._open.append("suppose")
+            self._open.append("if" if cue == "if" else "suppose")
+        elif cue == "and":
+            self._lines[-1] += f", {text}"
         elif formula.display or cue == "have":
             self._start_proof()
             self._steps(formula.source)
+
+    def _cue_in(self, words: str) -> str | None:
+        """A list of definitions goes on as it began, and so does one of conditions."""
+        if self._cue == "let" and words in (",", "and", ", and"):
+            return "let"
+        is_supposing = self._cue and self._lines and self._lines[-1].startswith("suppose ")
+        if is_supposing and words == "and":
+            return "and"
+        return next((c for c, ends in _CUES.items() if re.search(f"(?i:{ends})$", words)), None)
 
     def _steps(self, source: Located) -> None:
         rows = list(_rows(source))
@@ -235,8 +260,12 @@ class Transcript:
 
     def _close(self, depth: int) -> None:
         while len(self._open) > depth:
-            self._lines.append("end" if self._open.pop() == "suppose" else "qed")
+            self._lines.append("end" if self._open.pop() in _CONDITIONS else "qed")
             self._places.append(self._places[-1])
+
+    def _close_innermost(self, block: str) -> None:
+        if self._open[-1:] == [block]:
+            self._close(len(self._open) - 1)
 
     def _write(self, line: str, source: Located) -> None:
         self._lines.append(line.replace("\r", " "))
@@ -260,7 +289,8 @@ def _relations(found: list[Node]) -> list[str]:
 
 def _tidied(row: str) -> str:
     """Without its layout, a remark at its end, or the punctuation of the sentence."""
-    return _REMARK.sub("", _WRAPPER.sub("", row).rstrip(" \n.,;")).rstrip(" \n.,;&")
+    plain = _END_MARK.sub("", _NOTED_SIGN.sub(r" \1 ", _WRAPPER.sub("", row)))
+    return _REMARK.sub("", plain.rstrip(" \n.,;")).rstrip(" \n.,;&")
 
 
 def _rows(source: Located) -> Iterator[Located]:

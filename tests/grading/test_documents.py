@@ -76,3 +76,17 @@ def test_a_document_cannot_assume_or_restate(mark):
 def test_input_is_not_followed(mark, tmp_path):
     (tmp_path / "key.tex").write_text(LATEX)
     assert not mark(rf"\input{{{tmp_path}/key.tex}}", suffix=".tex")[0].accepted
+
+
+@pytest.mark.parametrize(
+    "prose",
+    [
+        r"If $a \ge 0$ and $b \ge 0$, then $|a| + |b| = a + b$. So $|ab| = |a| |b|$.",
+        r"Let $u = |a|$, $v = |b|$. $$|ab| \overset{\text{(i)}}{=} u v \quad \blacksquare$$",
+    ],
+)
+def test_prose_is_read_as_it_is_meant(mark, prose):
+    posed = "fix a, b in Real\ntheorem t: abs(a b) = abs(a) abs(b)"
+    (problem,) = mark(f"## Problem 1\n\n{prose}\n", posed, suffix=".md")
+    assert problem.accepted
+    assert len(problem.steps) > 1

@@ -222,3 +222,50 @@ def test_bernoullis_inequality_can_be_set(mark):
     proofs = ["", f"have {claim}", f"{step}\nhave {claim}"]
     found = [mark(f"theorem t: {claim}\nproof\n{proof}\nqed", posed)[0] for proof in proofs]
     assert [problem.accepted for problem in found] == [False, False, True]
+
+
+def proved(statement, *lines):
+    return "\n".join([f"theorem {statement}", "proof", *lines, "qed\n"])
+
+
+@pytest.mark.parametrize(
+    ("lines", "accepted"),
+    [
+        (["have E[T^2] >= E[T]^2 by jensen"], False),
+        (["have Var(T) >= 0 by monotonicity", "have Var(T) = E[T^2] - E[T]^2 by linearity"], True),
+    ],
+)
+def test_a_lemma_answers_to_the_rules_of_each_problem_that_uses_it(mark, lines, accepted):
+    first, second = "first: 1 = 1", "second: E[T^2] >= E[T]^2"
+    posed = f"random T in Real\nallow jensen\ntheorem {first}\n"
+    posed += f"allow linearity, monotonicity\ntheorem {second}"
+    text = proved("early: E[T^2] >= E[T]^2", *lines) + proved(first)
+    one, two = mark(text + proved(second, "have E[T^2] >= E[T]^2 by early"), posed)
+    assert (one.accepted, two.accepted) == (True, accepted)
+    assert {mistake.line for mistake in two.mistakes} <= {step.line for step in two.steps}
+
+
+@pytest.mark.parametrize("is_through_a_lemma", [False, True])
+def test_a_lent_theorem_stays_in_its_section(mark, is_through_a_lemma):
+    claim = "E[2 Z]^2 <= E[(2 Z)^2]"
+    posed = "random Z in Real\nsection\nallow square_of_mean\ntheorem s: 1 = 1\nend\n"
+    step = f"have {claim} by square_of_mean"
+    text = f"{step}\n" * is_through_a_lemma + proved("s: 1 = 1")
+    text += proved(f"t: {claim}", f"have {claim}" if is_through_a_lemma else step)
+    assert not mark(text, f"{posed}allow algebra\ntheorem t: {claim}")[1].accepted
+
+
+def test_an_induction_step_needs_no_citing_and_may_take_a_name_that_is_idle(mark):
+    claim = "forall m in Nat: 2^m >= m + 1"
+    step = ["fix k in Nat", "suppose 2^k >= k + 1", "have 2^(k + 1) >= k + 2", "end"]
+    posed = f"fix k in Nat\nallow induction\ntheorem t: {claim}"
+    assert mark(proved(f"t: {claim}", *step, f"have {claim} by induction"), posed)[0].accepted
+
+
+def test_what_is_given_may_be_repeated_in_another_order(mark, answer, steps):
+    assert mark(answer("let W = Y + X", *steps, before="assume independent(Y, X)"))[0].accepted
+    statement = "t: a > 0 implies a^3 > 0"
+    assert mark(proved(statement, "assume 0 < a"), f"fix a in Real\ntheorem {statement}")[
+        0
+    ].accepted
+    assert kinds(mark(answer("random X in Real", *steps))[0]) == ["redefined name"]
