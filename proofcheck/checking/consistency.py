@@ -12,8 +12,12 @@ from proofcheck.proving.problem import Cost
 from proofcheck.proving.prover import prove
 from proofcheck.results.steps import Finding
 from proofcheck.results.verdict import Verdict
-from proofcheck.terms.build import FALSE, all_of
-from proofcheck.terms.term import Term
+from proofcheck.terms.binding import fresh
+from proofcheck.terms.build import FALSE, REAL, all_of, eq, expect, power
+from proofcheck.terms.obligation import Obligation
+from proofcheck.terms.ops import Op
+from proofcheck.terms.term import Kind, Term
+from proofcheck.terms.unfold import unfold
 
 _MOST_NEIGHBOURS = 24
 _CONTRADICTORY = "no model meets this together with the hypotheses before it"
@@ -46,7 +50,26 @@ def is_contradictory(question: Question) -> bool:
     impossible = absurd(question)
     if Refuter(impossible).quickly():
         return False
-    return prove(impossible.for_prover(FALSE), EVERY_RULE, Cost.MIDDLE, question.units).proved
+    obligation = _with_rival_laws_compared(impossible.for_prover(FALSE))
+    return prove(obligation, EVERY_RULE, Cost.MIDDLE, question.units).proved
+
+
+def _with_rival_laws_compared(obligation: Obligation) -> Obligation:
+    """The prover reads one law for each term, so a second goes to a copy with the same moments."""
+    hypotheses, seen = list(obligation.hypotheses), set()
+    for stated in (each for each in obligation.hypotheses if each.op is Op.DISTRIBUTED):
+        subject, law, conditions = stated.args
+        if (
+            subject,
+            conditions,
+        ) in seen and law.data != "DiscreteUniform":  # which may be of labels
+            copy = fresh(REAL, hypotheses, kind=Kind.RANDOM)
+            hypotheses.append(stated.with_args((copy, law, conditions)))
+            for order in (1, 2):
+                moments = (expect(power(each, order), conditions) for each in (subject, copy))
+                hypotheses.append(unfold(eq(*moments)))
+        seen.add((subject, conditions))
+    return Obligation(tuple(hypotheses), obligation.claim)
 
 
 @lru_cache(maxsize=64)

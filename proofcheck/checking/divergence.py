@@ -7,6 +7,8 @@ from proofcheck.checking.consistency import is_contradictory
 from proofcheck.checking.obligations import Question, is_bounded, is_taken_to_exist
 from proofcheck.checking.proofs import is_true
 from proofcheck.checking.tasks import Hypothesis
+from proofcheck.models.evaluate import plain_value
+from proofcheck.models.values import as_term
 from proofcheck.proving.catalogue import ARITHMETIC
 from proofcheck.proving.problem import Cost
 from proofcheck.terms.binding import at_outcome, bind, opened, random_variables, substitute
@@ -26,7 +28,7 @@ from proofcheck.terms.build import (
 )
 from proofcheck.terms.definedness import defined, has_value
 from proofcheck.terms.ops import COMPARISONS, Op
-from proofcheck.terms.sets import enclosing, is_finite, membership
+from proofcheck.terms.sets import enclosing, is_finite, membership, values_of
 from proofcheck.terms.term import Sort, Term
 
 
@@ -110,7 +112,10 @@ def _beside_a_named_law(expectation: Term, question: Question) -> Iterator[Doubt
         if variable.sort is Sort.VALUE and not variable.is_function
         if is_taken_to_exist(expect(variable), question.context)
     ]
-    narrowed = [expect(substitute(integrand, dict.fromkeys(others, c))) for c in (ZERO, ONE)]
+    narrowed = [
+        expect(substitute(integrand, {other: _two_values(other)[place] for other in others}))
+        for place in (0, -1)
+    ]
     if others and not is_taken_to_exist(narrowed[1], question.context):
         hypotheses = list(question.hypotheses)
         # A constant at which the integrand has no value says nothing of its size.
@@ -118,9 +123,16 @@ def _beside_a_named_law(expectation: Term, question: Question) -> Iterator[Doubt
         if not narrowed:
             return
         tests = tuple(_whether_defined(each, hypotheses, question) for each in narrowed)
-        is_larger = ge(*(make(Op.ABS, each.args[0]) for each in (expectation, narrowed[0])))
+        sizes = [make(Op.ABS, each.args[0]) for each in (expectation, narrowed[0])]
+        is_larger = all_of(has_value(sizes[1]), ge(*sizes))
         cannot_cancel = is_true(replace(question, claim=is_larger), [ARITHMETIC], Cost.FREE).proved
         yield Doubt(expectation, tests, cannot_cancel and _is_always_needed(expectation, question))
+
+
+def _two_values(variable: Term) -> list[Term]:
+    """0 and 1, or the simplest that it may take in their place."""
+    domain = plain_value(values_of(variable))
+    return [*map(as_term, domain.likely_members()[:2] if domain else ())] or [ZERO, ONE]
 
 
 def _may_have_a_value(term: Term, question: Question) -> bool:

@@ -1,10 +1,6 @@
 """Numbers and ranges that are too large to be worked out one by one."""
 
-from contextlib import suppress
-
-from proofcheck.models.evaluate import evaluate
-from proofcheck.models.model import Model
-from proofcheck.models.values import NoValue
+from proofcheck.models.evaluate import plain_value
 from proofcheck.terms.build import make, sub
 from proofcheck.terms.ops import Op
 from proofcheck.terms.printing import show
@@ -35,9 +31,7 @@ def excess(*terms: Term) -> str | None:
 def _exceeds(term: Term, limit: int) -> bool:
     if term.symbols or term.loose or term.contains(Op.INFINITY):
         return False
-    with suppress(NoValue):
-        return bool(evaluate(make(Op.ABS, term), Model()) > limit)
-    return False
+    return bool((plain_value(make(Op.ABS, term)) or 0) > limit)
 
 
 def _shown(part: Term) -> str:

@@ -1,14 +1,13 @@
 """Claims that may hold in every small model only because the model is small."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 
 from proofcheck.checking.obligations import is_bounded
-from proofcheck.models.evaluate import evaluate
-from proofcheck.models.model import Model
-from proofcheck.models.values import NoValue, is_rational
+from proofcheck.models.evaluate import plain_value
+from proofcheck.models.values import is_rational
 from proofcheck.terms.build import ZERO, conjuncts
 from proofcheck.terms.definedness import defined
+from proofcheck.terms.laws import support
 from proofcheck.terms.obligation import Obligation
 from proofcheck.terms.ops import Op
 from proofcheck.terms.sets import is_finite, is_integer
@@ -26,6 +25,8 @@ def why_they_may_mislead(obligation: Obligation) -> str | None:
     parts = list(_by_polarity(claim, True))
     if any(_says_that_a_mean_exists(part) for part, is_asserted in parts if is_asserted):
         return "every expectation exists there"
+    if any(p.op is Op.LAW and not is_finite(support(p)) for term in terms for p in term.subterms()):
+        return "none of those has a law of infinite support"
     if any(_asks_for_a_member(part, is_asserted) for part, is_asserted in parts):
         return "it asks for a member that an infinite set may lack"
     is_strict = any(
@@ -46,10 +47,9 @@ def why_they_may_mislead(obligation: Obligation) -> str | None:
 def _has_a_large_number(term: Term) -> bool:
     for part in term.subterms_and_domains():
         if part.sort is Sort.VALUE and not (part.symbols or part.loose):
-            with suppress(NoValue):
-                value = evaluate(part, Model())
-                if is_rational(value) and max(abs(value.p), value.q) > _GREATEST_NUMERAL:
-                    return True
+            value = plain_value(part)
+            if is_rational(value) and max(abs(value.p), value.q) > _GREATEST_NUMERAL:
+                return True
     return False
 
 

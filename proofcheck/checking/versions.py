@@ -1,11 +1,10 @@
 """What hypotheses say of a conditional law at values that may have probability 0."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 
-from proofcheck.models.evaluate import evaluate
-from proofcheck.models.model import Model
-from proofcheck.models.values import NoValue
+from proofcheck.models.closing import constants_in
+from proofcheck.models.evaluate import plain_value
 from proofcheck.proving.catalogue import EVERY_RULE
 from proofcheck.proving.dependence import held_variables
 from proofcheck.proving.hypotheses import at_every_value
@@ -15,6 +14,7 @@ from proofcheck.terms.binding import instance, random_variables
 from proofcheck.terms.build import (
     HALF,
     ONE,
+    TRUE,
     ZERO,
     all_of,
     conjuncts,
@@ -63,34 +63,47 @@ def on_every_version_that_exists(hypotheses: tuple[Term, ...]) -> tuple[Term, ..
     every = tuple(part for hypothesis in hypotheses for part in on_every_version(hypothesis))
     if not every:
         return ()
-    places = range(len(_PROBES))
-    probes = [all_of(*(part for each in every for part in _at_a_probe(each, p))) for p in places]
+    probes = [_at_probes(every, place, _usual_probes) for place in range(len(_PROBES))]
+    # The probes stand for these hypotheses, which would use up the budget at their other values.
+    rest = tuple(part for part in conjuncts(all_of(*hypotheses)) if not any(on_every_version(part)))
     # Apart, so that the moves can see each; and together, for values that must agree.
-    for there in dict.fromkeys([*probes, all_of(*probes)]):
-        impossible = Obligation(hypotheses, negate(there))
+    for there in dict.fromkeys([*probes, all_of(*probes), _at_numerals(every, hypotheses)]):
+        impossible = Obligation(rest, negate(there))
         if prove(impossible, EVERY_RULE, Cost.MIDDLE, _UNITS_PER_PROBE).proved:
             return ()
     return every
 
 
-def _at_a_probe(universal: Term, place: int) -> Iterator[Term]:
-    if universal.op is not Op.FORALL:
-        yield universal
-    elif values := _probes(universal.args[0]):
-        yield from _at_a_probe(instance(universal, values[min(place, len(values) - 1)]), place)
+def _at_numerals(universals: Sequence[Term], hypotheses: Sequence[Term]) -> Term:
+    """For a clash at one inner value, as that of `E[Y | X] = 2 * 1{X = 5}` with `Y <= 1`."""
+    marks = [number(mark) for mark in constants_in(all_of(*hypotheses)) if mark not in (0, 1)]
+
+    def inside(domain: Term) -> list[Term]:
+        return _members_among(marks, domain)
+
+    return all_of(*(_at_probes(universals, place, inside) for place in range(len(_PROBES))))
 
 
-def _probes(domain: Term) -> list[Term]:
+def _at_probes(
+    universals: Sequence[Term], place: int, probes: Callable[[Term], list[Term]]
+) -> Term:
+    def at(universal: Term) -> Term:
+        if universal.op is not Op.FORALL:
+            return universal
+        values = probes(universal.args[0])
+        return at(instance(universal, values[min(place, len(values) - 1)])) if values else TRUE
+
+    return all_of(*map(at, universals))
+
+
+def _usual_probes(domain: Term) -> list[Term]:
     """A few members, with the least and the greatest, where a clash is likeliest."""
     candidates = list(listed(domain) or ())
     if domain.op in (Op.RANGE, Op.INTERVAL) and not candidates:
         low, high = ([] if is_infinite(end) else [end] for end in domain.args)
-        candidates = [each for each in (*low, *_PROBES, *high) if _lies_in(each, domain)]
+        candidates = _members_among((*low, *_PROBES, *high), domain)
     return candidates if len(candidates) <= len(_PROBES) else [*candidates[:2], *candidates[-2:]]
 
 
-def _lies_in(value: Term, domain: Term) -> bool:
-    try:
-        return evaluate(member(value, domain), Model()) is True
-    except NoValue:
-        return False
+def _members_among(values: Sequence[Term], domain: Term) -> list[Term]:
+    return [value for value in values if plain_value(member(value, domain))]

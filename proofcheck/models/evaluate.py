@@ -13,11 +13,7 @@ from proofcheck.models import meaning_of_binders, meaning_of_logic, meaning_of_v
 from proofcheck.models.meaning_of_probability import indices, law_at, meeting
 from proofcheck.models.model import Model
 from proofcheck.models.run import Meter, Run
-from proofcheck.models.values import (
-    OPEN,
-    CannotTell,
-    Value,
-)
+from proofcheck.models.values import OPEN, CannotTell, NoValue, Value
 from proofcheck.terms.term import Term
 
 __all__ = [
@@ -28,6 +24,7 @@ __all__ = [
     "indices",
     "law_at",
     "meeting",
+    "plain_value",
     "with_rising_precision",
 ]
 
@@ -55,6 +52,14 @@ def evaluate(term: Term, model: Model, outcome: int | None = None) -> Value:
         return fmpq(value) if type(value) is int else value
 
     return with_rising_precision(attempt, model.reweighted(list(model.weights)))
+
+
+def plain_value(term: Term) -> Value:
+    """The value that it has with no model, or None if it has none or that is not found."""
+    try:
+        return evaluate(term, Model())
+    except NoValue:
+        return None
 
 
 def with_rising_precision(attempt: Callable[[Run], _Result], model: Model) -> _Result:

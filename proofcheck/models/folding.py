@@ -8,9 +8,8 @@ from collections.abc import Callable, Iterable, Sequence
 from flint import fmpq
 
 from proofcheck.models.arithmetic import OPERATIONS, ORDERS, sign
-from proofcheck.models.evaluate import evaluate
-from proofcheck.models.model import Model
-from proofcheck.models.values import CannotTell, NoValue, as_term, as_value, is_rational
+from proofcheck.models.evaluate import plain_value
+from proofcheck.models.values import CannotTell, as_term, as_value, is_rational
 from proofcheck.terms.build import (
     FALSE,
     MINUS_ONE,
@@ -157,9 +156,5 @@ def ordered(op: Op, left: Term, right: Term) -> Term:
 
 def decided(condition: Term) -> Term:
     """A comparison of irrational constants is beyond the solver, but not the evaluator."""
-    if condition.symbols:
-        return condition
-    try:
-        return as_term(evaluate(condition, Model()))
-    except NoValue:
-        return condition
+    truth = None if condition.symbols else plain_value(condition)
+    return condition if truth is None else as_term(truth)

@@ -4,7 +4,7 @@ from flint import arb
 
 from proofcheck.models import sets
 from proofcheck.models.arithmetic import OPERATIONS, equal, logarithm, sign
-from proofcheck.models.model import Model, Unlisted
+from proofcheck.models.model import Arguments, Model, Unlisted
 from proofcheck.models.run import Code, Run, compiled, compiles, exact, unsupported
 from proofcheck.models.sets import Region
 from proofcheck.models.values import (
@@ -18,7 +18,7 @@ from proofcheck.models.values import (
 )
 from proofcheck.terms.build import ANYTHING, REAL
 from proofcheck.terms.ops import Op
-from proofcheck.terms.term import Term
+from proofcheck.terms.term import Name, Term
 
 # Leaves and symbols.
 
@@ -98,23 +98,16 @@ def _off_the_table(model: Model, function: Term, argument: Value) -> Value:
 @compiles(Op.CHOICE)
 def _choice(term: Term) -> Code:
     options = compiled(term.args[0])
-    arguments = [arg if arg.is_function else compiled(arg) for arg in term.args[1:]]
-
-    def argument(code: Term | Code, run: Run, outcome: int, bound: Bindings) -> Value:
-        value = code if isinstance(code, Term) else exact(code(run, outcome, bound))
-        return frozenset(value.listed()) if isinstance(value, Region) else value
+    codes = list(map(compiled, term.args[1:]))
 
     def choose(run: Run, outcome: int, bound: Bindings) -> Value:
         region = options(run, outcome, bound)
         if not region.listed():
             raise Undefined(term, bound)
-        key = (term.data, tuple([argument(code, run, outcome, bound) for code in arguments]))
-        choices = run.model.choices
-        if run.improviser and len(region.members) > 1 and key not in choices:
-            choices[key] = run.improviser.choice(region)
-        # A recorded tie-break lapses when a change to the model has undone the tie.
-        recorded = key in choices and region.contains(choices[key])
-        picked = run.cache.setdefault(key, choices[key] if recorded else region.members[0])
+        key = (term.data, tuple([exact(code(run, outcome, bound)) for code in codes]))
+        if run.improviser and len(region.members) > 1 and key not in run.model.choices:
+            run.model.choices[key] = run.improviser.choice(region)
+        picked = run.cache.setdefault(key, _tie_break(run.model, *key, region))
         if not region.contains(picked):
             raise CannotTell("one choice is made from two sets")
         if len(region.members) > 1:
@@ -122,6 +115,19 @@ def _choice(term: Term) -> Code:
         return picked
 
     return choose
+
+
+def _tie_break(model: Model, name: Name, arguments: Arguments, options: Region) -> Value:
+    """The first that is recorded for the definition and has not lapsed by a change to the model.
+
+    `best(f)` and `best(g)` have a name each, but must pick alike, since f and g may be equal.
+    """
+    recorded = (
+        pick
+        for (other, place), pick in model.choices.items()
+        if other.text == name.text and place == arguments and options.contains(pick)
+    )
+    return next(recorded, options.listed()[0])
 
 
 # Numbers.

@@ -222,5 +222,9 @@ def _family_read_one_at_a_time(condition: Term) -> Term | None:
     if condition.op is not Op.FORALL or condition.random or len(families) != 1:
         return None
     index, body = opened(condition)
-    uses = (part for part in body.subterms() if families[0] in part.args)
+    uses = (
+        part
+        for part in (*condition.args[0].subterms(), *body.subterms())
+        if families[0] in part.args
+    )
     return families[0] if all(use.args == (families[0], index) for use in uses) else None

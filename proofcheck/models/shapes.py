@@ -174,7 +174,7 @@ class Instance:
             is_copy = cell[0] in structure.identical and not parents
             original = firsts.setdefault(cell[0], cell) if is_copy else cell
             options[cell] = options.get(original) or self._options(cell, structure)
-            known = None if parents else self._known_chances(cell, structure)
+            known = None if parents else self._known_chances(original, structure)
             self._add_stage(original, len(options[cell]), tuple(map(alone.index, parents)), known)
         options.update({cell: self._options(cell, structure) for cell in together})
         if together:

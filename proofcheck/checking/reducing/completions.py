@@ -7,10 +7,14 @@ from itertools import combinations, islice, product
 from flint import fmpq
 
 from proofcheck.checking.definitions import without_definitions
-from proofcheck.checking.reducing.generation import Draw, draws_in, is_a_large_sample, split_up
-from proofcheck.models.evaluate import evaluate
-from proofcheck.models.model import Model
-from proofcheck.models.values import NoValue
+from proofcheck.checking.reducing.generation import (
+    Draw,
+    draws_in,
+    is_a_large_sample,
+    split_up,
+    subjects_of,
+)
+from proofcheck.models.evaluate import plain_value
 from proofcheck.proving.calculus.analysis import is_infinitary
 from proofcheck.proving.dependence import family_of
 from proofcheck.terms.binding import bind, define_function, fresh, substitute
@@ -91,7 +95,7 @@ def _member(family: Term, indices: Sequence[Term], value: Term) -> Term:
 def with_equations_solved(completion: Completion) -> Completion:
     """Put `X + Y` for Z, where `Z = X + Y` is assumed and Z has no law of its own."""
     hypotheses = split_up(completion.obligation.hypotheses)
-    drawn = {family_of(draw.subject) for draw in draws_in(hypotheses)}
+    drawn = subjects_of(draws_in(hypotheses))
     for equation in (h for h in hypotheses if h.op in (Op.EQ, Op.IFF) and h.random):
         for name, value in (equation.args, equation.args[::-1]):
             is_free = name.op is Op.SYMBOL and name.random and name not in (*drawn, *value.symbols)
@@ -131,7 +135,8 @@ def _some_law(family: Term) -> Term:
 def couplings(completion: Completion) -> Iterator[Completion]:
     """Ways to make variables depend on each other. Hypotheses may yet rule them out."""
     obligation = completion.obligation
-    roots = [draw for draw in draws_in(split_up(obligation.hypotheses)) if not draw.parents]
+    draws = draws_in(split_up(obligation.hypotheses))
+    roots = [d for d in draws if not d.parents and family_of(d.subject) not in d.law.symbols]
     single = [draw for draw in roots if draw.subject.op is Op.APPLY or not draw.subject.args[1:]]
     for this, that in islice(combinations(single, 2), _MOST_COUPLED):
         for value in _copies(this, that.law) if _is_read_by_name(that.subject, obligation) else ():
@@ -142,7 +147,7 @@ def couplings(completion: Completion) -> Iterator[Completion]:
             # What is said of the family as a whole, such as `iid(X)`, cannot be rewritten.
             if draw.subject not in alike.obligation.symbols:
                 yield alike
-    drawn = {family_of(draw.subject) for draw in draws_in(split_up(obligation.hypotheses))}
+    drawn = subjects_of(draws)
     free = [s for s in obligation.claim.symbols if s.random and s not in drawn and not s.args[1:]]
     for draw, name in islice(product(single, free), _MOST_COUPLED):
         is_high = gt(draw.subject, expect(draw.subject))
@@ -192,7 +197,7 @@ def _all_alike(completion: Completion, draw: Draw) -> Completion:
 def formulas(completion: Completion) -> Iterator[Completion]:
     """For functions that are integrated, differentiated, summed or applied to drawn variables."""
     obligation = completion.obligation
-    drawn = {family_of(draw.subject) for draw in draws_in(split_up(obligation.hypotheses))}
+    drawn = subjects_of(draws_in(split_up(obligation.hypotheses)))
     parts = [p for root in (obligation.claim, *obligation.hypotheses) for p in root.subterms()]
     wholes = [
         part
@@ -271,10 +276,4 @@ def _assignments(names: Sequence[Term]) -> Iterator[dict[Term, fmpq]]:
 
 def _may_hold(conditions: Sequence[Term], values: dict[Term, fmpq]) -> bool:
     numerals = {name: number(value) for name, value in values.items()}
-    for condition in (substitute(condition, numerals) for condition in conditions):
-        try:
-            if not condition.symbols and evaluate(condition, Model()) is False:
-                return False
-        except NoValue:
-            continue
-    return True
+    return all(plain_value(substitute(each, numerals)) is not False for each in conditions)

@@ -4,7 +4,7 @@ All other random variables are drawn first, from a finite model. Each drawn vari
 independent of everything before it, given its parents.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from proofcheck.proving.catalogue import EVERY_RULE
@@ -58,7 +58,12 @@ class Recipe:
 
     @property
     def symbols(self) -> frozenset[Term]:
-        return frozenset(family_of(draw.subject) for draw in self.draws)
+        return subjects_of(self.draws)
+
+
+def subjects_of(draws: Iterable[Draw]) -> frozenset[Term]:
+    """The symbols that they draw, a family standing for its members."""
+    return frozenset(family_of(draw.subject) for draw in draws)
 
 
 def is_vast(law: Term) -> bool:
@@ -97,7 +102,7 @@ def draws_in(hypotheses: Sequence[Term]) -> list[Draw]:
     candidates = [draw for each in hypotheses if (draw := _as_draw(each, hypotheses))]
     for _ in candidates:
         for draw in candidates:
-            drawn = {family_of(subject) for subject in found}
+            drawn = subjects_of(found.values())
             follows = any(not drawn.isdisjoint(parent.symbols) for parent in draw.parents)
             if follows or is_vast(draw.law) or is_a_large_sample(draw.subject):
                 found.setdefault(draw.subject, draw)
@@ -149,7 +154,7 @@ def recipe_for(obligation: Obligation) -> Recipe | None:
     draws = _parents_first(draws_in(hypotheses))
     if draws is None:
         return None
-    drawn = {family_of(draw.subject) for draw in draws}
+    drawn = subjects_of(draws)
     stated, others = [draw.statement for draw in draws], []
     for draw in draws:
         others += [defined(draw.statement), _fits_its_domain(draw)]
@@ -181,8 +186,11 @@ def _parents_first(draws: list[Draw]) -> list[Draw] | None:
         return None  # two members could be one
     ordered: list[Draw] = []
     while waiting := [draw for draw in draws if draw not in ordered]:
-        later = {family_of(draw.subject) for draw in waiting}
-        ready = [d for d in waiting if all(later.isdisjoint(p.symbols) for p in d.parents)]
+        later = subjects_of(waiting)
+        # A law that speaks of its own subject, as `Normal(E[X] + c, 1)` may, is an equation.
+        ready = [
+            d for d in waiting if all(later.isdisjoint(p.symbols) for p in (*d.parents, d.law))
+        ]
         if not ready or not all(is_function_of(d.law, set(d.parents)) for d in ready):
             return None
         ordered += ready
@@ -251,7 +259,7 @@ def _is_another_branch(hypothesis: Term, draws: Sequence[Draw], stated: Sequence
 def _left_to_meet(hypothesis: Term, draws: Sequence[Draw], facts: tuple[Term, ...]) -> Term | None:
     """What a hypothesis on the laws of drawn variables still asks of the others."""
     roots = {draw.subject: draw for draw in draws if not draw.parents}
-    drawn = {family_of(draw.subject) for draw in draws}
+    drawn = subjects_of(draws)
     if hypothesis.op in (Op.IID, Op.INDEPENDENT_FAMILY) and hypothesis.args[0] in roots:
         varies = _varies(roots[hypothesis.args[0]].law)
         return None if varies and hypothesis.op is Op.IID else TRUE
@@ -260,6 +268,6 @@ def _left_to_meet(hypothesis: Term, draws: Sequence[Draw], facts: tuple[Term, ..
         kept = [part for part in parts if drawn.isdisjoint(part.symbols)]
         own = [value for part in parts if part not in kept for value in part.args]
         if set(own) <= set(roots) and len(set(own)) == len(own):
-            return make(Op.INDEPENDENT, UNCONDITIONAL, *kept) if len(kept) > 1 else TRUE
+            return make(Op.INDEPENDENT, UNCONDITIONAL, *kept) if kept[1:] else defined(hypothesis)
     is_met = prove(Obligation(facts, hypothesis), EVERY_RULE, Cost.LOW).proved
     return defined(hypothesis) if is_met else None

@@ -95,9 +95,13 @@ class Reducer:
         if any(map(self._needs_work, (claim, *kept))):
             raise Stuck
         # A parameter that has dropped out must still have some value.
-        names = [name for h in (self._claim, *self._recipe.others) for name in h.symbols]
+        names = Obligation((*self._recipe.stated, *self._recipe.others), self._claim).symbols
         exist = [member(n, n.args[0]) for n in names if _may_have_no_value(n)]
-        return Obligation(tuple(dict.fromkeys((*plain, *exist, *kept))), claim)
+        reduced = Obligation(tuple(dict.fromkeys((*plain, *exist, *kept))), claim)
+        # The prover's witness for `exists k: n = k^2` may stand for n, with nothing to tie them.
+        if not set(names).issuperset(reduced.symbols):
+            raise Stuck
+        return reduced
 
     def is_plainly_true(self, condition: Term) -> bool:
         # A restriction or a reduced hypothesis is not among those that the scope knows.

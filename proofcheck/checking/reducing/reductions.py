@@ -16,9 +16,7 @@ from proofcheck.checking.reducing.generation import Recipe, recipe_for
 from proofcheck.checking.reducing.recurrences import with_sequences_cut_short
 from proofcheck.checking.reducing.reducer import Reducer, is_beyond_finite_models
 from proofcheck.proving.budget import Budget, OverBudgetError
-from proofcheck.proving.calculus.cases import (
-    Stuck,
-)
+from proofcheck.proving.calculus.cases import Stuck
 from proofcheck.terms.obligation import Obligation
 from proofcheck.terms.printing import show
 
