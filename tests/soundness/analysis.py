@@ -56,12 +56,13 @@ def integral(function, low, high, cuts):
         return -integral(function, high, low, cuts) if low > high else 0
     estimates = []
     for level in (2, 3):
-        total = 0
+        total = size = 0
         for piece in _pieces(low, float(high), [0, *cuts]):
             parts = [weight * function(x) for x, weight in _nodes(*piece, level)]
             agreed(parts[0], parts[-1], 0, within=1e-6)  # or else it may diverge
-            total += sum(parts)
-        estimates.append(total)
+            total, size = total + sum(parts), size + sum(map(abs, parts))
+        # What rounding leaves of parts that cancel, as an odd integrand's do, is no divisor.
+        estimates.append(total if abs(total) > 1e-12 * size else 0)
     return agreed(*estimates)
 
 
@@ -127,7 +128,9 @@ def infinite_law(law, parameters, cuts, level, few):
 
 
 def _counts(law, parameter, level):
-    _require(parameter > 0 and (law == "Poisson" or parameter <= 1))
+    _require(parameter >= 0 if law == "Poisson" else 0 < parameter <= 1)
+    if not parameter:
+        return [(0, 1)]
     rate = float(parameter)
     if law == "Poisson":
         size = int(12 + 3 * rate + 8 * level)

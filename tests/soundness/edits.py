@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import combinations
 
-from soundness.statements import VOCABULARY, conditions_on_chance, is_condition
+from soundness.statements import FIELDS, VOCABULARY, conditions_on_chance, is_condition
 from soundness.trees import (
     BINDERS,
     CONDITIONED,
@@ -28,6 +28,7 @@ _ALIKE = (
 _NEAREST = {"eq": "le ge lt ne", "ne": "lt eq", "le": "lt lt eq ge", "ge": "gt gt eq le"}
 _NEAREST |= {"lt": "le le gt ne", "gt": "ge ge lt ne"}
 _SIBLINGS = ("a b c t", "r s", "p q", "n m", "u v", "X Y Z", "J K", "U V", "A B C", "f g", "h phi")
+_SIBLINGS += (" ".join(FIELDS),)
 _WIDER = {
     "r s": ("ropen(0, inf)", "Real"),
     "p q": ("ropen(0, inf)", "closed(-1, 1)", "closed(0, 2)"),
@@ -40,7 +41,7 @@ _WIDER = {
 }
 _UNWRAPPED = ("abs", "neg", "not", "sqrt", "floor", "ceil", "sign", "exp", "log", "fact")
 _ORDERED = ("sub", "div", "pow", "implies", "subset", "setminus", "binom", "Beta", "Gamma")
-_LABELS = {"u", "v", "w", "U", "V", "O", "tau", "best", "other", "x", "y"}
+_LABELS = {"u", "v", "w", "U", "V", "O", "tau", "best", "other", "x", "y", *FIELDS}
 _ONE = ("num", 1)
 
 

@@ -11,7 +11,7 @@ from soundness import analysis
 from soundness.arithmetic import OPERATIONS, Undefined, Unsure, compare, divide
 from soundness.moments import margin_of, statistic, total_of
 from soundness.sets import Endless, has, is_an_integer, is_end, those
-from soundness.statements import is_condition
+from soundness.statements import compares_fields, is_condition
 from soundness.trees import FOLDS, INTERVALS, MOMENTS, QUANTIFIERS, RELATIONS, children, subtrees
 
 _SIGNS = {"eq": (0,), "ne": (-1, 1), "lt": (-1,), "le": (-1, 0), "gt": (1,), "ge": (0, 1)}
@@ -130,6 +130,9 @@ class Model:
         return self.value(tree[2 if self.value(tree[1], bound, row) else 3], bound, row)
 
     def _set(self, tree, bound, row):
+        if compares_fields(tree):
+            law = self._law(tree[1:], bound, self.rows)
+            return len(law) == len(margin_of(law, 1))
         op, args = tree[0], [self.value(arg, bound, row) for arg in tree[1:]]
         match op:
             case "Real":

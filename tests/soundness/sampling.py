@@ -11,6 +11,7 @@ from soundness import analysis
 from soundness.arithmetic import Undefined, Unsure, divide, recognised
 from soundness.meaning import Model
 from soundness.sets import Endless, has
+from soundness.statements import FIELDS, compares_fields
 from soundness.trees import CONDITIONED, names_in, subtrees
 
 _HALVES = tuple(Fraction(top, 2) for top in (-3, -1, 1, 3, 5))
@@ -47,6 +48,9 @@ class Sampler:
         for hypothesis in self._hypotheses:
             if hypothesis[0] == "eq" and not self.infinite:
                 self._solve(hypothesis)
+            elif compares_fields(hypothesis):
+                coarse, fine = (side[1] for side in hypothesis[1:])
+                model.rows = [({**row, fine: (row[coarse], row[fine])}, p) for row, p in model.rows]
         if not self.infinite:
             self._drop_outcomes()
         model.forget()
@@ -163,7 +167,7 @@ class Sampler:
 
     def _values(self, cell):
         domain = self._domain(cell)
-        return self._set(domain) if domain else (False, True)
+        return self._set(domain) if domain else (1, 2, 3) if cell in FIELDS else (False, True)
 
     def _atoms(self, cell, size):
         values = self._values(cell)

@@ -15,7 +15,7 @@ class Declaration(NamedTuple):
 
     @property
     def is_random(self):
-        return self.kind in ("random", "event")
+        return self.kind in ("random", "event", "field")
 
     @property
     def trees(self):
@@ -56,10 +56,12 @@ VOCABULARY = {
     **_declared("random", "F", "Real", "range(1, n)"),
     **_declared("random", "D", "{0, 1}", "range(1, 9)"),  # too long to be written out
     **_declared("random", "M", "Real", "Nat"),
+    **_declared("field", "Past Now"),
     **_declared("event", "A B C"),
     **_declared("event", "G", None, "range(1, n)"),
 }
 DEFINED_EVENT = "Occurs"
+FIELDS = ("Past", "Now")  # each is a variable whose values mean nothing
 _EVENTS = {DEFINED_EVENT, *(text for text, own in VOCABULARY.items() if own.kind == "event")}
 
 
@@ -107,6 +109,10 @@ def is_condition(tree):
     if tree[0] == "name":
         return tree[1] in _EVENTS
     return tree[0] in CONDITIONS
+
+
+def compares_fields(tree):
+    return tree[0] == "subset" and tree[1][-1] in FIELDS
 
 
 def conditions_on_chance(tree):

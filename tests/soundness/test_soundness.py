@@ -66,10 +66,16 @@ def test_the_oracle_upholds_what_is_true(family):
         "dist(X, Normal(a, r)); E(X^2) = a^2 + r^2",
         "integral(x, a, b, x^2) >= 0",
         "limit(x, inf, 0, p^x) = 0",
+        "subset(Past, Now); E(E(X | Past) | Now) = E(X | Now)",
+        "r: ropen(0, inf); dist(N, Poisson(r)); P(N = 0) < 1",
     ],
 )
 def test_the_oracle_finds_what_is_false(line):
     assert opinion(statement(line), 200).failure
+
+
+def test_the_oracle_does_not_divide_by_what_rounding_leaves():
+    assert not opinion(statement("r/integral(x, -k, k, x^3*cos(x)) = 0"), 2).tried
 
 
 def test_an_unsound_rule_is_noticed_behind_the_search(unsound_rule):
