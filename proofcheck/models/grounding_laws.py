@@ -68,7 +68,7 @@ class LawGrounder(Grounder):
                 return self._independent_family(args[0], term.op is Op.IID)
             case Op.DETERMINED:
                 return self._determined(*(self._rows((side,), at) for side in args))
-            case Op.DISTRIBUTED if not args[0].is_function:
+            case Op.DISTRIBUTED:
                 return self._distributed(term, at)
         return super()._written_out(term, at)
 

@@ -248,10 +248,7 @@ def _distribution(term: Term) -> Code:
     variable, law, conditions = term.args
 
     def decide(run: Run, outcome: int, bound: Bindings) -> Value:
-        if variable.is_function:
-            columns: Sequence[Sequence[Value]] = _family(run, variable)
-        else:
-            columns = [list(map(exact, _column(run, variable, bound)))]
+        column = list(map(exact, _column(run, variable, bound)))
 
         def test(among: Sequence[int]) -> Value:
             wanted = [
@@ -262,8 +259,7 @@ def _distribution(term: Term) -> Code:
             weights = [run.model.weights[place] for place in among]
             total = sum(weights)
             scaled = {point: mass * total for point, mass in wanted[0].items()}
-            parts = ([column[place] for place in among] for column in columns)
-            return all(joint.masses(part, weights) == scaled for part in parts)
+            return joint.masses([column[place] for place in among], weights) == scaled
 
         return _under_each_condition(run, term, conditions, bound, test)
 

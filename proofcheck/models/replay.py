@@ -90,16 +90,9 @@ def lies_in_domain(run: Run, symbol: Term) -> bool:
         values = [model.values[symbol]]
         if symbol.is_function:
             values += [value for cell, value in model.entries.items() if cell[0] is symbol]
-    if not all(map(_is_exact, values)):
+    if symbol.args[0].random or not all(map(_is_exact, values)):
         return False
-    domain = symbol.args[0]
-    if not domain.random:
-        region = run.value(domain)
-        return all(region.contains(value) for value in values)
-    count = len(run.outcomes)
-    return symbol.random and all(
-        run.value(domain, place % count).contains(value) for place, value in enumerate(values)
-    )
+    return all(map(run.value(symbol.args[0]).contains, values))
 
 
 def stays_in_codomain(function: Term) -> Term:

@@ -118,8 +118,8 @@ def structure_of(run: Run, hypotheses: Sequence[Term], cells: list[Cell]) -> Str
         elif hypothesis.op is Op.DISTRIBUTED and is_bare(run, args[0]):
             if args[2] is UNCONDITIONAL or all(map(_is_plain, args[2].args)):
                 targets = cells_read(run, args[0], cells)
-                if len(targets) == 1 or args[0].is_function:
-                    structure.laws.update(dict.fromkeys(targets, (args[1], conditioned(args[2]))))
+                if len(targets) == 1:
+                    structure.laws[targets[0]] = (args[1], conditioned(args[2]))
         elif hypothesis.op is Op.DETERMINED:
             coarse, fine = (cells_read(run, side, cells) for side in args)
             structure.determined.update({cell: fine for cell in coarse if cell not in fine})
