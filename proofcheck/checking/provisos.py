@@ -7,12 +7,13 @@ from proofcheck.checking.divergence import Doubt, doubts
 from proofcheck.checking.legible import shown
 from proofcheck.checking.obligations import Question, is_bounded, is_taken_to_exist
 from proofcheck.checking.outcome import Outcome
+from proofcheck.models.plain_points import hold_at_a_plain_point
 from proofcheck.proving.catalogue import EVERY_RULE
 from proofcheck.proving.problem import Cost
 from proofcheck.proving.prover import prove
 from proofcheck.results.steps import Finding
 from proofcheck.results.verdict import Verdict
-from proofcheck.terms.build import TRUE, all_of, conjuncts
+from proofcheck.terms.build import TRUE, all_of, conjuncts, negate
 from proofcheck.terms.definedness import defined
 from proofcheck.terms.ops import MOMENTS, Op
 from proofcheck.terms.printing import show
@@ -28,11 +29,7 @@ def with_provisos(
     `was_met` if a model is known in which its terms are defined.
     """
     bare = replace(question, presupposed=())
-    conditions = [
-        condition
-        for condition in question.conditions_of(*question.presupposed)
-        if not prove(bare.for_prover(condition), EVERY_RULE, _cost_of(condition), bare.units).proved
-    ]
+    conditions = [c for c in question.conditions_of(*question.presupposed) if not _holds(c, bare)]
     if conditions and not was_met:
         if is_contradictory(question):
             if is_contradictory(replace(bare, claim=all_of(*conditions))):
@@ -64,8 +61,12 @@ def _diverging(doubt: Doubt) -> Outcome:
     return Outcome(Finding(Verdict.UNKNOWN, why))
 
 
-def _cost_of(condition: Term) -> Cost:
-    return Cost.MIDDLE if condition.contains(Op.CONVERGES) else Cost.FREE
+def _holds(condition: Term, question: Question) -> bool:
+    obligation = question.for_prover(condition)
+    if hold_at_a_plain_point([negate(obligation.claim), *obligation.hypotheses]):
+        return False
+    cost = Cost.MIDDLE if condition.contains(Op.CONVERGES) else Cost.FREE
+    return prove(obligation, EVERY_RULE, cost, question.units).proved
 
 
 def _taken_to_exist(written: Term, question: Question) -> list[str]:

@@ -67,6 +67,8 @@ def draw_constant(run: Run, symbol: Term, checks: Sequence[Term], dice: Dice) ->
             model.values[symbol] = Finite(range(1, size + 1))
         else:
             model.values[symbol] = dice.constant(run.value(symbol.args[0]), attempt)
+        if not checks:
+            return
         try:
             trial = Run(model, run.meter, hopeful=True)
             if all(trial.value(check) is True for check in checks):

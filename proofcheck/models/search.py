@@ -39,6 +39,8 @@ _SWEEP_SIZES = (4, 5, 6, 8, 11, 16, 21, 32, 51, 101, 256, 1001)
 _SWEEP_WORK = 20_000
 _MOST_UNDECIDED = 12  # after so many, and none decided, the claim is taken to be beyond evaluation
 
+_Checks = dict[Term, list[Term]]
+
 
 class Effort(Enum):
     """The work allowed; what is allowed until two models have passed; and replays in vain."""
@@ -83,9 +85,18 @@ def search(obligation: Obligation, effort: Effort, seed: int = 0) -> Search:
         return Search()
     terms = (*obligation.hypotheses, obligation.claim)
     if not with_witnesses(obligation).symbols and not any(t.contains(Op.CHOICE) for t in terms):
-        return Search(Model() if replay(obligation, Model()) else None)
+        return Search(Model() if _fails_as_it_stands(obligation, effort) else None)
     with ctx.workprec(PRECISIONS[0]):
         return _Searcher(obligation, effort, seed).run()
+
+
+def _fails_as_it_stands(obligation: Obligation, effort: Effort) -> bool:
+    """Sides that are equal but irrational never part, so a quick search soon stops refining."""
+    if effort is Effort.QUICK and obligation.claim.op is Op.EQ:
+        with ctx.workprec(PRECISIONS[1]):
+            if _seems_to_hold(Run(Model(), Meter(), hopeful=True), obligation.claim) is True:
+                return False
+    return replay(obligation, Model()) is not None
 
 
 def drafts(
@@ -116,6 +127,7 @@ class _Searcher:
         self._replays = effort.value[2]
         self._climbs = effort is Effort.THOROUGH and self.claim.op in ORDERS
         self._slacks: list[float] = []
+        self._checks: dict[tuple[Term, ...], _Checks] = {}  # for each way to fail
         self.variables = [symbol for symbol in self.symbols if symbol.random]
         self.dice.counts_are_dear = any(each.is_function for each in self.variables)
         self.early = [s for s in self.symbols if not _speaks_of_chance(s)]
@@ -214,15 +226,17 @@ class _Searcher:
         """A model of the hypotheses, which may meet the further conditions of `way` too."""
         dice = self.dice
         model = Model(improviser=dice)
-        wanted = [*self.hypotheses, *way]
-        self._draw_constants(model, self.early, wanted, meter)
+        if way not in self._checks:
+            self._checks[way] = _checks(self.early, [*self.hypotheses, *way])
+        self._draw_constants(model, self._checks[way], meter)
         for function, hypothesis in self.curves.items():
             # A table is hopeless where the hypothesis relates any two arguments.
             if hypothesis.args[1].contains(Op.FORALL) or dice.chance(0.5):
                 model.formulas[function] = dice.pick(FORMULAS)
         repair = Repair(model, self.early, dice, meter)
-        if any(repair.run.value(stays_in_codomain(each)) is not True for each in model.formulas):
-            return None
+        for function in model.formulas:
+            if repair.run.value(stays_in_codomain(function)) is not True:
+                return None
         needed = [part for each in self.hypotheses for part in instances(repair.run, each)]
         extra = [part for each in way for part in instances(repair.run, each)]
         if self.variables:
@@ -237,22 +251,10 @@ class _Searcher:
         all(map(repair.meet, extra))
         return repair
 
-    def _draw_constants(
-        self, model: Model, symbols: list[Term], conditions: list[Term], meter: Meter
-    ) -> None:
-        for symbol in symbols:
+    def _draw_constants(self, model: Model, checks: _Checks, meter: Meter) -> None:
+        for symbol, conditions in checks.items():
             meter.spend(10 + self.dice.style.points * is_set(symbol))
-            checks = [
-                condition
-                for condition in conditions
-                if condition.op is not Op.DEFINED
-                and symbol in condition.symbols
-                and all(
-                    (used is symbol or used in model.values) and not used.is_function
-                    for used in condition.symbols
-                )
-            ]
-            draw_constant(Run(model, meter), symbol, checks, self.dice)
+            draw_constant(Run(model, meter), symbol, conditions, self.dice)
 
     def _with_law(self, repair: Repair, needed: list[Term], extra: list[Term]) -> Repair:
         conditions = [*needed, *extra]
@@ -267,7 +269,7 @@ class _Searcher:
         if len(cells) > 1:
             self._settle_margins(draft, repair, needed)
         model = draft.draw()
-        self._draw_constants(model, self.late, [], repair.meter)
+        self._draw_constants(model, _checks(self.late, []), repair.meter)
         repair = repair.branch(model)
         repair.symbols = self.symbols
         repair.identical = self.variables if draft.alike else structure.identical
@@ -290,6 +292,17 @@ class _Searcher:
                 raise CannotTell("a variable was not made to meet its hypotheses")
             frozen.update(symbol for condition in about_it for symbol in condition.symbols)
             draft.keep_margin(cell, alone.run.model)
+
+
+def _checks(symbols: list[Term], conditions: list[Term]) -> _Checks:
+    """Each condition on constants alone is checked as soon as the last of them is drawn."""
+    checks: _Checks = {symbol: [] for symbol in symbols}
+    places = {symbol: place for place, symbol in enumerate(symbols) if not symbol.is_function}
+    for condition in conditions:
+        used = condition.symbols
+        if condition.op is not Op.DEFINED and used and all(each in places for each in used):
+            checks[max(used, key=places.__getitem__)].append(condition)
+    return checks
 
 
 def _seems_to_hold(run: Run, claim: Term) -> Value:

@@ -62,6 +62,12 @@ def values_of(term: Term) -> Term:
     return ANYTHING
 
 
+def is_a_fixed_number(name: Term) -> bool:
+    """Whether the symbol is a constant from an interval or a range."""
+    is_constant = name.data.kind is Kind.FIXED and not name.is_function
+    return is_constant and name.args[0].op in (Op.INTERVAL, Op.RANGE)
+
+
 def enclosing(domain: Term) -> Term:
     """The set that a filter or a set of maximisers is drawn from."""
     while domain.op in (Op.FILTER, Op.ARGMIN, Op.ARGMAX):

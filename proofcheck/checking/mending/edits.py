@@ -3,9 +3,9 @@
 A definition's call is a leaf, since its arguments are only there to be shown.
 """
 
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations, permutations
+from itertools import combinations, islice, permutations
 
 from proofcheck.language.types import NUMBERS, type_of
 from proofcheck.terms.binding import bind, opened
@@ -61,7 +61,10 @@ _SHORT = 8  # characters in a part that is worth repeating in a description
 _MOST_NAMES = 6
 _MOST_TERMS = 8
 
+_MOST_TRIES = 200
+
 Change = Callable[[Term], Iterator[Term]]  # from a part to what may have been meant
+Put = Callable[[Term], Term]  # from a new part to the whole that has it in one place
 
 
 @dataclass(frozen=True)
@@ -88,12 +91,14 @@ class Edit:
         return f"with {show(new)} for {show(old)}"
 
 
-def slips(term: Term, around: Term) -> Iterator[Edit]:
+def slips(term: Term, around: Term, may_hold: Callable[[Term, Put, Term], bool]) -> Iterator[Edit]:
     """A wrong sign, operator, name, number, exponent or limit, the likeliest first.
 
     The other names come from `around`, the claim that the term stands in.
     """
-    return edits_at(list(places_in(term, lambda part: part)), mistakes(around))
+    tries = _tries(list(places_in(term, lambda part: part)), mistakes(around))
+    hopeful = (each for each in islice(tries, _MOST_TRIES) if may_hold(*each))
+    return _distinct(term, hopeful)
 
 
 def mistakes(around: Term) -> Sequence[Change]:
@@ -119,23 +124,25 @@ def omissions(term: Term, around: Term) -> Iterator[Edit]:
                 yield Edit(add(*term.args[:place], signed, *term.args[place + 1 :]), size, new)
 
 
-def edits_at(
-    places: Sequence[tuple[Term, Callable[[Term], Term]]],
-    changes: Sequence[Change],
-) -> Iterator[Edit]:
-    """Each result once."""
-    seen = {places[0][0]}
-    for change in changes:
-        for old, put in places:
-            for new in change(old):
-                if (result := put(new)) not in seen:
-                    seen.add(result)
-                    yield Edit(result, old, new)
+def edits_at(places: Sequence[tuple[Term, Put]], changes: Sequence[Change]) -> Iterator[Edit]:
+    return _distinct(places[0][0], _tries(places, changes))
 
 
-def places_in(
-    term: Term, put: Callable[[Term], Term], leaves: Container[Term] = ()
-) -> Iterator[tuple[Term, Callable[[Term], Term]]]:
+def _tries(
+    places: Sequence[tuple[Term, Put]], changes: Sequence[Change]
+) -> Iterator[tuple[Term, Put, Term]]:
+    return ((old, put, new) for change in changes for old, put in places for new in change(old))
+
+
+def _distinct(whole: Term, tries: Iterable[tuple[Term, Put, Term]]) -> Iterator[Edit]:
+    seen = {whole}
+    for old, put, new in tries:
+        if (result := put(new)) not in seen:
+            seen.add(result)
+            yield Edit(result, old, new)
+
+
+def places_in(term: Term, put: Put, leaves: Container[Term] = ()) -> Iterator[tuple[Term, Put]]:
     """Each part, outermost first, with a function that puts another in its place."""
     yield term, put
     if term.op in (Op.SYMBOL, Op.CALL, Op.CHOICE) or term in leaves:
@@ -151,11 +158,11 @@ def places_in(
             yield from places_in(arg, _replacing(term, place, put), leaves)
 
 
-def _closing(binder: Term, variable: Term, put: Callable[[Term], Term]) -> Callable[[Term], Term]:
+def _closing(binder: Term, variable: Term, put: Put) -> Put:
     return lambda body: put(bind(binder.op, variable, *binder.args[:-1], body, name=binder.data))
 
 
-def _replacing(term: Term, place: int, put: Callable[[Term], Term]) -> Callable[[Term], Term]:
+def _replacing(term: Term, place: int, put: Put) -> Put:
     def replaced(new: Term) -> Term:
         args = (*term.args[:place], new, *term.args[place + 1 :])
         if term.op in (Op.ADD, Op.MUL):

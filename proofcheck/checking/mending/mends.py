@@ -6,16 +6,16 @@ been proved, and a model has been found in which it says something.
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from itertools import islice
 
 from flint import arb, fmpq
 
 from proofcheck.checking.consistency import absurd
 from proofcheck.checking.legible import legible
-from proofcheck.checking.mending.edits import Edit, is_number, omissions, slips
+from proofcheck.checking.mending.edits import Edit, Put, is_number, omissions, slips
 from proofcheck.checking.mending.hypotheses import Missing, exceptions, holds_if, special, usual
-from proofcheck.checking.mending.sieve import Sieve
+from proofcheck.checking.mending.sieve import HOLE, Sieve, is_arithmetic
 from proofcheck.checking.obligations import Question
 from proofcheck.checking.proofs import Support, proof
 from proofcheck.checking.refutation import Refutation, Refuter
@@ -48,7 +48,6 @@ _MOST_MENDS = 3
 _PATIENCE = 100  # a proof that fails uses up twice as much as its question has nodes,
 _LEAST_FAILURE = 35  # and at least this
 _MOST_SEARCHES = 16
-_MOST_EDITS = 160  # of one kind, on one side
 _EDITS_AT_ONCE = 12
 _LARGEST_CLAIM = 2_000  # nodes, unfolded
 _LARGEST_CLOSED_FORM = 25
@@ -111,16 +110,16 @@ class _Mender:
         relation, written = self._relation, self._written
         is_worked = any(_is_numeral(side) for side in relation.args[:2])
         found = self._first_change(self._values()) if is_worked else None
-        if found := found or self._first_change(self._edits(slips, 1)):
+        if found := found or self._first_change(self._slips(1)):
             yield found
             return
         missing = [
             self._first_hypothesis(usual(written)),
-            self._first_change(self._edits(omissions, 1)),
+            self._first_change(self._edits(partial(omissions, around=relation), 1)),
         ]
         if not any(missing):
             missing = [
-                self._first_change(self._edits(slips, 0))
+                self._first_change(self._slips(0))
                 or (None if is_worked else self._first_change(self._values()))
             ]
         if not any(missing):
@@ -133,7 +132,7 @@ class _Mender:
         return (
             self._first_change(self._other_relations())
             or self._first_hypothesis(usual(self._written))
-            or self._first_change(filter(self._is_sharp, self._edits(slips, 1)))
+            or self._first_change(filter(self._is_sharp, self._slips(1)))
             or self._first_exception()
             or self._first_hypothesis(special(self._question.claim))
         )
@@ -175,12 +174,28 @@ class _Mender:
         if reduced.size <= _LARGEST_CLOSED_FORM and not reduced.contains(Op.EXPECT):
             yield legible(reduced)
 
-    def _edits(self, kind: Callable[[Term, Term], Iterator[Edit]], side: int) -> Iterator[_Change]:
+    def _slips(self, side: int) -> Iterator[_Change]:
+        relation = self._relation
+        is_plain = _compares_numbers(relation) and is_arithmetic(self._written)
+
+        @cache
+        def around(old: Term, put: Put) -> Term | None:
+            if not (is_plain and is_number(old)):
+                return None
+            return unfold(self._whole(_with_side(relation, side, put(HOLE))))
+
+        def may_hold(old: Term, put: Put, new: Term) -> bool:
+            claim = around(old, put)
+            return claim is None or not self._sieve.fails_with(claim, unfold(new))
+
+        return self._edits(partial(slips, around=relation, may_hold=may_hold), side)
+
+    def _edits(self, kind: Callable[[Term], Iterator[Edit]], side: int) -> Iterator[_Change]:
         """Those that pass in the models so far. A claim that has no sides is edited whole."""
         relation, has_sides = self._relation, _compares_numbers(self._relation)
         if relation.op is Op.APPROX or (has_sides and relation.args[1 - side] is ZERO):
             return
-        edits = islice(kind(relation.args[side] if has_sides else relation, relation), _MOST_EDITS)
+        edits = kind(relation.args[side] if has_sides else relation)
         while not self._sieve.is_spent and (some := list(islice(edits, _EDITS_AT_ONCE))):
             results = (
                 _with_side(relation, side, e.result) if has_sides else e.result for e in some

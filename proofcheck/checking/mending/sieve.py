@@ -10,16 +10,26 @@ from proofcheck.checking.obligations import Question
 from proofcheck.checking.refutation import Refutation
 from proofcheck.models.evaluate import PRECISIONS, Meter, Run
 from proofcheck.models.model import Model
+from proofcheck.models.run import compiled
 from proofcheck.models.search import Effort, search
 from proofcheck.models.sets import every
 from proofcheck.models.values import OPEN, NoValue, Value, is_rational
 from proofcheck.terms.binding import substitute
 from proofcheck.terms.build import ONE, ZERO, all_of, implies, make, ne, number
 from proofcheck.terms.obligation import Obligation
-from proofcheck.terms.ops import COMPARISONS, CONNECTIVES, Op
-from proofcheck.terms.term import Kind, Sort, Term
+from proofcheck.terms.ops import BINDERS, COMPARISONS, CONNECTIVES, MOMENTS, SETS, Op
+from proofcheck.terms.sets import is_a_fixed_number
+from proofcheck.terms.term import Sort, Term
 
 _WORK = 150_000  # nodes visited, in all of the models together
+HOLE = Term(Op.BOUND, (), 0)
+
+
+def is_arithmetic(written: Term) -> bool:
+    """Whether it is made of numbers alone, so that a HOLE can stand for any of its parts."""
+    return not written.random and not written.contains(
+        *BINDERS, *MOMENTS, *SETS, Op.CALL, Op.ENTROPY
+    )
 
 
 class Sieve:
@@ -48,9 +58,8 @@ class Sieve:
     def add_general_counterexample(self) -> None:
         """The first is likely to be full of zeros and ones, in which too many edits hold."""
         hypotheses, claim = self._obligation.hypotheses, self._obligation.claim
-        parts = [s for s in claim.symbols if s.data.kind is Kind.FIXED and len(s.args) == 1]
-        parts = [name for name in parts if name.args[0].op in (Op.RANGE, Op.INTERVAL)]
-        apart = [ne(part, value) for part in parts for value in (ZERO, ONE)]
+        names = filter(is_a_fixed_number, claim.symbols)
+        apart = [ne(name, value) for name in names for value in (ZERO, ONE)]
         if claim.op in COMPARISONS and not claim.random and claim.args[0].sort is Sort.VALUE:
             apart += [ne(side, ZERO) for side in claim.args if side.symbols]
         general = all_of(*apart)
@@ -83,6 +92,18 @@ class Sieve:
         """Whether it is false in one of the models."""
         claim = self.restated(self._question.on_the_event(claim))
         return any(self._truth(claim, run) is False for run in self._runs)
+
+    def fails_with(self, claim: Term, part: Term) -> bool:
+        """Whether it is false in the newest model, with the part in its HOLE.
+
+        Most edits fail, and this finds so without building them.
+        """
+        run = self._runs[0]
+        if self._definitions or self._question.context.outcome:
+            return False
+        with ctx.workprec(PRECISIONS[0]), suppress(NoValue):
+            return compiled(claim)(run, 0, (run.value(part),)) is False
+        return False
 
     def survives_search(self, claim: Term) -> bool:
         """A model in which it fails is kept, since it will catch others."""
