@@ -8,8 +8,10 @@ from typing import Protocol
 
 from proofcheck.proving.algebra.atoms import atoms_of
 from proofcheck.proving.algebra.clearing import cleared
+from proofcheck.proving.algebra.identities import is_identity
 from proofcheck.proving.algebra.scope import AtomFacts, Rewrite, Scope
 from proofcheck.proving.measures import Measure, measures_of
+from proofcheck.terms.build import TRUE
 from proofcheck.terms.ops import Op
 from proofcheck.terms.term import Term
 
@@ -55,7 +57,7 @@ class Problem:
 
     @cached_property
     def for_solver(self) -> Term:
-        return cleared(self.normal, self.scope)
+        return TRUE if is_identity(self.normal, self.scope) else cleared(self.normal, self.scope)
 
     @cached_property
     def atoms(self) -> list[Term]:

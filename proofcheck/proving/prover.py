@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from proofcheck.models.plain_points import hold_at_a_plain_point
 from proofcheck.proving.algebra.scope import Scope, Setting
 from proofcheck.proving.budget import Budget, OverBudgetError
 from proofcheck.proving.filtrations import Filtration, filtrations
@@ -15,6 +16,7 @@ from proofcheck.proving.high_powers import generalised, high_powers
 from proofcheck.proving.hypotheses import spelt_out, take_in
 from proofcheck.proving.knowledge import Knowledge
 from proofcheck.proving.problem import Cost, Instances, Problem, Rule, Tactic
+from proofcheck.proving.residues import may_repeat, on_one_period
 from proofcheck.proving.rulebook import rulebook
 from proofcheck.proving.solver_input import (
     atom_facts,
@@ -187,17 +189,27 @@ class Prover:
                 return under(all_of(inside, TRUE if inhabited.op is Op.EXISTS else inhabited), body)
         if (plainer := spelt_out(goal)) is not goal:
             return self.take_apart(plainer, hypotheses, guards, cost, setting)
-        if self._depth == 0 and (powers := high_powers(goal)):
-            general = generalised(goal, powers, self.scope(hypotheses, goal), self.stand_in)
-            quickly = min(cost, Cost.LOW)
-            if general is not goal and self.take_apart(general, hypotheses, guards, quickly):
-                return True
+        if self._depth == 0 and self._try_recast(goal, hypotheses, guards, min(cost, Cost.LOW)):
+            return True
         if setting:
             return self._settle(goal, [setting.scope(guards)], cost)
         formulas = (goal, *guards, *hypotheses)
         orders = filtrations(formulas) if "tower" in self._rules.names else [()]
         views = (self.scope(hypotheses, goal, order).assuming(*guards) for order in orders)
         return self._settle(goal, views, cost)
+
+    def _try_recast(
+        self, goal: Term, hypotheses: tuple[Term, ...], guards: tuple[Term, ...], cost: Cost
+    ) -> bool:
+        """For the goals on which it would not pay to ask the solver first."""
+        if powers := high_powers(goal):
+            general = generalised(goal, powers, self.scope(hypotheses, goal), self.stand_in)
+            return general is not goal and self.take_apart(general, hypotheses, guards, cost)
+        if not may_repeat(goal):
+            return False
+        scope = self.scope(hypotheses, goal).assuming(*guards)
+        cases = on_one_period(goal, scope, self.constant)
+        return bool(cases) and all(self.prove(case, scope, cost, (), afresh=True) for case in cases)
 
     def follows(self, normal: Term, scope: Scope, facts: Sequence[Term]) -> bool:
         asked = len(self._answers)
@@ -210,6 +222,10 @@ class Prover:
     def _is_entailed(self, normal: Term, scope: Scope, facts: Sequence[Term], effort: int) -> bool:
         formulas = list(dict.fromkeys([negate(normal), *facts]))
         self._budget.spend(len(formulas) // 2)
+        if FALSE in formulas:
+            return True
+        if hold_at_a_plain_point(formulas):
+            return False
         formulas += atom_facts(formulas, scope)
         question = frozenset(formulas)
         if question not in self._answers:
@@ -264,6 +280,8 @@ class Prover:
             problems.append(Problem(goal, scope, self, cost, self._depth, context))
             if not is_quantified(normal) and problems[-1].follows_from():
                 return True
+            if cost is Cost.LOW and _is_plainly_false(normal, scope):
+                return False
             if self._depth == 0 and scope.knowledge.filtration and self._try_eagerly(problems[-1]):
                 return True
         self._settled[key] = False  # in case a move comes back to the same goal
@@ -363,6 +381,13 @@ def _status(formulas: tuple[Term, ...], effort: int) -> Status:
     if worker.losses > losses:  # the questions to come would be no easier
         raise OverBudgetError
     return status
+
+
+def _is_plainly_false(normal: Term, scope: Scope) -> bool:
+    """Unless some term fails to converge there, which the dearer moves are left to find."""
+    facts = [fact for fact in scope.knowledge.facts if fact.op is not Op.CONVERGES]
+    conditions = [negate(normal), *scope.guards, *facts]
+    return not scope.knowledge.quantified and hold_at_a_plain_point(conditions)
 
 
 def _is_guarded(conjunct: Term) -> bool:

@@ -191,6 +191,8 @@ def _whole(term: Term) -> Term:
 
 def _compared(op: Op, term: Term) -> Term:
     """`term op 0`, for an `op` that any positive term meets."""
+    if op is Op.NE and term.op is Op.POW and rational_value(term.args[1]):
+        return _compared(op, term.args[0])
     value = rational_value(term)
     evident = term.op in (Op.EXP, Op.PI, Op.FACTORIAL) or (value is not None and value > 0)
     evident = evident or (term.op is Op.POW and _compared(Op.GT, term.args[0]) is TRUE)

@@ -427,4 +427,6 @@ class Scope:
         normal = self.normal(value)
         if domain is INT and (is_integer(normal) or normal.op is Op.NUMBER):
             return TRUE if is_integer(normal) else FALSE
+        if domain is INT and (shift := Poly.read(normal).terms.get((), 0)) == int(shift):
+            normal = (Poly.read(normal) - shift).term()
         return lies_in(normal, domain)

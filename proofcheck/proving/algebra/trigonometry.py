@@ -1,13 +1,20 @@
 """Sines and cosines, expanded by the addition formulas, and the arctangent."""
 
-from collections.abc import Iterator, Sequence
-from itertools import combinations, permutations
-from math import lcm
+from collections.abc import Callable, Iterator, Sequence
+from itertools import combinations, permutations, starmap
+from math import lcm, prod
 
 from flint import fmpq, fmpq_poly, fmpz_poly
 
 from proofcheck.proving.algebra.factoring import content, is_zero, reciprocal
-from proofcheck.proving.algebra.polynomial import NOUGHT, UNIT, Monomial, Poly, monomial_term
+from proofcheck.proving.algebra.polynomial import (
+    NOUGHT,
+    UNIT,
+    Exponent,
+    Monomial,
+    Poly,
+    monomial_term,
+)
 from proofcheck.proving.algebra.scope import AtomFacts, Rewrite, Scope
 from proofcheck.proving.algebra.special import same_order
 from proofcheck.terms.build import (
@@ -105,6 +112,53 @@ def _arctangent(atom: Term, _: Scope) -> Term | Poly | None:
             if not slope - tangent * sign:
                 return Poly.atom(PI) * fmpq(twelfths * sign, 12)
     return neg(make(Op.ARCTAN, (-slope).term())) if content(slope) < 0 else None
+
+
+def on_the_circle(gap: Poly, scope: Scope) -> Poly:
+    """The gap times its divisors, reduced by multiple angles and by `sin^2 = 1 - cos^2`."""
+    waves = [atom for atom in gap.atoms if atom.op in (Op.SIN, Op.COS)]
+    lowest = {wave: min(0, *(dict(m).get(wave, 0) for m in gap.terms)) for wave in waves}
+    gap *= Poly.product({wave: -exponent for wave, exponent in lowest.items()})
+    in_small_angles = _in_the_smallest_angles([wave for wave in waves if wave.symbols])
+
+    def at_the_smallest(atom: Term, times: int) -> Poly:
+        return in_small_angles.get(atom, Poly.atom(atom)) ** times
+
+    def with_one_sine(atom: Term, times: int) -> Poly:
+        square = UNIT - Poly.atom(make(Op.COS, *atom.args), 2)
+        return square ** (times // 2) * Poly.atom(atom, times % 2)
+
+    gap = _replaced(gap, (Op.SIN, Op.COS), at_the_smallest, scope)
+    return _replaced(gap, (Op.SIN,), with_one_sine, scope)
+
+
+def _in_the_smallest_angles(waves: Sequence[Term]) -> dict[Term, Poly]:
+    """Beside `sin(x/2)`, `cos(x)` is that of a double angle."""
+    angles = {wave: Poly.read(wave.args[0]) for wave in waves}
+    found = {}
+    for wave, angle in angles.items():
+        ratios = (
+            ratio for other in angles.values() if (ratio := (other * reciprocal(angle)).value)
+        )
+        times = lcm(*(int(ratio.q) for ratio in ratios))
+        times = times if times <= _LARGEST_MULTIPLE else 1
+        point = _multiple(_opaque((angle * fmpq(1, times)).term()), times)
+        found[wave] = point[wave.op is Op.SIN]
+    return found
+
+
+def _replaced(
+    poly: Poly, ops: Sequence[Op], value: Callable[[Term, int], Poly], scope: Scope
+) -> Poly:
+    """With a `value` for each natural power of an atom of those shapes."""
+
+    def factor(atom: Term, times: Exponent) -> Poly:
+        if atom.op not in ops or not isinstance(times, int) or times < 0:
+            return Poly.atom(atom, times)
+        scope.setting.budget.spend(times)
+        return value(atom, times)
+
+    return Poly.sum(prod(starmap(factor, m), start=UNIT) * c for m, c in poly.terms.items())
 
 
 def _between(low: Term, value: Term, high: Term) -> Term:

@@ -18,6 +18,7 @@ from proofcheck.proving.solver_input import is_about_constants
 from proofcheck.terms.build import (
     INT,
     ONE,
+    PI,
     ZERO,
     add,
     all_of,
@@ -29,6 +30,7 @@ from proofcheck.terms.build import (
     implies,
     le,
     log,
+    lt,
     make,
     member,
     mul,
@@ -132,13 +134,16 @@ def _tangent(point: tuple[Term, Term], touching: tuple[Term, Term]) -> Term:
 
 
 def on_the_other_scale(problem: Problem) -> bool:
-    """Exponentiate a sum of logarithms, or take logarithms of two products."""
+    """Undo the logarithms or arctangents in a sum, or take logarithms of two products."""
     normal, scope = problem.normal, problem.scope
     if problem.depth > 1 or not compares_values(normal):
         return False
     gap = difference_of(normal)
-    if any(len(m) == 1 and m[0][0].op is Op.LOG and m[0][0].symbols for m in gap.terms):
+    summands = [monomial[0][0] for monomial in gap.terms if len(monomial) == 1]
+    if any(part.op is Op.LOG and part.args[0].op is not Op.NUMBER for part in summands):
         claim = make(normal.op, exp(gap.term()), ONE)
+    elif normal.op is Op.EQ and any(part.op is Op.ARCTAN for part in summands):
+        claim = all_of(eq(make(Op.SIN, gap.term()), ZERO), lt(make(Op.ABS, gap.term()), PI))
     elif len(gap) == 2 and any(atom.op is Op.EXP for atom in gap.atoms):
         this, that = (Poly.of(monomial, times) for monomial, times in gap)
         claim = make(normal.op, log(this.term()), log((-that).term()))
