@@ -101,7 +101,8 @@ def _usual_probes(domain: Term) -> list[Term]:
     candidates = list(listed(domain) or ())
     if domain.op in (Op.RANGE, Op.INTERVAL) and not candidates:
         low, high = ([] if is_infinite(end) else [end] for end in domain.args)
-        candidates = _members_among((*low, *_PROBES, *high), domain)
+        # Between ends that have names in them, no numeral is known to lie.
+        candidates = _members_among((*low, *_PROBES, *high), domain) or [*low, *high]
     return candidates if len(candidates) <= len(_PROBES) else [*candidates[:2], *candidates[-2:]]
 
 
