@@ -1,4 +1,4 @@
-"""Whether a step follows from the reasons that it cites."""
+"""What the reasons that a step cites refer to, and which rules it could cite instead."""
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from proofcheck.proving.catalogue import CITABLE, in_force
 from proofcheck.proving.problem import Cost
 from proofcheck.terms.span import Span
 
-_PLAIN = ("algebra", "definition")
+PLAIN = ("algebra", "definition")  # reasons that grant nothing more than every step has
 _OFTEN_TOGETHER = ("linearity", "tower", "pullout", "monotonicity", "independence")
 
 
@@ -37,9 +37,9 @@ def resolve(task: Claim) -> Reasons:
         fact = next((fact for fact in context.newest_facts() if fact.label == name), None)
         facts += [fact] if fact else []
         rules += [name] if name in CITABLE else []
-        if not (fact or name in CITABLE or name in hypotheses or name in _PLAIN):
+        if not (fact or name in CITABLE or name in hypotheses or name in PLAIN):
             labels = [*(f.label for f in context.newest_facts()), *sorted(filter(None, hypotheses))]
-            known = [*CITABLE, *_PLAIN, *filter(None, labels)]
+            known = [*CITABLE, *PLAIN, *filter(None, labels)]
             nearest = get_close_matches(name, known, n=1, cutoff=0)[0]
             raise UnknownReasonError(
                 f"`{name}` is not a rule, nor the label of an earlier step or a hypothesis; "

@@ -10,6 +10,7 @@ from proofcheck.checking.obligations import Question
 from proofcheck.checking.outcome import Outcome
 from proofcheck.checking.outline import outline
 from proofcheck.checking.provisos import with_provisos
+from proofcheck.checking.reasons import PLAIN
 from proofcheck.checking.refutation import Refuter
 from proofcheck.checking.runner import Judgements
 from proofcheck.checking.tasks import Claim, Context, Task
@@ -159,7 +160,7 @@ class Assignment:
 
     def _allowed(self, allow: Sequence[Allow], context: Context) -> tuple[str, ...]:
         theorems = (fact.label for fact in context.newest_facts() if fact.label)
-        known = [*CITABLE, *BACKGROUND, "algebra", "definition", *theorems]
+        known = [*CITABLE, *BACKGROUND, *PLAIN, *theorems]
         names = [name for line in allow for name in line.names]
         for name in names:
             if name.name not in known:

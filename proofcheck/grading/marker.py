@@ -92,12 +92,11 @@ class Marker(Judge):
 
     def judge_claim(self, task: Claim) -> Outcome:
         question = Question.of(task)
-        written_proof = self.outcomes_of([task.proof])[0] if task.proof else None
         refuter = ClassRefuter(question)
         if refutation := refuter.quickly():
             outcome = self._false(task, question, refuted(question, refutation), refuter)
         elif task.kind == "theorem":
-            outcome = self._lemma(task, written_proof)
+            outcome = self._lemma(task)
         else:
             outcome = self._step(task, question, refuter)
         if outcome.verdict.accepted:
@@ -105,33 +104,36 @@ class Marker(Judge):
             return with_provisos(outcome, question, was_met)
         return outcome
 
-    def _lemma(self, task: Claim, written_proof: Outcome | None) -> Outcome:
-        if written_proof is None:
+    def _lemma(self, task: Claim) -> Outcome:
+        if (qed := task.proof) is None or qed.claim is None:
             return self._fault(task, NO_PROOF, "a lemma can be used only once it has a proof")
+        (written_proof,) = self.outcomes_of([qed])
         if written_proof.verdict.flagged:
             self._sitting.blames[task] = Blame(None)
             return _found(Verdict.UNJUSTIFIED, "its proof does not pass, so it cannot be used")
-        return written_proof
+        whole = Question(qed.claim, task.presupposed, qed.context)
+        aided = replace(whole, lemmas=as_stated(self.lemmas(qed.facts), whole).statements)
+        condition = unshown_condition(task, aided, (), self._difficulty)
+        return _needing(condition) if condition else written_proof
 
     def _step(self, task: Claim, question: Question, refuter: Refuter) -> Outcome:
         allowed = self._allowed
         try:
             reasons = resolve(task)
         except UnknownReasonError as error:
-            is_sound = self._follows(task, question, ())
+            is_sound = self._rules_for(task, question, ())
             kind = WRONG_REASON if is_sound else LEAP
             return self._fault(task, kind, self._unknown_reason(task, error), Verdict.ERROR)
         cited = _cited_rules(task, reasons)
         forbidden = [name for name in cited if name not in allowed.rules]
         allowance = replace(allowed, rules=cited) if cited else allowed
-        inference = None
         if not forbidden:
             inference = self._infer(task, question, reasons.facts, allowance, thorough=False)
-        if inference and inference.attempt.proved:
-            return self._followed(task, inference, reasons, allowance, refuter)
+            if inference.attempt.proved:
+                return self._checked_further(task, inference, reasons, allowance, refuter)
         if refutation := refuter.thoroughly():
             return self._false(task, question, refuted(question, refutation), refuter)
-        if inference is None:
+        if forbidden:
             rules, name = ", ".join(allowed.rules) or "none", self._difficulty.problem.name
             why = f"{forbidden[0]} may not be used in `{name}`; the rules allowed are: {rules}"
             return self._fault(task, FORBIDDEN_RULE, why)
@@ -139,17 +141,17 @@ class Marker(Judge):
         slips = carried_from(task, question, lemmas, allowance, is_false=False)
         # With a slip in the proof itself, no longer search could save the problem.
         if slips and self._sitting.qed and slips[0] in self._sitting.qed.steps:
-            return self._carried(task, slips, f"line {line_of(slips[0])}")
+            return self._carried(task, slips)
         inference = self._infer(task, question, reasons.facts, allowance, thorough=True)
         if inference.attempt.proved:
-            return self._followed(task, inference, reasons, allowance, refuter)
+            return self._checked_further(task, inference, reasons, allowance, refuter)
         truth = decide(question, refuter, lambda: self.nearby_supports(task, question))
         if truth.verdict is Verdict.REFUTED:
             return self._false(task, question, truth, refuter)
         if resting := _resting_on_doubts(question, lemmas, allowance):
             return resting
         if slips:
-            return self._carried(task, slips, f"line {line_of(slips[0])}")
+            return self._carried(task, slips)
         if unread := next((fact.label for fact in reasons.facts if not fact.tasks), None):
             return self._carried(task, (), unread)
         is_true_anyway = truth.verdict is Verdict.PROVED
@@ -157,12 +159,12 @@ class Marker(Judge):
             not is_true_anyway and task.claim.contains(*BEYOND_THE_SOLVER)
         ):
             return _found(Verdict.UNKNOWN, "the search for a rule that gives this step gave up")
-        if cited and (other := self._follows(task, question, reasons.facts)):
+        if cited and (other := self._rules_for(task, question, reasons.facts)):
             why = f"{' or '.join(cited)} does not give it; it follows by {' and '.join(other)}"
             return self._fault(task, WRONG_REASON, why)
         return self._fault(task, LEAP, self._too_big(task, question, reasons, is_true_anyway))
 
-    def _followed(
+    def _checked_further(
         self,
         task: Claim,
         found: Inference,
@@ -170,7 +172,7 @@ class Marker(Judge):
         allowance: Allowance,
         refuter: Refuter,
     ) -> Outcome:
-        """It follows wherever it is defined, and with all the background in force."""
+        """So far it follows only wherever it is defined, and with all the background in force."""
         question, difficulty = found.question, self._difficulty
         condition = unshown_condition(task, question, found.attempt.rules, difficulty)
         if condition or not is_defined(question, Cost.HIGH):
@@ -179,18 +181,17 @@ class Marker(Judge):
             if truth.verdict is Verdict.REFUTED:
                 return self._false(task, bare, truth, refuter)
             if condition:
-                needs = f"its terms are defined only if {condition}, which needs a step of its own"
-                return _found(Verdict.UNKNOWN, needs)
+                return _needing(condition)
             if truth.verdict is not Verdict.PROVED:
                 return _found(Verdict.UNKNOWN, "a term in it may be undefined")
-        if self._may_restate(task):
+        if self._is_the_known_result(task):
             strict = replace(allowance, withheld=difficulty.withheld)
             found = self._infer(task, question, reasons.facts, strict, thorough=True)
             if not found.attempt.proved:
                 return self._restated(task, question)
         return resting_on(found.support.lemmas, found.question, found.attempt, "inferred")
 
-    def _may_restate(self, task: Claim) -> bool:
+    def _is_the_known_result(self, task: Claim) -> bool:
         """Whether it alone gives a statement that the background would hand over."""
         difficulty, qed = self._difficulty, self._sitting.qed
         is_whole = qed and difficulty.may_withhold and Trusting().concludes(qed, [as_fact(task)])
@@ -198,7 +199,7 @@ class Marker(Judge):
 
     def _restated(self, task: Claim, question: Question) -> Outcome:
         why = "this is the problem itself, and only a known result gives it at once"
-        own = (x.fact for x in self._in_view(task, question, ()) if self._is_students(x.fact))
+        own = (x.fact for x in self._in_view(task, question) if self._is_students(x.fact))
         if any(fact.claim.contains(Op.EXPECT) or has_background(fact.claim) for fact in own):
             return _found(Verdict.UNKNOWN, f"{why}; the steps before it may be meant to give it")
         return self._fault(task, LEAP, f"{why}: derive it in steps")
@@ -208,7 +209,7 @@ class Marker(Judge):
     ) -> Outcome:
         if outcome.verdict is not Verdict.REFUTED:  # a line that was not read may excuse it
             return outcome
-        lemmas = self._in_view(task, question, ())
+        lemmas = self._in_view(task, question)
         if not (slips := carried_from(task, question, lemmas, self._allowed)):
             self._sitting.blames[task] = Blame(FALSE_STEP)
             found = mends(question, task.link.claim, refuter.found) if refuter.found else ()
@@ -217,8 +218,10 @@ class Marker(Judge):
         message = f"it carries on from line {line_of(slips[0])}: {outcome.finding.message}"
         return replace(outcome, finding=replace(outcome.finding, message=message))
 
-    def _carried(self, task: Claim, slips: tuple[Claim, ...], failed: str) -> Outcome:
+    def _carried(self, task: Claim, slips: tuple[Claim, ...], unread: str = "") -> Outcome:
+        """It rests on the slips, or else on a step of this label that could not be read."""
         self._sitting.blames[task] = Blame(None, slips)
+        failed = unread or f"line {line_of(slips[0])}"
         return _found(Verdict.UNJUSTIFIED, f"it rests on {failed}, which does not pass")
 
     def _too_big(self, task: Claim, question: Question, reasons: Reasons, is_true: bool) -> str:
@@ -241,13 +244,13 @@ class Marker(Judge):
                 return f"`{reason.name}` is {which}, so it cannot be used here"
         return str(error)
 
-    def _follows(self, task: Claim, question: Question, cited: Sequence[Fact]) -> tuple[str, ...]:
+    def _rules_for(self, task: Claim, question: Question, cited: Sequence[Fact]) -> tuple[str, ...]:
         """The allowed rules by which it does, or nothing."""
         found = self._infer(task, question, cited, self._allowed, thorough=False)
         rules, difficulty = found.attempt.rules, self._difficulty
         if not found.attempt.proved or unshown_condition(task, found.question, rules, difficulty):
             return ()
-        if self._may_restate(task):
+        if self._is_the_known_result(task):
             return ()
         return rules or ("algebra",)
 
@@ -302,7 +305,7 @@ class Marker(Judge):
         ]
         return [lemma for lemma in lemmas if lemma.fact in cited], others
 
-    def _in_view(self, task: Claim, question: Question, cited: Sequence[Fact]) -> list[Lemma]:
+    def _in_view(self, task: Claim, question: Question, cited: Sequence[Fact] = ()) -> list[Lemma]:
         """Earlier steps, newest first after those cited. Theorems stay in view the longest."""
         names = names_in(question)
         facts = [fact for fact in task.context.newest_facts() if fact.tasks]
@@ -324,6 +327,11 @@ class Marker(Judge):
     ) -> Outcome:
         self._sitting.blames[task] = Blame(kind)
         return _found(verdict, message)
+
+
+def _needing(condition: str) -> Outcome:
+    why = f"its terms are defined only if {condition}, which needs a step of its own"
+    return _found(Verdict.UNKNOWN, why)
 
 
 def _resting_on_doubts(

@@ -1,6 +1,7 @@
 """From the verdicts on a problem's steps to its score."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 from proofcheck.checking.judge import line_of
@@ -32,48 +33,45 @@ class Paper:
     def grade(self, partial_credit: float) -> ProblemGrade:
         answer, problem = self._answer, self._answer.problem
         steps = self._steps(answer.tasks)
-        mistakes: tuple[Mistake, ...] = ()
-
-        def graded(standing: Standing, share: float, message: str) -> ProblemGrade:
-            accepted = standing is Standing.ACCEPTED
-            score = problem.points if accepted else round(problem.points * share, 2)
-            return ProblemGrade(
-                problem.name, problem.points, score, standing, message, steps, mistakes, accepted
-            )
-
+        zero = ProblemGrade(problem.name, problem.points, 0.0, Standing.REJECTED, "", steps)
         if answer.breaches:
             kind, invalid = answer.breaches[0].kind, answer.breaches[0].invalid
-            key = f"{kind}: {''.join(invalid.text.split())}"
-            mistakes = (Mistake(invalid.span.line, kind, invalid.text, key),)
-            return graded(Standing.REJECTED, 0, f"{kind} on line {invalid.span.line}")
+            line, key = invalid.span.line, f"{kind}: {''.join(invalid.text.split())}"
+            breach = Mistake(line, kind, invalid.text, key)
+            return replace(zero, message=f"{kind} on line {line}", mistakes=(breach,))
         if answer.qed is None:
-            return graded(Standing.MISSING, 0, "no proof: write one between `proof` and `qed`")
-        verdict = self._outcome(answer.qed).verdict
-        if verdict is Verdict.PROVED:
-            return graded(Standing.ACCEPTED, 1, "every step follows")
-        mistakes = tuple(dict.fromkeys(self._mistakes(answer.qed)))
-        if not mistakes:
-            return graded(Standing.REVIEW, 0, "no mistake was found, but not all could be proved")
+            why = "no proof: write one between `proof` and `qed`"
+            return replace(zero, standing=Standing.MISSING, message=why)
+        if self._outcome(answer.qed).verdict is Verdict.PROVED:
+            full = replace(zero, score=problem.points, standing=Standing.ACCEPTED, accepted=True)
+            return replace(full, message="every step follows")
+        if not (mistakes := tuple(dict.fromkeys(self._mistakes(answer.qed)))):
+            why = "no mistake was found, but not all could be proved"
+            return replace(zero, standing=Standing.REVIEW, message=why)
         lines = {mistake.line for mistake in mistakes}
-        elsewhere = [t for t in self._blames if line_of(t) in lines and t not in answer.tasks]
-        steps = (*self._steps(elsewhere), *steps)
-        count = counted(len(mistakes), "mistake")
-        if not partial_credit:
-            return graded(Standing.REJECTED, 0, count)
-        sound = [task for task in self._serving(answer.qed) if self._is_sound(task)]
-        has_own = any(task in answer.tasks for task in sound)
+        in_lemmas = [t for t in self._blames if line_of(t) in lines and t not in answer.tasks]
+        steps, count = (*self._steps(in_lemmas), *steps), counted(len(mistakes), "mistake")
+        failed = replace(zero, message=count, steps=steps, mistakes=mistakes)
+        return self._with_credit(failed, answer.qed, partial_credit) if partial_credit else failed
+
+    def _with_credit(self, failed: ProblemGrade, qed: Qed, partial_credit: float) -> ProblemGrade:
+        """Only a proof that makes headway earns any."""
+        count, mistakes = failed.message, failed.mistakes
+        sound = [task for task in self._serving(qed) if self._is_sound(task)]
+        has_own = any(task in self._answer.tasks for task in sound)
         headway = has_own and self._sitting.difficulty.is_lessened_by(sound)
         if headway:
-            share = partial_credit ** len(mistakes)
-            return graded(Standing.PARTIAL, share, f"{count}, in a proof that makes headway")
+            score = round(failed.points * partial_credit ** len(mistakes), 2)
+            why = f"{count}, in a proof that makes headway"
+            return replace(failed, score=score, standing=Standing.PARTIAL, message=why)
         ruled = [task for task in sound if self._outcome(task).finding.rules]
         # The measure sees only sound steps, so it may miss the work in and after a slip.
-        mends = (mend for step in steps for mend in step.finding.mends)
+        mends = (mend for step in failed.steps for mend in step.finding.mends)
         is_near_miss = len(mistakes) == 1 and any(mend.kind == "edit" for mend in mends)
-        if (ruled and (headway is None or is_near_miss)) or self._works_on(answer.qed, ruled):
-            why = "and the checker cannot tell whether the rest makes headway"
-            return graded(Standing.REVIEW, 0, f"{count}, {why}")
-        return graded(Standing.REJECTED, 0, f"{count}, and the other steps make no headway")
+        if (ruled and (headway is None or is_near_miss)) or self._works_on(qed, ruled):
+            why = f"{count}, and the checker cannot tell whether the rest makes headway"
+            return replace(failed, standing=Standing.REVIEW, message=why)
+        return replace(failed, message=f"{count}, and the other steps make no headway")
 
     def _steps(self, tasks: Sequence[Task]) -> tuple[Step, ...]:
         return tuple(filter(None, (as_step(task, self._outcome(task).finding) for task in tasks)))

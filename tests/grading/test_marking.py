@@ -66,6 +66,8 @@ def test_a_leap_is_true_but_too_big(mark, answer):
         ("", ["let W = X", "let Y = 0", f"have {GOAL}"]),
         ("", [f"have {GOAL} + 0 sqrt(-(Var(W) - Var(X) - Var(Y))^2)"]),
         ("", [f"have {GOAL} + 0 sqrt(-(E[X Y] - E[X] E[Y])^2)"]),
+        ("", [f"have {GOAL} + 0 integral(sqrt(-(Var(W) - Var(X) - Var(Y))^2), u, 0, 1)"]),
+        ("", [f"theorem i: {GOAL} + 0 sqrt(-(Var(W) - Var(X) - Var(Y))^2)", "proof", "qed"]),
         ("", ["have 1 = 0", f"have {GOAL}"]),
         ("", [f"theorem inner: {GOAL}", f"have {GOAL} by inner"]),
         (f"assume {GOAL}", [f"have {GOAL}"]),
