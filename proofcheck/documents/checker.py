@@ -8,7 +8,7 @@ from proofcheck.documents.context import as_statements
 from proofcheck.documents.prose.sentences import Outline
 from proofcheck.documents.readers import read_document
 from proofcheck.documents.readers.parts import UnreadableError
-from proofcheck.documents.steps import relative_to, statement_step
+from proofcheck.documents.steps import relative_to, skipped_step
 from proofcheck.documents.walk import Walk
 from proofcheck.language.reader import contents
 from proofcheck.language.syntax import ReadError
@@ -36,9 +36,7 @@ def check_document(path: str, text: str | None = None) -> FileReport:
         steps.append((0, _error(f"{sidecar} cannot be read: {error.message}", 1)))
     outline = Outline(document, annotations)
     steps += [*Walk(outline, annotations, sources).steps, *annotations.steps()]
-    for problem in outline.problems:
-        finding = Finding(Verdict.SKIPPED, problem.message)
-        steps.append((problem.source.starts[0], statement_step(problem.source, finding, sources)))
+    steps += [skipped_step(each.source, each.message, sources) for each in outline.problems]
     return FileReport(
         path,
         tuple(relative_to(path, step) for _, step in sorted(steps, key=lambda pair: pair[0])),

@@ -1,17 +1,23 @@
 """Each sentence's clauses as relations, in the order in which they are to be taken."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from proofcheck.documents.notation.clauses import Clause
 from proofcheck.documents.notation.items import names_in, sole_name, split
 from proofcheck.documents.notation.operators import differentials
 from proofcheck.documents.notation.relations import Relation, relations_of
-from proofcheck.documents.notation.roles import first_vocabulary, vocabulary_of
+from proofcheck.documents.notation.roles import Said, first_vocabulary, vocabulary_of
 from proofcheck.documents.prose.moods import Mood, is_rough, mood_of
 from proofcheck.documents.prose.phrases import Told, sample_size, told_by
+from proofcheck.documents.prose.remarks import is_called
 from proofcheck.documents.prose.sentences import BLANK, Mention, Sentence
+from proofcheck.terms.build import ONE, div, power
+from proofcheck.terms.ops import Op
+from proofcheck.terms.printing import show
+from proofcheck.terms.term import Term
 
 _JOINTS = {
     Mood.CONDITION: re.compile(r"\b(?:if|when|whenever|unless|provided|given|iff|or|some)\b"),
@@ -20,6 +26,14 @@ _JOINTS = {
 }
 _AFTERTHOUGHT = re.compile(r"\W*(?:where|with|for|if|when|whenever|provided|as long as|in which)\b")
 _WITH_A_NOUN = re.compile(r"\bwith (?:\w+ )?(?:derivative|slope|gradient|curvature)s?\W*$")
+# What the prose may call the last parameter of a law, and the usual parameter in terms of that.
+_OTHER_PARAMETERS: list[tuple[str, str, Callable[[Term], Term]]] = [
+    ("Normal", "(?:standard deviation|sd)", lambda deviation: power(deviation, 2)),
+    ("Normal", "precision", partial(div, ONE)),
+    ("Exponential", "(?:mean|scale)", partial(div, ONE)),
+    ("Gamma", "scale", partial(div, ONE)),
+]
+_LEADS_ON = re.compile(r"\W*(?:(?:and |which |this |that |it |is |are |in turn |also )\W*)*")
 _NEW_THOUGHT = re.compile(r"\b(?:then|so|thus|hence|we|setting|taking|while|but)\b|;")
 
 
@@ -38,15 +52,21 @@ class SectionReader:
     def __init__(self, sentences: Sequence[Sentence]) -> None:
         """These are all of the document's."""
         self._vocabulary = first_vocabulary(_clauses_of(sentences))
-        self._last: Clause | None = None
+        self._last: Clause | None = None  # that the next formula may go on from
+        self._last_displayed: Clause | None = None
 
     def read(self, sentences: Sequence[Sentence]) -> Iterator[tuple[list[Utterance], Told]]:
         count = sample_size(sentences)
         told = [told_by(sentence, count) for sentence in sentences]
         clauses = _clauses_of(sentences)
-        clauses += [clause for each in told for clause, _, _ in each.hypotheses]
-        roles = [role for each in told for role in each.roles]
-        self._vocabulary = vocabulary_of(clauses, roles, self._vocabulary)
+        clauses += [clause for each in told for clause, _ in each.hypotheses]
+        said = Said(
+            roles=[role for each in told for role in each.roles],
+            functions=[name for each in told for name in each.functions],
+            introduced=[name for each in told for name in each.introduced],
+            has_matrices=any(each.has_matrices for each in told),
+        )
+        self._vocabulary = vocabulary_of(clauses, said, self._vocabulary)
         for sentence, each in zip(sentences, told, strict=True):
             yield self._sentence(sentence, each), each
 
@@ -69,14 +89,25 @@ class SectionReader:
                     mention,
                     is_inferred=True,
                 )
-                for clause, subject, _ in told.hypotheses
+                for clause, subject in told.hypotheses
                 if subject is mention
             ]
             phrases = [phrase for phrase in phrases if phrase.relations]
+            # A formula that begins with a relation goes on from its neighbour, or the last display.
+            if not (self._last and _LEADS_ON.fullmatch(gaps[index])):
+                self._last = (self._last_displayed or self._last) if mention.display else None
             own = [
-                replace(u, is_rough=is_rough(sentence, index))
+                replace(
+                    u,
+                    relations=tuple(_as_the_prose_means(r, sentence) for r in u.relations),
+                    is_rough=is_rough(sentence, index),
+                )
                 for u in self._formula(mention, mood, is_option)
             ]
+            if not own:
+                self._last = None
+            elif mention.display:
+                self._last_displayed = self._last
             if is_derived:
                 insert_at = None
             elif found and insert_at is None and _AFTERTHOUGHT.match(gaps[index]):
@@ -163,6 +194,21 @@ def _clauses_of(sentences: Sequence[Sentence]) -> list[Clause]:
     return [
         clause for s in sentences for mention in s.mentions for clause in mention.formula.clauses
     ]
+
+
+def _as_the_prose_means(relation: Relation, sentence: Sentence) -> Relation:
+    """`N(0, 2)` is `N(0, 2^2)` if the sentence calls 2 the standard deviation."""
+    term = relation.term
+    if not term or term.op is not Op.DISTRIBUTED:
+        return relation
+    variable, law, conditions = term.args
+    if law.data == "Uniform" and "discrete" in sentence.text:
+        return replace(relation, term=None, refusal="write a discrete uniform law on a set")
+    for name, noun, usual in _OTHER_PARAMETERS:
+        if law.data == name and is_called(sentence, show(law.args[-1]), noun):
+            meant = law.with_args([*law.args[:-1], usual(law.args[-1])])
+            return replace(relation, term=term.with_args([variable, meant, conditions]))
+    return relation
 
 
 def _is_about_a_derivative(mention: Mention) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from proofcheck.documents.notation.relations import Relation
 from proofcheck.documents.readers.located import Located, Sources
 from proofcheck.results.steps import Finding, Formula, Step
+from proofcheck.results.verdict import Verdict
 from proofcheck.terms.latex import latex_sides
 from proofcheck.terms.printing import show
 
@@ -47,20 +48,13 @@ def relation_step(
     )
 
 
-def statement_step(source: Located, finding: Finding, sources: Sources) -> Step:
+def skipped_step(source: Located, why: str, sources: Sources) -> tuple[int, Step]:
+    """For what could not be read, with its offset among the sources."""
     place = sources.place_of(source)
     span, text = place.span, " ".join(source.text.split())
-    return Step(
-        "statement",
-        span.line,
-        span.column,
-        span,
-        text,
-        None,
-        finding,
-        path=place.path,
-        cell=place.cell,
-    )
+    finding = Finding(Verdict.SKIPPED, why)
+    step = Step("statement", span.line, span.column, span, text, None, finding)
+    return source.starts[0], replace(step, path=place.path, cell=place.cell)
 
 
 def relative_to(path: str, step: Step) -> Step:

@@ -15,7 +15,8 @@ from proofcheck.results.file_kinds import SUFFIX, is_document
 # In a notebook's JSON, a backslash comes before each quote.
 _USE = re.compile(r"""use(?=\s*\\?["“”'‘]([^"“”\n]{1,4096})["“”'’])""")
 _TEX_INPUT = re.compile(
-    r"\\(?:input|include|subfile|usepackage)(?:\s*\{([^{}\n]{1,4096})\}|[ ]([\w./-]+))"
+    r"\\(?:input|include|subfile|usepackage(?:\[[^\]\n]*\])?)"
+    r"(?:\s*\{([^{}\n]{1,4096})\}|[ ]([\w./-]+))"
 )
 _LARGEST_FILE = 100_000_000  # no reader takes more
 
@@ -44,7 +45,8 @@ def _mentioned(text: str, folder: Path) -> Iterator[str]:
         yield str(folder / name.removesuffix("\\"))
     for braced, bare in dict.fromkeys(_TEX_INPUT.findall(text)):
         name = (braced or bare).strip()
-        yield from (os.path.normpath(folder / (name + end)) for end in ("", ".tex", ".sty"))
+        files = (name, f"{name}.tex", *(f"{package.strip()}.sty" for package in name.split(",")))
+        yield from (os.path.normpath(folder / file) for file in files)
 
 
 def _text(path: str) -> str:

@@ -121,20 +121,28 @@ def _bare(items: Sequence[Item]) -> list[Item]:
 def _statements(items: Sequence[Item]) -> list[tuple[str, list[Item], bool]]:
     """The rows, with those that only go on from the row above joined to it."""
     found: list[tuple[str, list[Item], bool]] = []
+    asides: dict[int, list[Item]] = {}  # by statement, at whose end they are put
     for row in split(items, _ROW):
         new = _bare(row)
         if not new:
             continue
         old = _bare(found[-1][1]) if found else []
         starts_own = _has_relation(old) and _has_relation(new) and row[0].kind != "ALIGN"
+        is_open = bool(old) and old[-1].kind in (*_OPERATORS, "RELATION")
         goes_on = old and (
-            old[-1].kind in (*_OPERATORS, "RELATION")
+            is_open
             or new[0].kind == "RELATION"
             or (new[0].kind in _OPERATORS and not (starts_own and new[0].kind == "SIGN"))
         )
         if goes_on:
-            above = found[-1][1]
-            if old[-1].kind in (*_OPERATORS, "RELATION") and old[-1].text == new[0].text:
+            above, aside = found[-1][1], asides.setdefault(len(found) - 1, [])
+            start = len(above) if is_open else _start_of_aside(above)
+            aside += above[start:]
+            del above[start:]
+            start = _start_of_aside(row) if aside else len(row)
+            aside += row[start:]
+            row = row[:start]
+            if is_open and old[-1].text == new[0].text:
                 row = [item for item in row if item is not new[0]]
             above += [token("ALIGN", _ROW, new[0].span), *row]
             continue
@@ -146,7 +154,28 @@ def _statements(items: Sequence[Item]) -> list[tuple[str, list[Item], bool]]:
         ):
             found[-1] = (*found[-1][:2], True)
         found.append(("row" if found else "", row, bool(old) and not _has_relation(old)))
+    for place, aside in asides.items():
+        found[place][1].extend(aside)
     return found
+
+
+def _start_of_aside(items: Sequence[Item]) -> int:
+    """Of a second column, or a reason with a relation in it, which the next row does not go on
+    from. The length of `items` if there is none."""
+    texts = [item.text for item in items]
+    start = max((at for at, text in enumerate(texts) if text == _ROW), default=0)
+    start = texts.index("&", start) if "&" in texts[start:] else len(items)
+    for place in (at for at in range(start, len(items)) if items[at].kind in ("ALIGN", "LAYOUT")):
+        before, rest = _bare(items[start:place]), _bare(items[place:])
+        if not (_has_relation(before) and _has_relation(rest)):
+            continue
+        if rest[0].kind in ("IMPLIES", "IFF", "ARROW"):
+            break
+        is_column = texts[place : place + 2] == ["&", "&"] and rest[0].kind == "RELATION"
+        goes_on = rest[0].kind in (*_OPERATORS, "RELATION")
+        if before[-1].kind not in (*_OPERATORS, "RELATION") and (is_column or not goes_on):
+            return place
+    return len(items)
 
 
 def _fragments(

@@ -72,6 +72,18 @@ def operator_of(name: Name) -> str | None:
     return name.stem if is_special or name.stem in ("independent", "iid") else None
 
 
+def is_bare_operator(level: Sequence[Item], place: int) -> bool:
+    r"""As in `E X^2` or `\operatorname{logit} p`, which are no products."""
+    name, following = level[place], level[place + 1 : place + 2]
+    if not isinstance(name, Name) or not following or name.call or name.subscript:
+        return False
+    if name.stem == "E":
+        return isinstance(following[0], Name) and following[0].is_capital
+    is_word = name.is_upright and name.is_word and name.stem.islower()
+    is_built_in = name.stem in (*_MOMENTS, *_PROBABILITIES) and len(name.stem) > 1
+    return is_built_in or (is_word and following[0].kind in ("name", "NUMBER"))
+
+
 def has_separator(group: Group) -> bool:
     texts = [item.text for item in group.items]
     return (

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import pairwise
 
 from proofcheck.documents.notation.clauses import Clause
@@ -32,16 +33,31 @@ from proofcheck.documents.notation.operators import (
 from proofcheck.documents.notation.vocabulary import Role, Vocabulary, indices, is_plainly_applied
 from proofcheck.language.syntax import Node
 
+_SPACE = re.compile(r"(?:\\mathbb\{[RC]\}|\\\{[-+\d,]+\\\}|\[[-\d,]+\])\^(?!\{[-+]\})|M_.*\(")
 _IMAGINARY_UNIT = re.compile(r"[ij](?:\^\{?2\}?=-1|=\\sqrt\{-1\})")
 
 
-def vocabulary_of(
-    clauses: Sequence[Clause], told: Sequence[tuple[Name, Role]], earlier: Vocabulary
-) -> Vocabulary:
-    """`told` are the roles that the prose gives. What the section does not show is as `earlier`."""
-    found = Vocabulary(limits=dict(earlier.limits), has_averages=earlier.has_averages)
+@dataclass(frozen=True)
+class Said:
+    """What the prose of a section tells of its names."""
+
+    roles: Sequence[tuple[Name, Role]]
+    functions: Sequence[Name]
+    introduced: Sequence[Name]
+    has_matrices: bool
+
+
+def vocabulary_of(clauses: Sequence[Clause], prose: Said, earlier: Vocabulary) -> Vocabulary:
+    """What the section does not show is as `earlier`."""
+    found = Vocabulary(
+        limits=dict(earlier.limits),
+        has_averages=earlier.has_averages,
+        has_matrices=earlier.has_matrices or prose.has_matrices,
+    )
     _learn_shapes(found, clauses, earlier)
-    said = {found.identity(name): role for name, role in told}
+    found.applied.update(map(found.identity, prose.functions))
+    found.variables |= {name.text for name in prose.introduced} & {"e", "pi"}
+    said = {found.identity(name): role for name, role in prose.roles}
     found.roles.update(
         pair for pair in said.items() if found.has_averages or pair[1] is not Role.RANDOM
     )
@@ -109,6 +125,10 @@ def _learn_shapes(found: Vocabulary, clauses: Sequence[Clause], earlier: Vocabul
         if name.call and any(item.text in BARS for item in name.call.items):
             found.masses |= {name.text} & {"D", "pi", "Q"}
     found.applied |= earlier.applied - found.bare
+    # `f >= 0` and a lone `$f$` speak of a function, but `2f` of a number.
+    computed = [side for clause in clauses for side in clause.sides if len(side) > 1]
+    numbers = {name.text for side in computed for name in names_in(side) if not name.call}
+    found.applied |= ({"f", "g", "phi", "psi"} & found.bare) - numbers
     found.masses |= earlier.masses | {"p", "q", "P", "Pr", r"\Pr", PROBABILITY}
     text = " ".join(spelling(side) for clause in clauses for side in clause.sides)
     heads = {spelling(clause.sides[0]) for clause in clauses if clause.signs}
@@ -240,7 +260,7 @@ def _learn_chance(
         if op in chances:
             learn([n for n in _events(_arguments(op)) if n.is_capital or n.is_word], Role.EVENT)
         learn(
-            [n for n in _values(found, names_in(_arguments(op)), items[:0]) if n.is_capital],
+            [n for n in _values(found, names_in(_arguments(op)), ()) if n.is_capital],
             Role.RANDOM,
         )
     _follow_definitions(found, clauses)
@@ -274,6 +294,18 @@ def _learn_small_variables(found: Vocabulary, clauses: Sequence[Clause]) -> None
         for clause in clauses
         for op in about_chance(clause.items)
     ]
+    heads = [(sole_name(c.sides[0]), c.sides[-1]) for c in clauses if c.signs]
+    models = [value for head, value in heads if head and found.role(head) is Role.RANDOM]
+    moments = [
+        op for c in clauses for op in about_chance(c.items) if operator_of(op) != PROBABILITY
+    ]
+    bounded = [c.sides[0] for c in clauses if c.signs and c.signs[0].text in (">", ">=", "in")]
+    fixed = outside | {found.identity(name) for name in map(sole_name, bounded) if name}
+    # Beside a capital too, these are noise and estimates, unless they are used as constants.
+    for name in (n for items in (*models, *map(_arguments, moments)) for n in names_in(items)):
+        is_usually_random = name.stem == "epsilon" or name.stem.startswith(r"\hat")
+        if is_usually_random and not name.call and found.identity(name) not in fixed:
+            found.roles.setdefault(found.identity(name), Role.RANDOM)
     for names in sorted(averaged, key=len):
         if not any(found.role(name) in (Role.RANDOM, Role.EVENT) for name in names):
             new = [name for name in names if found.identity(name) not in outside]
@@ -316,14 +348,16 @@ def _learn_matrices(found: Vocabulary, clauses: Sequence[Clause], said: Mapping[
         found.roles.update({found.identity(name): Role.MATRIX for name in names})
 
     for clause in clauses:
-        is_in_space = (
-            clause.signs
-            and clause.signs[-1].text == "in"
-            and spelling(clause.sides[-1]).startswith(r"\mathbb{R}^")
-        )
-        if is_in_space and spelling(clause.sides[-1]) != r"\mathbb{R}^{+}":
-            learn(names_in(clause.sides[0][:1]))
-        for level in levels(clause.items):
+        if [s.text for s in clause.signs[-1:]] == ["in"] and _SPACE.match(
+            spelling(clause.sides[-1])
+        ):
+            learn([n for part in split(clause.sides[0], ",") for n in names_in(part[:1])])
+        for level in (level for side in clause.sides for level in levels(side)):
+            for pair in pairwise(level) if found.has_matrices else ():
+                # A product is where it would show that they do not commute.
+                capitals = [n for n in pair if isinstance(n, Name) and _is_large(n) and not n.call]
+                if len(capitals) == 2 and not any(map(found.role, capitals)):
+                    learn(capitals)
             for place, item in enumerate(level):
                 if isinstance(item, Node) and item.text == TRANSPOSE and place:
                     neighbours = [level[place - 1], *level[place + 1 : place + 2]]

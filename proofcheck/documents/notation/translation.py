@@ -8,6 +8,7 @@ from proofcheck.documents.notation.items import (
     Group,
     Item,
     Name,
+    names_in,
     sole_name,
     token,
 )
@@ -16,6 +17,7 @@ from proofcheck.documents.notation.matrices import is_matrix_notation, number_at
 from proofcheck.documents.notation.operators import (
     BARS,
     RANGING,
+    is_bare_operator,
     is_d,
     operator_of,
     scripts_after,
@@ -75,6 +77,10 @@ class Translator(Lexicon):
                 raise refusal("a differential outside an integral or a derivative is not checked")
             elif is_matrix_notation(level, place - 1):
                 raise refusal(MATRICES)
+            elif is_bare_operator(level, place - 1) and not self.declared.own(item.text):
+                raise refusal(f"it is unclear what `{item.text}` applies to: use brackets")
+            elif self._is_other_e(level, place - 1):
+                raise refusal("`e` is a variable here, but may also be the base of a power")
             elif item.text in (*RANGING, r"\int") and isinstance(item, Node):
                 scripts, end = scripts_after(level, place - 1)
                 read = ends_of if item.text == r"\int" else range_of
@@ -109,6 +115,11 @@ class Translator(Lexicon):
             else:
                 found += self._item(item)
         return found
+
+    def _is_other_e(self, level: Sequence[Item], place: int) -> bool:
+        is_base = [item.text for item in level[place : place + 2]] == ["e", "^"]
+        exponent = level[place + 2 : place + 3]
+        return is_base and "e" in self.vocabulary.variables and any(names_in(exponent))
 
     def _is_lone_differential(self, level: Sequence[Item], place: int) -> bool:
         sign, following = level[place], [item.text for item in level[place + 1 : place + 2]]

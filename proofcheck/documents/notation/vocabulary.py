@@ -12,9 +12,7 @@ from proofcheck.documents.notation.items import (
     spelling,
     split,
 )
-from proofcheck.documents.notation.operators import (
-    has_separator,
-)
+from proofcheck.documents.notation.operators import has_separator
 
 
 class Role(Enum):
@@ -65,6 +63,7 @@ class Vocabulary:
     masses: set[str] = field(default_factory=set)  # written as in `D(y | x)`
     variables: set[str] = field(default_factory=set)  # `e` or `pi`, if they are not the constants
     has_averages: bool = False  # if the document has none, nothing in it need be random
+    has_matrices: bool = False  # the prose has spoken of them
     supports: dict[str, str] = field(default_factory=dict)  # the law whose density it is put in
     integrated: list[str] = field(default_factory=list)  # the variables of integrals
     limits: dict[str, tuple[list[Item], list[Item]]] = field(default_factory=dict)  # by index

@@ -29,6 +29,7 @@ _CUES = {
     ),
     Mood.CONDITION: _words(
         r"if|iff|when|whenever|unless|provided|as long as|(?:in|the|two|both) cases?|either"
+        r"|(?:event|(?:event|probability|chance) that)(?= $)"
     ),
     Mood.RANGE: _words(r"for|at|(?<!here )(?<!now )on"),
     Mood.SUPPOSED: _words(
@@ -55,6 +56,7 @@ _DENIAL = _words(
     r"|flaw(?:ed)?"
     r"|false(?! (?:pos|neg|alarm|disc|rej|acc))|tempt(?:ing|ed)|misconceptions?|pitfalls?|bogus"
     r"|nonsense"
+    r"|inconsistent|cannot be(?=\W*$)"
     r"|absurd|contradict\w*|impossible|typo|misprint|(?:common|typical|frequent|an|the) (?:error"
     r"|slip|trap) (?:is|here|in)"
     r"|naive(?:ly)?(?! bayes| def)|invalid|untrue|(?:not|n.t|never) (?:\w+ )?(?:true|correct"
@@ -66,7 +68,7 @@ _NEGATION = _words(
     r"|need not|not necessarily|fails? (?:to|in general|when|for|if|because|here)|(?:this|that"
     r"|it|which) fails|might (?:\w+ )?(?:think|guess|expect|hope|write)|would"
     r"|(?:students?|people) (?:\w+ )?(?:writes?|wrote|thinks?|claims?|believes?)|it is possible"
-    r"|may have"
+    r"|may have|no solutions?|without assuming"
 )
 _ROUGH = _words(
     r"(?:first|second|leading)[- ]order(?! cond)|approximat\w+|asymptotically|roughly|up to "
@@ -88,6 +90,13 @@ _POINTS_BACK = re.compile(
 _KINDS = "law|distribution|density|variable|function|sample|design|estimator|coin|die|prior|model"
 # "For a symmetric law", as opposed to "for a direct check".
 _FOR_A_KIND = re.compile(rf"\W*for (?:such )?an? (?:[a-z-]+ )+(?:{_KINDS})\b(?P<next> ?⟦)?")
+# The words are part of the formula's left side.
+_BEGUN_IN_WORDS = re.compile(
+    r"(?:(?:\b(?:half|thirds?|quarters?|per ?cent|root|square|logarithm)|%) of|\btwice) $"
+)
+_SIDE_REMARK = re.compile(r"\\q?quad\W*text\w*\{([^{}]*)")
+_LOOSELY = re.compile(r" in (?:distribution|law|probability)\b")
+_FOR_SOME = re.compile(rf",? for (?:some|at least one) ({BLANK})")
 _POINTS_AHEAD = re.compile(r"following|these|below|:\s*$")
 # "When a new value arrives" and "when expanding" say nothing of the names.
 _HAPPENING = re.compile(
@@ -125,6 +134,10 @@ def mood_of(sentence: Sentence, index: int) -> Mood:
         BLANK, before[before.rfind(" to ") :]
     ):
         return Mood.TO_SOLVE
+    some = sentence.mentions_in(found[1]) if (found := _FOR_SOME.match(after)) else []
+    is_about_one_member = any(m.formula.text.text[:1] in ("i", "j") for m in some)
+    if is_about_one_member or _LOOSELY.match(after) or _BEGUN_IN_WORDS.search(before):
+        return Mood.CONDITION
     for end, mood, cue in sorted(cues, key=lambda cue: -cue[0]):
         between = before[end:]
         has_verb = re.search(r"\b(?:is|are|has|have|was|by|as)\b", between)
@@ -148,13 +161,9 @@ def mood_of(sentence: Sentence, index: int) -> Mood:
             return mood
     if _ADOPTING.search(before) or re.match(rf",? {_FROM_HERE}", after):
         return Mood.DEFINED
-    return (
-        Mood.SUPPOSED
-        if sentence.within("assumption")
-        else Mood.DEFINED
-        if sentence.within("definition", "defn")
-        else Mood.ASSERTED
-    )
+    if sentence.within("assumption"):
+        return Mood.SUPPOSED
+    return Mood.DEFINED if sentence.within("definition", "defn") else Mood.ASSERTED
 
 
 def disowned(sentences: Sequence[Sentence], place: int) -> str | None:
@@ -181,15 +190,18 @@ def disowned(sentences: Sequence[Sentence], place: int) -> str | None:
         or any(_TASK.match(text) or text.rstrip().endswith("?") for text in (sentence.text, *leads))
     ):
         return "it is part of an exercise or a question"
+    formulas = " ".join(mention.formula.source.text for mention in sentence.mentions)
     denials = [
         sentence.text,
         titles,
         *leads,
+        *_SIDE_REMARK.findall(formulas.lower()),
         *(other.text for other in same[-1:] if not other.mentions),
     ]
     if _POINTS_BACK.match(following):
         denials.append(following)
-    if any(map(_DENIAL.search, denials)) or _NEGATION.search(sentence.text):
+    is_guess = sentence.within("conjecture") or _NEGATION.search(sentence.text)
+    if is_guess or any(map(_DENIAL.search, denials)):
         return "the prose does not assert it"
     return None
 

@@ -3,9 +3,18 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import combinations
 
 from proofcheck.documents.notation.clauses import Clause, typed
-from proofcheck.documents.notation.items import Item, Name, names_in, sole_name, spelling, split
+from proofcheck.documents.notation.items import (
+    Item,
+    Name,
+    everything,
+    names_in,
+    sole_name,
+    spelling,
+    split,
+)
 from proofcheck.documents.notation.vocabulary import Role
 from proofcheck.documents.prose.hedges import is_conditioned, is_hedged, is_one_case
 from proofcheck.documents.prose.sentences import BLANK, Mention, Sentence
@@ -13,10 +22,14 @@ from proofcheck.documents.prose.sentences import BLANK, Mention, Sentence
 _LIST = rf"{BLANK}(?:(?:,? and |, ){BLANK})*"
 _JOINING = "of|for|with|and|or|if|then|that|which|where|to|in|on|by|from|is|are|be|has"
 _FILLER = rf"(?!(?:{_JOINING})\b)[\w.-]+,? "
+# In "the slope at x is positive", x is not the subject.
+_NO_PREPOSITION = "".join(
+    rf"(?<!\b{word} )" for word in ("of", "on", "at", "in", "for", "to", "from", "between")
+)
 _BEFORE = re.compile(rf"(?P<words>(?<![\w.-])(?:{_FILLER}){{1,4}}|(?<=\w ))(?P<names>{_LIST})")
 _AFTER = re.compile(
-    rf"(?<!of )(?<!on )(?<!and )(?P<names>{_LIST}) (?:be|is|are|denotes?) (?P<words>(?:{_FILLER}"
-    rf"|and (?!{BLANK})){{0,6}}(?!(?:of|with|on|in)\b)[\w.-]+)"
+    rf"{_NO_PREPOSITION}(?<!and )(?P<names>{_LIST}) (?:be|is|are|denotes?) (?P<words>(?:{_FILLER}"
+    rf"|and (?!{BLANK})){{0,6}}(?!(?:of|with|on|in|from)\b)[\w.-]+)"
 )
 _ROLES = {
     Role.MATRIX: r"\b(?:matri(?:x|ces)|vectors?)\b",
@@ -25,22 +38,22 @@ _ROLES = {
     ),
     Role.RANDOM: (
         r"\b(?:(?<!non-)random (?:variables?|quantit\w+|count|number|integer|index|time)"
-        r"|(?<!non-)random(?=\W*$)|stopping time|r\.v|i\.?i\.?d\b)"
+        r"|(?<!non-)random(?=\W*$)|stopping time|r\.v|i\.?i\.?d\b"
+        r"|(?:noise|(?:noise|error) terms?|estimators?)(?=\W*$))"
     ),
     Role.EVENT: r"\bevents?\b",
     Role.CONSTANT: r"\b(?:constants?|real (?:number|value)s?|scalars?|non-?random|deterministic)\b",
 }
 _PROPERTIES = {
-    r"(?<!non-)(?<!not )\bpositive\b(?! (?:semi|def|label|prob))": "{0} > 0",
+    r"(?<!-)(?<!not )(?<!false )\bpositive\b(?!-| (?:semi|def|label|prob|part))": "{0} > 0",
     r"(?<!non-)\bnegative(?: (?:real )?numbers?| or)?\W*$": "{0} < 0",
     r"\bnon-?positive\b": r"{0} \le 0",
     r"\bnon-?negative\b": r"{0} \ge 0",
-    r"\b(?:integers?|whole numbers?)\b": r"{0} \in \mathbb{{Z}}",
-    r"\bstandard (?:normal|gaussian)\b": r"{0} \sim N(0, 1)",
+    r"(?<!-)\b(?:integers?|whole numbers?)\b": r"{0} \in \mathbb{{Z}}",
     r"\b(?:binary|indicator) (?:random )?variables?\b|\bindicators?\W*$": r"{0} \in \{{0, 1\}}",
 }
 _PAIRS = {
-    r"(?<!not )(?<!conditionally )(?<!linearly )\b(?:independent|i\.?i\.?d)\b": r"{0} \perp {1}",
+    r"(?<!not )(?<!linearly )(?<!mean )(?<!-)\b(?:independent|i\.?i\.?d)\b": r"{0} \perp {1}",
     r"(?<!not )\buncorrelated\b": r"\mathrm{{Cov}}({0}, {1}) = 0",
     r"(?<!not )\b(?:disjoint|mutually exclusive)\b": r"P({0} \cap {1}) = 0",
 }
@@ -49,17 +62,51 @@ _MOMENTS = {
     "variance": r"\mathrm{{Var}}({0}) = {1}",
     "standard deviation": r"\mathrm{{Var}}({0}) = ({1})^2, {1} \ge 0",
 }
+# Each `@` is a formula, and each `~` any words that leave the law as it is.
 _LAWS = {
-    r"bernoulli\b[^⟦]* (?:parameter|probability) @": r"{0} \sim Bernoulli({1})",
-    r"poisson\b[^⟦]* (?:parameter|rate|mean) @": r"{0} \sim Poisson({1})",
-    r"exponential(?:ly)?\b[^⟦]* rate (?:parameter )?@": r"{0} \sim Exponential({1})",
-    r"binomial\b[^⟦]* parameters @ and @": r"{0} \sim Binomial({1}, {2})",
-    r"(?:normal(?:ly)?|gaussian)\b[^⟦]* mean @ and variance @": r"{0} \sim Normal({1}, {2})",
-    r"uniform(?:ly)?\b[^⟦]* (?:on|over) (?:the interval )?@": r"{0} \sim Uniform{1}",
+    r"standard (?:normal|gaussian)s?\b(?! (?:cdf|quant|dens|distribution f))": r"{0} \sim N(0, 1)",
+    r"bernoulli~ (?:parameter|probability) @": r"{0} \sim Bernoulli({1})",
+    r"poisson~ (?:parameter|rate|mean) @": r"{0} \sim Poisson({1})",
+    r"exponential(?:ly)?~ rate (?:parameter )?@": r"{0} \sim Exponential({1})",
+    r"binomial(?:ly)?~ parameters @ and @": r"{0} \sim Binomial({1}, {2})",
+    r"(?:normal(?:ly)?|gaussian)~ mean @ and~ variance @": r"{0} \sim Normal({1}, {2})",
+    r"(?<!discrete )uniform(?:ly)?~ (?:on|over) (?:the interval )?@": r"{0} \sim Uniform{1}",
 }
+_AFTER_A_LAW = r"\b(?:(?!process|mixture|trunc|censor|condition|discrete|squared|\bof\b)[^⟦])*"
+# Any other word before a law's name may make it another, as "log-", "negative" and "sum of" do.
+_BEFORE_A_LAW = (
+    r"(?:(?:an?|the|ha(?:s|ve)|follows?|and|with|from|each|all|both|two|three|also|again|let"
+    r"|consider|take|given|independent(?:ly)?|mutually|identically|i\.?i\.?d\.?|distributed|drawn"
+    r"|draws?|chosen|samples?|random(?:ly)?|variables?|observations?|real|univariate|continuous"
+    r"|discrete|common|same),? +)*"
+)
+_MADE_OF_OTHERS = re.compile(
+    r"\b(?:sum|total|average|mean|maximum|minimum|number|product|square) of [^,⟦]* with\b"
+)
+_PLAIN_MEAN = re.compile(
+    r"(?:^|\b(?:the|their|its|with|and|(?<!weighted )sample|arithmetic|empirical) )"
+    r"(?:mean|average)s?\b"
+)
+_FUNCTION = re.compile(
+    r"\b(?:functions?|maps?|convex|concave|differentiable|increasing|decreasing)(?:,|\W*$)"
+)
+_OF_MATRICES = re.compile(
+    r"\b(?:matri(?:x|ces)|invertible|(?:semi-?)?definite|operators?|projections)\b"
+)
+_INTRODUCED = re.compile(rf"\b(?:let|suppose|suppose that) ({_LIST}) (?:be|ha|takes?|denote)")
+_RENEWED = re.compile(
+    rf"\blet ({_LIST}) (?:denote|be (?:the|any|(?:an )?arbitrary))\b|\bwrite ({_LIST}) for\b"
+    rf"|\bnow,? (?:let|suppose)(?: that)? ({_LIST})(?= be (?!independent|uncorr|positive|also))"
+    rf"|({_LIST}) (?:be|are) (?:not independent|no longer independent|dependent|correlated)\b"
+)
+_REDEFINED = re.compile(rf"\b(?:now,? let|let now|redefine) ({BLANK})")
+_FREED = re.compile(
+    rf"\bfor (?:(?:any|all|every) real(?: numbers?)?|(?:an? )?(?:general|arbitrary)) ({_LIST})"
+)
 _DEPENDENT = re.compile(
     rf"({_LIST}) (?:(?:be|is|are|as) (?:\w+ ){{0,2}}functions? of|depends? on|var(?:y|ies) with)"
 )
+_ON_AN_INTERVAL = re.compile(rf"{BLANK} on (?:the interval )?{BLANK}")
 _COUNT = re.compile(r"\\sum_\{i ?= ?1\}\^\{?([A-Za-z])(?!_)")
 _VALUES = re.compile(
     rf"({BLANK})([^⟦,]*) tak(?:es|ing) (?:its |only )?(?:the )?values (?:in )?({BLANK})"
@@ -70,10 +117,14 @@ _VALUES = re.compile(
 class Told:
     roles: list[tuple[Name, Role]] = field(default_factory=list)
     introduced: list[Name] = field(default_factory=list)  # as by "let X be"
+    renewed: list[Name] = field(default_factory=list)  # as by "now let X be" or "let X denote"
+    freed: list[Name] = field(default_factory=list)  # of their ranges, as by "for any real x"
+    functions: list[Name] = field(default_factory=list)
+    has_matrices: bool = False  # it speaks of them, whether or not it names any
     hedged: list[Name] = field(default_factory=list)  # as by "almost independent", left unread
     dependent: list[Name] = field(default_factory=list)  # as by "y is a function of x"
-    # Each with the formula that it speaks of, and its place in the sentence.
-    hypotheses: list[tuple[Clause, Mention, int]] = field(default_factory=list)
+    # Each with the formula that it speaks of.
+    hypotheses: list[tuple[Clause, Mention]] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -92,21 +143,27 @@ def sample_size(sentences: Sequence[Sentence]) -> str | None:
 
 
 def told_by(sentence: Sentence, count: str | None) -> Told:
-    told = Told()
-    for found in re.finditer(
-        rf"\b(?:let|suppose|suppose that) ({_LIST}) (?:be|ha|takes?|denote)", sentence.text
-    ):
-        told.introduced += [subject.name for subject in _subjects(_mentions(sentence, found[1]))]
-    for found in _DEPENDENT.finditer(sentence.text):
-        told.dependent += [subject.name for subject in _subjects(_mentions(sentence, found[1]))]
-    for position, mention, tex in _hypotheses(sentence, told, count):
+    def named(pattern: re.Pattern[str], *signs: str) -> list[Name]:
+        """With `signs`, only those whose formulas have one of them."""
+        found = (sentence.mentions_in(each[0]) for each in pattern.finditer(sentence.text))
+        return [
+            subject.name
+            for mentions in found
+            for subject in _subjects(mentions)
+            if not signs or any(s.text in signs for s in subject.mention.formula.clauses[0].signs)
+        ]
+
+    told = Told(
+        introduced=named(_INTRODUCED),
+        renewed=named(_RENEWED) + named(_REDEFINED, "=", ":=", "~"),
+        freed=named(_FREED),
+        dependent=named(_DEPENDENT),
+        has_matrices=bool(_OF_MATRICES.search(f"{sentence.heading} {sentence.text}")),
+    )
+    for mention, tex in _hypotheses(sentence, told, count):
         formula = typed(mention.formula.source.standing_for(tex), mention.declared.scope)
-        told.hypotheses += [(clause, mention, position) for clause in formula.clauses]
+        told.hypotheses += [(clause, mention) for clause in formula.clauses]
     return told
-
-
-def _mentions(sentence: Sentence, text: str) -> list[Mention]:
-    return [sentence.mentions[int(blank[1:-1])] for blank in re.findall(BLANK, text)]
 
 
 def _subjects(mentions: list[Mention]) -> list[_Subject]:
@@ -143,65 +200,61 @@ def _value(mention: Mention) -> str:
     )
 
 
-def _hypotheses(
-    sentence: Sentence, told: Told, count: str | None
-) -> Iterator[tuple[int, Mention, str]]:
+def _hypotheses(sentence: Sentence, told: Told, count: str | None) -> Iterator[tuple[Mention, str]]:
+    """Each in LaTeX, with the formula that it speaks of. Roles are added to `told` on the way."""
     text = sentence.text
     for found in (*_BEFORE.finditer(text), *_AFTER.finditer(text)):
-        subjects, words = _subjects(_mentions(sentence, found["names"])), found["words"]
+        subjects, words = _subjects(sentence.mentions_in(found["names"])), found["words"]
         if not subjects or re.search(r"\bnot\b", words):
             continue
-        before, rest = text[: found.start()], text[found.end() :]
-        is_open = is_hedged(before, words, rest) or is_conditioned("", words, rest)
-        for role, pattern in _ROLES.items():
-            # A role holds for the whole section, and no report lists it as an assumption.
-            if role is Role.CONSTANT and (is_open or is_one_case(before)):
-                continue
-            is_noun = found.re is _AFTER or re.search(rf"{pattern} (?:weights? )?$", words)
-            if re.search(pattern, words) and is_noun:
-                named = [
-                    s
-                    for s in subjects
-                    if role is not Role.EVENT or not s.mention.formula.clauses[0].signs
-                ]
-                told.roles += [(subject.name, role) for subject in named]
-                break
-        for subject in subjects:
-            is_mean = subject.name.stem.startswith(r"\bar") and re.search(
-                r"\b(?:mean|average)s?\b", words
-            )
-            if (
-                is_mean
-                and count
-                and not subject.name.subscript
-                and not subject.mention.formula.clauses[0].signs
-            ):
+        told.roles += _roles(found, subjects)
+        if _FUNCTION.search(words):
+            told.functions += [subject.name for subject in subjects]
+        for subject in subjects if count and _PLAIN_MEAN.search(words) else ():
+            is_bar = subject.name.stem.startswith(r"\bar") and not subject.name.subscript
+            if is_bar and not subject.mention.formula.clauses[0].signs:
                 member = subject.tex.removeprefix(r"\bar").removeprefix(r"\overline")
-                yield (
-                    found.start(),
-                    subject.mention,
-                    rf"{subject.tex} = \frac1{count} \sum_{{i=1}}^{count} {member}_i",
-                )
+                mean = rf"\frac1{count} \sum_{{i=1}}^{count} {member}_i"
+                yield subject.mention, f"{subject.tex} = {mean}"
         yield from _outright(sentence, told, found, subjects, words)
     for found in re.finditer(rf"(?<!of )({_LIST}) (?=ha(?:s|ve)|follows?)", text):
-        subjects = _subjects(_mentions(sentence, found[1]))
-        yield from _outright(sentence, told, found, subjects, "")
+        yield from _outright(sentence, told, found, _subjects(sentence.mentions_in(found[1])), "")
     for found in _VALUES.finditer(text):
-        if is_hedged(text[: found.start()], found[2], text[found.end() :]):
-            continue
-        values = _mentions(sentence, found[3])[0].formula.text.text
-        for subject in _subjects(_mentions(sentence, found[1])):
+        values = sentence.mentions_in(found[3])[0].formula.text.text
+        is_open = is_hedged(text[: found.start()], found[2], text[found.end() :])
+        if re.search(r"\d", values) and not is_open:
             point = "(x)" if re.search("function|classifier|predictor|map", found[2]) else ""
-            if re.search(r"\d", values):
-                listed = values if re.search(r"[\[({]", values) else rf"\{{{values}\}}"
-                yield found.start(), subject.mention, rf"{subject.tex}{point} \in {listed}"
-    for index, mention in enumerate(sentence.mentions):
-        yield from ((text.find(f"⟦{index}⟧"), mention, tex) for tex in _within_formula(mention))
+            listed = values if re.search(r"[\[({]", values) else rf"\{{{values}\}}"
+            for subject in _subjects(sentence.mentions_in(found[1])):
+                yield subject.mention, rf"{subject.tex}{point} \in {listed}"
+    for found in _ON_AN_INTERVAL.finditer(text):
+        formula, interval = sentence.mentions_in(found[0])
+        defined = re.match(r"[^=(]+\(([a-z])\) *:?=", formula.formula.text.text)
+        if defined and re.fullmatch(r"[\[(].+,.+[\])]", interval.formula.text.text):
+            yield formula, rf"{defined[1]} \in {interval.formula.text.text}"
+    for mention in sentence.mentions:
+        yield from ((mention, tex) for tex in _within_formula(mention))
+
+
+def _roles(found: re.Match[str], subjects: list[_Subject]) -> list[tuple[Name, Role]]:
+    before, words, rest = found.string[: found.start()], found["words"], found.string[found.end() :]
+    is_open = is_hedged(before, words, rest) or is_conditioned("", words, rest)
+    for role, pattern in _ROLES.items():
+        # A role holds for the whole section, and no report lists it as an assumption.
+        if role is Role.CONSTANT and (is_open or is_one_case(before)):
+            continue
+        if re.search(pattern if found.re is _AFTER else rf"{pattern} (?:weights? )?$", words):
+            return [
+                (subject.name, role)
+                for subject in subjects
+                if role is not Role.EVENT or not subject.mention.formula.clauses[0].signs
+            ]
+    return []
 
 
 def _outright(
     sentence: Sentence, told: Told, found: re.Match[str], subjects: list[_Subject], words: str
-) -> Iterator[tuple[int, Mention, str]]:
+) -> Iterator[tuple[Mention, str]]:
     before, rest = sentence.text[: found.start()], sentence.text[found.end() :]
     said = list(_described(sentence, subjects, words, rest))
     # In "X has roughly mean 0" the hedge stands between the verb and the value.
@@ -211,7 +264,7 @@ def _outright(
     if is_given or is_hedged(before, own, rest):
         told.hedged += [subject.name for subject, _ in said]
     else:
-        yield from ((found.start(), subject.mention, tex) for subject, tex in said)
+        yield from ((subject.mention, tex) for subject, tex in said)
 
 
 def _described(
@@ -221,20 +274,23 @@ def _described(
         if re.search(pattern, words):
             yield from ((subject, template.format(subject.tex)) for subject in subjects)
     yield from _related(sentence, subjects, words, rest)
-    described = words + re.split(r"[;:]|\b(?:let|then|so|where|is|are|be)\b", rest)[0]
+    noun_phrase = re.split(r"\b(?:an?|the) ", words)[-1]
+    described = noun_phrase + re.split(r"[;:]|\b(?:let|then|so|where|is|are|be)\b", rest)[0]
     for pattern, template in _LAWS.items():
-        if found := re.match(rf"[^⟦]*\b{pattern}".replace("@", f"({BLANK})"), described):
-            values = map(_value, _mentions(sentence, " ".join(found.groups())))
-            written = list(values)
-            yield from ((subject, template.format(subject.tex, *written)) for subject in subjects)
+        phrase = _BEFORE_A_LAW + pattern.replace("~", _AFTER_A_LAW).replace("@", BLANK)
+        if found := re.match(phrase, described.lstrip()):
+            values = [_value(mention) for mention in sentence.mentions_in(found[0])]
+            yield from ((subject, template.format(subject.tex, *values)) for subject in subjects)
             return
+    if _MADE_OF_OTHERS.search(described):
+        return
     adjectives = r"(?:(?:finite|common|known|unknown|the|a|same|true) )*"
     other_moment = rf"{adjectives}[a-z ]{{4,18}} (?:{BLANK}|zero) and "
     lead = rf"[^⟦]*?\b(?:with|has|have|having) (?:{other_moment})?{adjectives}"
     for noun, template in _MOMENTS.items():
         if found := re.match(rf"{lead}(?:{noun} ({BLANK}|zero)|(zero|unit) {noun})", described):
             word = found[1] or found[2]
-            value = {"zero": "0", "unit": "1"}.get(word) or _value(_mentions(sentence, word)[0])
+            value = {"zero": "0", "unit": "1"}.get(word) or _value(sentence.mentions_in(word)[0])
             is_random = re.search(_ROLES[Role.RANDOM], words)
             variables = [subject for subject in subjects if is_random or subject.name.is_capital]
             if not re.match(r"\W*(?:\w+\W)?(?:E|Var|bar|overline)\W", value):
@@ -244,22 +300,26 @@ def _described(
 def _related(
     sentence: Sentence, subjects: list[_Subject], words: str, rest: str
 ) -> Iterator[tuple[_Subject, str]]:
-    if other := re.match(rf" of ({BLANK})", rest):
-        subjects = [*subjects[:1], *_subjects(_mentions(sentence, other[1]))]
-    for pattern, template in _PAIRS.items():
-        if not re.search(pattern, words):
+    templates = [template for pattern, template in _PAIRS.items() if re.search(pattern, words)]
+    is_of_others = re.search(r"(?:independent|uncorrelated|disjoint|exclusive)$", words) and (
+        re.match(r" (?:of|from|with(?= ⟦| the))\b(?! each other| one another)", rest)
+    )
+    for template in templates:
+        if is_of_others:  # which says nothing of how they stand to each other
+            named = re.match(rf" \w+ ({BLANK})", rest)
+            for other in _subjects(sentence.mentions_in(named[1]) if named else []):
+                yield from ((s, template.format(s.tex, other.tex)) for s in subjects)
             continue
-        is_independence = "perp" in template
-        for subject in subjects:
-            is_iid = re.search(r"i\.?i\.?d|identically", words + rest[:30])
-            if subject.is_family and is_independence:
-                yield subject, rf"\mathrm{{{'iid' if is_iid else 'independent'}}}({subject.tex})"
+        is_mutual = "perp" in template and "pairwise" not in words
+        kind = "iid" if re.search(r"i\.?i\.?d|identically", words + rest[:30]) else "independent"
+        yield from (
+            (s, rf"\mathrm{{{kind}}}({s.tex})") for s in subjects if s.is_family and is_mutual
+        )
         single = [subject for subject in subjects if not subject.is_family]
-        if is_independence and len(single) > 2 and "pairwise" not in words:
+        if is_mutual and len(single) > 2:
             yield single[0], rf"\mathrm{{independent}}({', '.join(s.tex for s in single)})"
         else:
-            for place, first in enumerate(single):
-                yield from ((first, template.format(first.tex, s.tex)) for s in single[place + 1 :])
+            yield from ((a, template.format(a.tex, b.tex)) for a, b in combinations(single, 2))
 
 
 def _within_formula(mention: Mention) -> Iterator[str]:
@@ -270,5 +330,6 @@ def _within_formula(mention: Mention) -> Iterator[str]:
             if last[-1].text == r"\{\}" and not any(names_in(last[-1:])):
                 yield rf"{clause.label}(x) \in {spelling(last[-1:])}"
         elif clause.joined_by.endswith("iid"):
-            for subject in _subjects([mention]):
-                yield from [rf"\mathrm{{iid}}({subject.tex})"] * subject.is_family
+            laws_differ = any(name.text in ("i", "j") for name in everything(last))
+            kind = "independent" if laws_differ else "iid"
+            yield from (rf"\mathrm{{{kind}}}({s.tex})" for s in _subjects([mention]) if s.is_family)

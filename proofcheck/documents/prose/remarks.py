@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from enum import Enum
 
-from proofcheck.documents.prose.sentences import BLANK, Sentence
+from proofcheck.documents.prose.sentences import Sentence
 
 
 class Remark(Enum):
@@ -32,7 +32,7 @@ class Remark(Enum):
     OTHER_ARITHMETIC = (
         r"clock|(?:integer|floor) (?:division|arithmetic)|(?:modular|boolean) \w+|bitwise|xor"
         r"|(?:discarding|dropping|ignoring) the remainder|remainder \d+|overflows?|wraps? a?round"
-        r"|in (?:octal|hexadecimal)|modulo"
+        r"|in (?:octal|hexadecimal)|modulo|mod|\\mathbb ?\{?[FZ]\}?_\S*"
     )
 
 
@@ -46,18 +46,19 @@ def remarks_in(sentences: Sequence[Sentence], place: int) -> frozenset[Remark]:
     text = " ".join(
         s.text for s in near if s is own or (s.paragraph == own.paragraph and not s.mentions)
     )
+    texts = dict.fromkeys(_ON_LAWS, own.text)
+    formulas = (mention.formula.source.text for mention in own.mentions)
+    texts[Remark.OTHER_ARITHMETIC] = " ".join([text, *formulas])
     return frozenset(
         remark
         for remark in Remark
-        if re.search(rf"(?<!\w)(?:{remark.value})(?!\w)", own.text if remark in _ON_LAWS else text)
+        if re.search(rf"(?<!\w)(?:{remark.value})(?!\w)", texts.get(remark, text))
     )
 
 
-def calls_it_a_deviation(sentence: Sentence, parameter: str) -> bool:
-    """Whether the second parameter of its normal law is said to be the standard deviation."""
-    text = re.sub(
-        BLANK, lambda blank: sentence.mentions[int(blank[0][1:-1])].formula.text.text, sentence.text
-    )
-    value = rf"(?:of |is |= ?)?(?:\\sigma ?= ?)?\\?{re.escape(parameter)}(?![\w^/]|\.\d)"
-    by_place = r"second (?:parameter|argument) (?:is|being|denotes) the standard deviation"
-    return bool(re.search(rf"\b(?:standard deviation|sd) {value}|{by_place}", text))
+def is_called(sentence: Sentence, parameter: str, noun: str) -> bool:
+    """Whether the last parameter of a law is said to be that, as in "with precision 4"."""
+    spelt = rf"\\?{re.escape(parameter)}(?![\w^/]|\.\d)"
+    after = rf"\b{noun} (?:parameter )?(?:of |is |= ?)?(?:\\sigma ?= ?)?{spelt}"
+    before = rf"(?:(?:where|and) {spelt}|second (?:parameter|argument)) (?:is|being|denotes)"
+    return bool(re.search(rf"{after}|{before} (?:the|its) {noun}", sentence.written))

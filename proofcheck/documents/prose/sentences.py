@@ -10,7 +10,8 @@ from proofcheck.documents.readers import parts
 from proofcheck.documents.readers.located import Located
 
 BLANK = r"⟦\d+⟧"
-THEOREMS = ("theorem", "lemma", "proposition", "corollary", "claim", "thm", "lem", "prop", "cor")
+THEOREMS: tuple[str, ...] = ("theorem", "lemma", "proposition", "corollary", "claim", "fact")
+THEOREMS += ("thm", "lem", "prop", "cor")
 _MARKUP = re.compile(
     r"\]\([^()\s]*\)|</?[a-z]+[^<>]*>|\\(?:label|cite\w*|index)\{[^{}]*\}|\\(?:text\w\w|emph)\b"
     r"|[*_{}\[\]⟦⟧]"
@@ -41,6 +42,14 @@ class Sentence:
     is_item: bool = False  # of a list
     text: str = ""  # in lower case
     mentions: list[Mention] = field(default_factory=list)
+
+    @property
+    def written(self) -> str:
+        """With its formulas in place of the blanks."""
+        return re.sub(BLANK, lambda at: self.mentions_in(at[0])[0].formula.text.text, self.text)
+
+    def mentions_in(self, words: str) -> list[Mention]:
+        return [self.mentions[int(blank[1:-1])] for blank in re.findall(BLANK, words)]
 
     def within(self, *names: str) -> parts.Begin | None:
         return next((begin for begin in self.environments if begin.name in names), None)

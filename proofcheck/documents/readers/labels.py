@@ -1,19 +1,26 @@
-"""Run-in labels such as `**Proof.**` as environments, and every environment closed."""
+"""Labels such as `**Proof.**` or `## Lemma 2` as environments, and every environment closed."""
 
 import re
 from collections.abc import Iterable, Iterator
 
 from proofcheck.documents import limits
+from proofcheck.documents.readers.located import Located
 from proofcheck.documents.readers.parts import Begin, Break, End, Heading, Part, Prose
 
+_THEOREMS = "Theorem|Lemma|Corollary|Proposition|Claim|Fact"
+_NUMBER = r"(?:[ ~]+(?:[A-Z]\.)?[\d.]*\d)?"
+_TITLE = rf"(?:[ ]of[ ](?:the[ ])?\w+)?{_NUMBER}(?:[*_}}]*[ ]*\([^()\n]*\))?"
+_CLOSER = r"(?:[*_}]+|</[bi]>)"
 _LABEL = re.compile(
-    r"""(?:[*_{\s]|\\(?:noindent|textbf|textit|emph|bf|it)\b|<[bi]>)*
-    (?P<name>Theorem|Lemma|Corollary|Proposition|Claim|Proof|Definition|Example|Remark
+    rf"""(?:[*_{{\s]|\\(?:noindent|textbf|textit|emph|bf|it)\b|<[bi]>)*
+    (?P<name>{_THEOREMS}|Proof|Definition|Example|Remark|Conjecture
             |Exercise|Problem|Question|Solution|Answer)
-    (?P<title>(?:[ ~]+[\d.]*\d)?(?:[ ]*\([^()\n]*\))?)(?:[*_}]+|</[bi]>)?[.:](?:[*_}]+|</[bi]>)?""",
+    (?P<title>{_TITLE})(?:{_CLOSER}?[.:]{_CLOSER}?(?!\d)|{_CLOSER}(?!\s*[a-z,*_}}]))""",
     re.VERBOSE,
 )
+_HEADING = re.compile(rf"(?P<name>{_THEOREMS}|Proof)(?P<title>{_TITLE})(?:[.:].*)?")
 _QED = re.compile(r"\s*(?:\\(?:square|blacksquare|Box|qed)|[∎□■]|Q\.?E\.?D\.?)\s*")
+_CLOSING_QED = re.compile(rf"(?<=\.){_QED.pattern}$")
 
 
 def with_labels(parts: Iterable[Part]) -> Iterator[Part]:
@@ -28,19 +35,16 @@ def with_labels(parts: Iterable[Part]) -> Iterator[Part]:
     def close_label() -> Iterator[End]:
         return close_down_to(len(opened) - (bool(opened) and opened[-1][1]))
 
+    def open_label(source: Located, label: re.Match[str]) -> Begin:
+        opened.append((Begin(source, label["name"].lower(), label["title"].strip()), True))
+        return opened[-1][0]
+
     starts_paragraph = True
     for part in parts:
-        if (
-            isinstance(part, Prose)
-            and starts_paragraph
-            and (label := _LABEL.match(part.source.text))
-        ):
+        is_first = isinstance(part, Prose) and starts_paragraph
+        if is_first and (label := _LABEL.match(part.source.text)):
             yield from close_label()
-            begin = Begin(
-                part.source[: label.end()].stripped(), label["name"].lower(), label["title"].strip()
-            )
-            opened.append((begin, True))
-            yield begin
+            yield open_label(part.source[: label.end()].stripped(), label)
             if label.end() < len(part.source.text):
                 yield Prose(part.source[label.end() :])
         elif isinstance(part, End):
@@ -61,6 +65,10 @@ def with_labels(parts: Iterable[Part]) -> Iterator[Part]:
             if isinstance(part, Begin):
                 opened.append((part, False))
             yield part
+            if isinstance(part, Heading) and (label := _HEADING.fullmatch(part.title)):
+                yield open_label(part.source, label)
+        if isinstance(part, Prose) and _CLOSING_QED.search(part.source.text):
+            yield from close_label()
         if not isinstance(part, Prose) or part.source.text.strip():
             starts_paragraph = isinstance(part, Break | Heading | Begin | End)
     yield from close_down_to(0)

@@ -27,8 +27,8 @@ _HIDDEN = re.compile(
                        |alltt)\}.*?(?:\\end\{(?P=name)\}|\Z)
     | \\(?:verb\*?|lstinline)(?P<fence>[^\w\s{\[])[^\n]*?(?P=fence)
     | \\(?:url|href|texttt|lstinline)\{[^{}\n]*\}
-    | \\iffalse\b.*?(?:\\fi\b|\\else\b|\Z)
-    | \\(?P<input>input|include|subfile|usepackage)
+    | \\if(?:false|0)\b.*?(?:\\fi\b|\\else\b|\Z)
+    | \\(?P<input>input|include|subfile|(?P<package>usepackage)(?:\[[^\]\n]*\])?)
       (?:\s*\{(?P<path>[^{}\n]*)\}|[ ](?P<bare>[\w./-]+))
     | (?P<other>\\.)
     """,
@@ -78,8 +78,9 @@ class LatexReader:
                 done += not text.text[text.text.rfind("\n", 0, done) + 1 : found.start()].strip()
             elif found["input"]:
                 try:
-                    name = (found["path"] or found["bare"] or "").strip()
-                    pieces.append(self._input(name, found["input"] == "usepackage", folder))
+                    name, is_package = found["path"] or found["bare"] or "", found["package"]
+                    for each in name.split(",") if is_package else [name]:
+                        pieces.append(self._input(each.strip(), bool(is_package), folder))
                 except ReadError as error:
                     parts = (Problem(source, f"`{source.text}` was not read: {error.message}"),)
             if parts:

@@ -49,7 +49,10 @@ def read_notebook(text: Located, sources: Sources) -> Iterator[Part]:
     if not isinstance(cells, list):
         raise UnreadableError("this is not a notebook of format 4: it has no list of `cells`")
     for number, cell in enumerate(cells, start=1):
-        if not isinstance(cell, dict) or cell.get("cell_type") != "markdown":
+        kind = cell.get("cell_type") if isinstance(cell, dict) else None
+        if kind not in ("markdown", "code", "raw"):
+            raise UnreadableError(f"the `cell_type` of cell {number} must be markdown, code or raw")
+        if kind != "markdown":
             continue
         source = cell.get("source")
         strings = source if isinstance(source, list) else [source]

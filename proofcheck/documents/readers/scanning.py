@@ -34,6 +34,7 @@ _IN_MARKDOWN = re.compile(
     + r"""
     | \\.
     | (?P<code>    `+ )
+    | (?P<struck>  ~~(?=\S) [^~\n]+ ~~ )
     | (?P<html>    <!-- | <(?:code|pre|script|style)\b )
     | (?P<comment> (?<!\S) %[ \t]*(?:proofcheck:|by\ ).* )
     | (?P<step>    \[(?P<closes>/)?(?P<tag>step|proofplan|guided)
@@ -111,6 +112,8 @@ def _meaning(text: Located, found: re.Match[str], macros: Macros, is_tex: bool) 
             return None
         case "paragraph":
             return Mark(start, start + 1, (Break(source, "paragraph"),))
+        case "struck":
+            return Mark(start, after)
         case "comment":
             return Mark(start, after, comment_parts(source[1:]))
         case "step":

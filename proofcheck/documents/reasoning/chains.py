@@ -13,6 +13,7 @@ from proofcheck.documents.reasoning.deciding import decided, unbounded
 from proofcheck.documents.reasoning.expansion import Expander, differentiated, hides_dependence
 from proofcheck.documents.reasoning.proofs import proved, proved_as_varying
 from proofcheck.documents.reasoning.questions import Setting
+from proofcheck.documents.reasoning.ranges import within_ranges
 from proofcheck.documents.reasoning.rounding import may_be_rounded, nudged, numeral
 from proofcheck.documents.reasoning.statements import Stated, named_by
 from proofcheck.results.steps import Finding
@@ -78,8 +79,9 @@ def judged(relations: Sequence[Relation], stance: Stance, setting: Setting) -> I
             own = replace(own, mood=Mood.SUPPOSED)
         earlier = relations[place - 1].term if goes_on else None
         following = next((r.term for r in relations[place + 1 :] if r.left is relation.right), None)
+        known = within_ranges(setting, relation.term) if relation.term else setting
         before = _Link(
-            relation, own, setting, is_link, earlier, before if goes_on else None, following
+            relation, own, known, is_link, earlier, before if goes_on else None, following
         ).decision()
         if relation.term and before.finding.message in (ROUNDED, ROUGHLY):
             stance.rounded.update(p for p in relation.term.args[1].subterms() if p.op is Op.NUMBER)
@@ -261,8 +263,8 @@ class _Link:
         known = self._values(left)
         if term.op is not Op.EQ or not known:
             return self.stance.mood is Mood.DEFINED and named_by(left) is not None
-        old = known[0].term.args[1]
-        is_reassigned = not old.symbols and not right.symbols and not known[0].is_checked
+        is_set = left.op is Op.SYMBOL and known[0].is_supposed  # as n is, for an induction
+        is_reassigned = known[0].is_value and (is_set or not (right.symbols or known[0].is_checked))
         is_renamed = named_by(left) and (right.op is Op.SYMBOL or self.stance.mood is Mood.DEFINED)
         return bool(
             is_reassigned

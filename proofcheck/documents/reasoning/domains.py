@@ -5,9 +5,20 @@ from collections.abc import Iterator, Sequence
 from proofcheck.documents.notation.symbols import is_inferred
 from proofcheck.documents.reasoning.expansion import is_scalar
 from proofcheck.terms.binding import bind, substitute
-from proofcheck.terms.build import INFINITY, INT, NAT, ONE, POSITIVE, REAL, make
+from proofcheck.terms.build import (
+    INFINITY,
+    INT,
+    NAT,
+    ONE,
+    POSITIVE,
+    REAL,
+    ZERO,
+    all_of,
+    implies,
+    make,
+)
 from proofcheck.terms.laws import support
-from proofcheck.terms.ops import BINDERS, Op
+from proofcheck.terms.ops import BINDERS, COMPARISONS, Op
 from proofcheck.terms.term import Kind, Sort, Term
 
 COUNTS = make(Op.RANGE, ONE, INFINITY)
@@ -84,6 +95,16 @@ def is_free_index(term: Term) -> bool:
     return is_scalar(term) and is_inferred(term) and term.data.text in ("i", "j")
 
 
+def _narrows_an_index(condition: Term) -> bool:
+    """As `i != j` or `i > 2`. That i lies between 1 and a count goes without saying."""
+    if condition.op not in COMPARISONS - {Op.EQ} or not any(map(is_free_index, condition.args)):
+        return False
+    if condition.op in (Op.LE, Op.GE):
+        low, high = condition.args[:: 1 if condition.op is Op.LE else -1]
+        return low not in (ZERO, ONE) and (is_free_index(high) or not is_scalar(high))
+    return True
+
+
 class Domains:
     """With `positive`, so is each name of those kinds of which no hypothesis speaks."""
 
@@ -91,6 +112,7 @@ class Domains:
         self, claim: Term, hypotheses: Sequence[Term], positive: Sequence[Kind] = ()
     ) -> None:
         terms = (claim, *hypotheses)
+        self._on_indices = [h for h in hypotheses if _narrows_an_index(h)]
         values: dict[Term, Term] = {}
         ranked = (COUNTS, NAT, INT)
         for name, domain in sorted(
@@ -156,13 +178,16 @@ class Domains:
         return substitute(term, self._names)
 
     def hypothesis(self, term: Term) -> Term:
-        """What is said of `x_i` is said of every member."""
+        """What is said of `x_i` is said of every member whose index meets the conditions on i."""
         members = [
             part
             for part in term.subterms()
             if part.op is Op.APPLY and is_free_index(part.args[1]) and _is_family(part.args[0])
         ]
-        for index in dict.fromkeys(m.args[1] for m in members if m.args[1] not in self._in_hand):
+        indices = dict.fromkeys(m.args[1] for m in members if m.args[1] not in self._in_hand)
+        if guards := [c for c in self._on_indices if any(a in indices for a in c.args)]:
+            term = implies(all_of(*guards), term)
+        for index in indices:
             family = next(member.args[0] for member in members if member.args[1] is index)
             term = bind(Op.FORALL, index, self._range_of(family), term)
         return self.applied(term)

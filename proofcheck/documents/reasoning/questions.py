@@ -152,6 +152,7 @@ def _customary(claim: Term) -> list[Term]:
             found.append(part.args[0])
         elif (
             is_scalar(part)
+            and part.args[0].op is not Op.SET  # as for a random sign
             and re.match(r"(?:\\hat\{)?sigma", part.data.text)
             and len(part.data.text.partition("_")[2]) < 2
         ):

@@ -9,6 +9,7 @@ from proofcheck.documents.reasoning.chains import ROUNDED
 from proofcheck.documents.reasoning.conventions import functions_of
 from proofcheck.documents.reasoning.expansion import Expander
 from proofcheck.documents.reasoning.questions import Posing, Setting
+from proofcheck.documents.reasoning.ranges import ranges_of
 from proofcheck.documents.reasoning.statements import Knowledge, Stated
 from proofcheck.results.verdict import Verdict
 from proofcheck.terms.build import eq, is_infinite
@@ -55,16 +56,16 @@ def record(knowledge: Knowledge, stated: Stated, setting: Setting) -> None:
         return
     if stated.head and not stated.is_checked:
         known = [old for old, _ in Expander(setting.equations).about(stated.head)]
-        is_value = not term.args[1].symbols
         voided = [
             old
             for old in known
             if old not in stated.basis
-            if stated.is_supposed
-            or old.part != stated.part
-            or (is_value and not old.term.args[1].symbols)
+            if stated.is_supposed or old.part != stated.part or (stated.is_value and old.is_value)
         ]
         knowledge.void(voided.__contains__)
+        if stated.is_supposed and stated.head is stated.name and stated.head.random and voided:
+            knowledge.void(lambda old: not old.name and stated.head in old.term.symbols)
+        stated.ranges = ranges_of(stated, setting)
     elif term.op is Op.DISTRIBUTED:
         stated.is_doubtful = stated.is_doubtful or _is_ambiguous(term.args[1])
         variable = term.args[0]

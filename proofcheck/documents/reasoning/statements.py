@@ -21,6 +21,7 @@ class Stated:
     is_supposed: bool = False
     is_doubtful: bool = False  # it may mean something else, so nothing is flagged on its strength
     is_tentative: bool = False  # an equation being solved, which holds only at its solutions
+    ranges: tuple[Term, ...] = ()  # of its arguments, outside which a definition says nothing
     basis: tuple["Stated", ...] = field(default=(), repr=False)  # the unchecked ones under it
 
     @property
@@ -31,6 +32,11 @@ class Stated:
     def is_condition(self) -> bool:
         """Whether it is a hypothesis of every later step about its names."""
         return self.term.op in (*ABOUT_LAWS, Op.IN) or (self.is_supposed and self.head is None)
+
+    @property
+    def is_value(self) -> bool:
+        """Whether it gives a term a number."""
+        return self.head is not None and not self.term.args[1].symbols
 
     @cached_property
     def head(self) -> Term | None:
@@ -66,6 +72,7 @@ def unchecked_under(used: Iterable[Stated]) -> tuple[Stated, ...]:
 class Knowledge:
     def __init__(self) -> None:
         self.stated: list[Stated] = []  # oldest first
+        self.above: list[Stated] = []  # the last row, which the next may rearrange
         self.history: list[Stated] = []  # all that was ever taken on trust
 
     def add(self, stated: Stated) -> None:
@@ -79,4 +86,7 @@ class Knowledge:
 
     def void(self, is_void: Callable[[Stated], bool]) -> None:
         """With all that rested on them."""
-        self.stated = [s for s in self.stated if not any(map(is_void, (s, *s.basis)))]
+        self.stated, self.above = (
+            [s for s in each if not any(map(is_void, (s, *s.basis)))]
+            for each in (self.stated, self.above)
+        )
