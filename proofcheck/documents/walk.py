@@ -40,6 +40,17 @@ def _is_one_case(term: Term) -> bool:
     return is_base or (left.random and not right.random) or (is_at_any_point and not right.symbols)
 
 
+def _holds_only_in_its_sentence(
+    utterance: Utterance, mood: Mood, decisions: Sequence[Decision]
+) -> bool:
+    terms = [relation.term for relation in utterance.relations if relation.term]
+    if mood is Mood.CONDITION or (mood is Mood.RANGE and any(t.op is Op.EQ for t in terms)):
+        return True
+    is_known = all(d.verdict.accepted or "restates" in d.finding.message for d in decisions)
+    is_case = not utterance.mention.display and any(map(_is_one_case, terms[:1]))
+    return is_case or (utterance.is_premise and not is_known)
+
+
 class Walk:
     def __init__(self, outline: Outline, annotations: Annotations, sources: Sources) -> None:
         self._lifetimes, self._doubts = Lifetimes(), Doubts()
@@ -192,17 +203,7 @@ class Walk:
         if mood is Mood.TO_SOLVE and decisions[0].verdict is Verdict.SKIPPED:
             self.knowledge.above = [replace(stated, is_tentative=True) for stated, _ in links[:1]]
             return
-        is_value = any(stated.term.op is Op.EQ for stated, _ in links)
-        is_unproved_premise = utterance.is_premise and not all(
-            d.verdict.accepted or "restates" in d.finding.message for d in decisions
-        )
-        is_case = not utterance.mention.display and any(_is_one_case(s.term) for s, _ in links[:1])
-        if (
-            mood is Mood.CONDITION
-            or (mood is Mood.RANGE and is_value)
-            or is_unproved_premise
-            or is_case
-        ):
+        if _holds_only_in_its_sentence(utterance, mood, decisions):
             new = [s for s, _ in links if all(s.term is not old.term for old in setting.stated)]
             names = [{*s.term.symbols} for s in new]
             local[:] = [*(old for old in local if {*old.term.symbols} not in names), *new]
@@ -220,15 +221,15 @@ class Walk:
                 and any(b.is_tentative for b in kept[0].basis)
             )
             self.knowledge.above = [
-                replace(s, is_checked=False, is_tentative=is_tentative) if is_tentative else s
+                replace(s, is_checked=False, is_tentative=True) if is_tentative else s
                 for s in kept[-1:]
                 if s.term.op is not Op.SURELY
             ]
+        is_conditional = (bool(local) or stance.doubt is Doubt.MUCH) and mood is Mood.ASSERTED
         for stated in kept:
-            is_conditional = (local or stance.doubt is Doubt.MUCH) and mood is Mood.ASSERTED
             is_solution = any(b.is_tentative or b in local for b in stated.basis)
             if is_solution and not (stated.name and "{" in stated.name.data.text):
                 continue
-            stated.is_doubtful = bool(is_conditional) and not stated.is_checked
+            stated.is_doubtful = is_conditional and not stated.is_checked
             if not (local and stated.is_doubtful):
                 record(self.knowledge, stated, replace(setting, stated=self.knowledge.stated))

@@ -68,7 +68,7 @@ def as_application(reader: Lexicon, name: Name) -> list[Node]:
     if is_mass and (nodes := _mass_of_declared(reader, items, pins)):
         return nodes
     roles = {reader.vocabulary.role(each) for each in names_in(items)}
-    if is_mass and roles == {Role.EVENT}:
+    if is_mass and roles == {Role.EVENT} and not name.primes:
         return as_operator(reader, PROBABILITY, name)
     values = [pin[-1] for pin in pins]
     if (

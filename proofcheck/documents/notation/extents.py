@@ -14,17 +14,8 @@ from proofcheck.documents.notation.items import (
     token,
 )
 from proofcheck.documents.notation.lexicon import Lexicon, bracketed, refusal, word
-from proofcheck.documents.notation.operators import (
-    BARS,
-    differentials,
-    ranging_name,
-)
-from proofcheck.documents.notation.shorthand import (
-    index_range,
-    limits,
-    says_range,
-    unsaid_index,
-)
+from proofcheck.documents.notation.operators import BARS, differentials, ranging_name
+from proofcheck.documents.notation.shorthand import index_range, limits, says_range, unsaid_index
 from proofcheck.language.syntax import Node
 
 _ZERO, _INFINITY = [token("NUMBER", "0")], [token("WORD", r"\infty")]

@@ -16,7 +16,9 @@ _TRIGONOMETRY = "sin|cos|tan|cot|sec|csc|arctan|sinh|cosh|tanh"
 _FUNCTION_WORD = re.compile(
     rf"\\?(?:exp|log|ln|{_TRIGONOMETRY}|(?:arg)?[mM](?:in|ax)|sgn|sign|lim)"
 )
-_NAME_WORD = re.compile("[Vv]ar|[Cc]ov|[Cc]orr|Pr|SD|SE|MSE|RSS|SSE|TSS|KL|Po")
+_NAME_WORD = re.compile(
+    "[Vv]ar|[Cc]ov|[Cc]orr|Pr|Po|KL|SD|SE|[ERT]SS|[MS]S[A-Z]|R?MSE|[TF][PN]R?|[AB]IC|IQR"
+)
 _ARGUMENTS = {r"\frac": 2, r"\binom": 2, r"\sqrt": 1}
 _STACKED = (r"\choose", r"\over")
 _FONT = re.compile(r"\\math\w+\{(?!1\})")

@@ -13,10 +13,7 @@ from proofcheck.documents.notation.items import (
     spelling,
     token,
 )
-from proofcheck.documents.notation.operators import (
-    bound_names,
-    differentials,
-)
+from proofcheck.documents.notation.operators import bound_names, differentials
 from proofcheck.documents.notation.symbols import INFERRED, inferred
 from proofcheck.documents.notation.vocabulary import Role, Vocabulary, indices
 from proofcheck.language.scope import Scope, is_function

@@ -46,9 +46,8 @@ class Relation:
 
     @property
     def formula_of_left(self) -> Typed:
-        clause = self.clause
-        is_continued = clause.goes_on_from and self.sign is clause.signs[0]
-        return clause.goes_on_from if clause.goes_on_from and is_continued else clause.formula
+        earlier = self.clause.goes_on_from
+        return earlier if earlier and self.sign is self.clause.signs[0] else self.clause.formula
 
     @cached_property
     def written(self) -> tuple[str, str]:

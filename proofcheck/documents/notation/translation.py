@@ -8,8 +8,10 @@ from proofcheck.documents.notation.items import (
     Group,
     Item,
     Name,
+    everything,
     names_in,
     sole_name,
+    split,
     token,
 )
 from proofcheck.documents.notation.lexicon import MATRICES, Lexicon, bracketed, refusal, word
@@ -125,7 +127,12 @@ class Translator(Lexicon):
         sign, following = level[place], [item.text for item in level[place + 1 : place + 2]]
         if not isinstance(sign, Name) or not is_d(sign) or id(sign) in self.variables.differentials:
             return False
-        return sign.is_upright or any(text in self.vocabulary.integrated for text in following)
+        is_whole_side = bool(following) and [sign, level[place + 1]] in split(level, "=")
+        return (
+            is_whole_side
+            or sign.is_upright
+            or any(text in self.vocabulary.integrated for text in following)
+        )
 
     def _item(self, item: Item) -> list[Node]:
         if isinstance(item, Name):
@@ -155,12 +162,16 @@ class Translator(Lexicon):
             ]
         return [item.opener._replace(spaced=False), *self.level(items), item.closer]
 
+    def _varies_with_its_subscript(self, name: Name) -> bool:
+        """As `B_t` does under `dt`, though it is of no family. The x of `m_x` is only a label."""
+        variables = self.variables.bound - {"x", "y", "z"}
+        if name.text in self.variables.bound or self.vocabulary.is_member(name):
+            return False
+        return any(item.text in variables for item in everything(name.subscript))
+
     def _name(self, name: Name) -> list[Node]:
-        factor = (
-            self._item(name.call) if name.call and id(name) in self.variables.differentials else []
-        )
         if id(name) in self.variables.differentials:
-            return [word("d"), *factor]
+            return [word("d"), *(self._item(name.call) if name.call else ())]
         if nodes := self.as_declared(name):
             return nodes
         if operator := operator_of(name):
@@ -169,6 +180,10 @@ class Translator(Lexicon):
             raise refusal("orders of magnitude and unnamed constants are not checked")
         if self.vocabulary.role(name) is Role.COMPLEX and name.text not in self.variables.bound:
             raise refusal("complex numbers are not checked")
+        if self._varies_with_its_subscript(name):
+            if self.vocabulary.role(name) is not None:
+                raise refusal(f"it is unclear how `{name.text}` varies with its subscript")
+            return self.unknown([name])
         if self.vocabulary.is_applied(name, self.variables.clause):
             return as_application(self, name)
         factor = self._item(name.call) if name.call else []

@@ -42,7 +42,10 @@ _ROLES = {
         r"|(?:noise|(?:noise|error) terms?|estimators?)(?=\W*$))"
     ),
     Role.EVENT: r"\bevents?\b",
-    Role.CONSTANT: r"\b(?:constants?|real (?:number|value)s?|scalars?|non-?random|deterministic)\b",
+    Role.CONSTANT: (
+        r"\b(?:constants?|real (?:number|value)s?|scalars?|non-?random|deterministic)\b"
+        r"(?!-| (?:multiple|times|plus|observation|response|outcome))"
+    ),
 }
 _PROPERTIES = {
     r"(?<!-)(?<!not )(?<!false )\bpositive\b(?!-| (?:semi|def|label|prob|part))": "{0} > 0",
@@ -81,7 +84,8 @@ _BEFORE_A_LAW = (
     r"|discrete|common|same),? +)*"
 )
 _MADE_OF_OTHERS = re.compile(
-    r"\b(?:sum|total|average|mean|maximum|minimum|number|product|square) of [^,⟦]* with\b"
+    r"\b(?:(?:sum|total|average|mean|maximum|minimum|number|product|square) of|whose|plus|by)"
+    r" [^,⟦]* (?:with|has)\b"
 )
 _PLAIN_MEAN = re.compile(
     r"(?:^|\b(?:the|their|its|with|and|(?<!weighted )sample|arithmetic|empirical) )"
@@ -166,12 +170,17 @@ def told_by(sentence: Sentence, count: str | None) -> Told:
     return told
 
 
+def _spoken_of(clause: Clause) -> list[Item]:
+    """The p of `p > 0`, or of `0 < p < 1`."""
+    return clause.sides[len(clause.sides) == 3 and clause.signs[0].text in ("<", "<=")]
+
+
 def _subjects(mentions: list[Mention]) -> list[_Subject]:
     """The names that each lists, or of which it gives the range."""
     found = []
     for mention in mentions:
         for clause in mention.formula.clauses[:1]:
-            side = clause.sides[len(clause.sides) == 3 and clause.signs[0].text in ("<", "<=")]
+            side = _spoken_of(clause)
             is_family = any(item.kind == "ELLIPSIS" for item in side)
             for part in split(side, ",")[: 1 if is_family else None]:
                 if (name := sole_name(part)) and not name.call:
@@ -191,13 +200,8 @@ def _tex(mention: Mention, items: list[Item]) -> str:
 
 def _value(mention: Mention) -> str:
     r"""The `\mu` of "with mean $\mu > 0$"."""
-    clauses = mention.formula.clauses
-    is_relation = clauses and clauses[0].signs and clauses[0].sides[0]
-    return (
-        _tex(mention, clauses[0].sides[0])
-        if is_relation
-        else mention.formula.text.text.rstrip(" .,")
-    )
+    sides = [_spoken_of(clause) for clause in mention.formula.clauses[:1] if clause.signs]
+    return _tex(mention, sides[0]) if any(sides) else mention.formula.text.text.rstrip(" .,")
 
 
 def _hypotheses(sentence: Sentence, told: Told, count: str | None) -> Iterator[tuple[Mention, str]]:
@@ -205,7 +209,8 @@ def _hypotheses(sentence: Sentence, told: Told, count: str | None) -> Iterator[t
     text = sentence.text
     for found in (*_BEFORE.finditer(text), *_AFTER.finditer(text)):
         subjects, words = _subjects(sentence.mentions_in(found["names"])), found["words"]
-        if not subjects or re.search(r"\bnot\b", words):
+        is_compared = found.re is _AFTER and " than " in words
+        if not subjects or is_compared or re.search(r"\bnot\b", words):
             continue
         told.roles += _roles(found, subjects)
         if _FUNCTION.search(words):
@@ -270,6 +275,9 @@ def _outright(
 def _described(
     sentence: Sentence, subjects: list[_Subject], words: str, rest: str
 ) -> Iterator[tuple[_Subject, str]]:
+    if len(subjects) > 1 and "respectively" in words + rest:  # they do not share the first value
+        yield from _related(sentence, subjects, words, rest)
+        return
     for pattern, template in _PROPERTIES.items():
         if re.search(pattern, words):
             yield from ((subject, template.format(subject.tex)) for subject in subjects)

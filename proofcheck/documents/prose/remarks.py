@@ -32,7 +32,7 @@ class Remark(Enum):
     OTHER_ARITHMETIC = (
         r"clock|(?:integer|floor) (?:division|arithmetic)|(?:modular|boolean) \w+|bitwise|xor"
         r"|(?:discarding|dropping|ignoring) the remainder|remainder \d+|overflows?|wraps? a?round"
-        r"|in (?:octal|hexadecimal)|modulo|mod|\\mathbb ?\{?[FZ]\}?_\S*"
+        r"|in (?:octal|hexadecimal)|modulo|mod|\\mathbb ?\{?[FZ]\}?_\{?[\dnpq]\S*"
     )
 
 

@@ -57,4 +57,4 @@ def read_document(path: str, text: str | None = None, follow_inputs: bool = True
         from proofcheck.documents.readers.markdown import read_markdown
 
         parts = read_markdown(located, Macros())
-    return Document(path, tuple(with_labels(parts)), sources, tuple(dict.fromkeys(inputs)))
+    return Document(tuple(with_labels(parts)), sources, tuple(dict.fromkeys(inputs)))

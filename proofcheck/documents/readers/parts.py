@@ -76,7 +76,6 @@ Part = Prose | Formula | Annotation | Reasons | Heading | Begin | End | Break | 
 
 @dataclass(frozen=True)
 class Document:
-    path: str
     parts: tuple[Part, ...]
     sources: Sources  # `sources.place_of(part.source)` gives the file, the span and the cell
     inputs: tuple[str, ...] = ()  # the other files that were sought, whether or not they exist

@@ -10,7 +10,12 @@ from proofcheck.documents.prose.remarks import Remark
 from proofcheck.documents.reasoning.allowances import allowance
 from proofcheck.documents.reasoning.cases import Case, Decision, Doubt, undecided
 from proofcheck.documents.reasoning.deciding import decided, unbounded
-from proofcheck.documents.reasoning.expansion import Expander, differentiated, hides_dependence
+from proofcheck.documents.reasoning.expansion import (
+    Expander,
+    differentiated,
+    hides_dependence,
+    varies_a_law,
+)
 from proofcheck.documents.reasoning.proofs import proved, proved_as_varying
 from proofcheck.documents.reasoning.questions import Setting
 from proofcheck.documents.reasoning.ranges import within_ranges
@@ -120,6 +125,9 @@ class _Link:
 
     def decision(self) -> Decision:
         term, found = self.relation.term, self._in_its_mood()
+        is_decided = found.verdict.accepted or found.verdict.flagged
+        if term and is_decided and varies_a_law(term, self.setting.conditions):
+            return undecided("the law of a variable in it changes with its parameter")
         is_partial = "partial" in spelling(self.relation.items)  # which does hold the rest constant
         if not (term and found.verdict.accepted) or is_partial:
             return found

@@ -16,6 +16,7 @@ from proofcheck.terms.build import (
     all_of,
     implies,
     make,
+    ne,
 )
 from proofcheck.terms.laws import support
 from proofcheck.terms.ops import BINDERS, COMPARISONS, Op
@@ -185,7 +186,11 @@ class Domains:
             if part.op is Op.APPLY and is_free_index(part.args[1]) and _is_family(part.args[0])
         ]
         indices = dict.fromkeys(m.args[1] for m in members if m.args[1] not in self._in_hand)
-        if guards := [c for c in self._on_indices if any(a in indices for a in c.args)]:
+        guards = [c for c in self._on_indices if any(a in indices for a in c.args)]
+        is_of_a_pair = len(indices) == 2 and members[0].random
+        if is_of_a_pair and (term.op is Op.INDEPENDENT or term.args[-1] is ZERO):
+            guards.append(ne(*indices))  # nobody means that X_i is uncorrelated with itself
+        if guards:
             term = implies(all_of(*guards), term)
         for index in indices:
             family = next(member.args[0] for member in members if member.args[1] is index)

@@ -166,18 +166,34 @@ def _is_prime(term: Term) -> bool:
     return body is not term and body.op is Op.APPLY and all(a.op is Op.BOUND for a in body.args[1:])
 
 
-def hides_dependence(term: Term, definitions: Sequence[Stated]) -> bool:
-    """Whether a name under a derivative, an integral or a limit is defined from its variable."""
-    held = [
+def _held_constant(term: Term) -> list[tuple[Term, Term]]:
+    """The variable of each derivative, integral or limit, with each name that stands under it."""
+    return [
         (inferred(part.data), name)
         for part in term.subterms()
         if part.op in (Op.DERIVATIVE, Op.INTEGRAL, Op.LIMIT) and part.data
-        for name in filter(is_scalar, part.args[-1].symbols)
+        for name in part.args[-1].symbols
     ]
+
+
+def hides_dependence(term: Term, definitions: Sequence[Stated]) -> bool:
+    """Whether a name under a derivative, an integral or a limit is defined from its variable."""
+    held = [(variable, name) for variable, name in _held_constant(term) if is_scalar(name)]
     expander = Expander(definitions if held else ())
     return any(
         variable is not name and variable in expander.expanded(name).symbols
         for variable, name in held
+    )
+
+
+def varies_a_law(term: Term, stated: Sequence[Stated]) -> bool:
+    """As `d/dp E[X]` does, where the law of X has the parameter p."""
+    return any(
+        name in law.term.args[0].symbols and variable in law.term.args[1].symbols
+        for variable, name in _held_constant(term)
+        if name.random
+        for law in stated
+        if law.term.op is Op.DISTRIBUTED
     )
 
 

@@ -27,6 +27,7 @@ from proofcheck.results.counterexample import Counterexample
 from proofcheck.results.steps import Finding, Mend
 from proofcheck.results.verdict import Verdict
 from proofcheck.terms.ops import Op
+from proofcheck.terms.sets import rational_value
 from proofcheck.terms.term import Kind, Term
 
 _PARTIAL = "some equations of the document were left out of this model"
@@ -39,6 +40,8 @@ _LARGEST_SEARCHED = 120  # nodes, of a claim with its hypotheses
 
 def usually_positive(written: Term) -> tuple[Kind, ...]:
     """Authors seldom say that a rate or a variance is positive."""
+    if written.args[0].op is Op.SYMBOL and (rational_value(written.args[-1]) or 0) < 0:
+        return ()
     return (Kind.FIXED,) if written.op is Op.EQ else (Kind.FIXED, Kind.RANDOM)
 
 
