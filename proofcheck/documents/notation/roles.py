@@ -356,7 +356,8 @@ def _learn_matrices(found: Vocabulary, clauses: Sequence[Clause], said: Mapping[
             for pair in pairwise(level) if found.has_matrices else ():
                 # A product is where it would show that they do not commute.
                 capitals = [n for n in pair if isinstance(n, Name) and _is_large(n) and not n.call]
-                if len(capitals) == 2 and not any(map(found.role, capitals)):
+                is_known = any(found.role(n) or found.identity(n) in said for n in capitals)
+                if len(capitals) == 2 and not is_known:
                     learn(capitals)
             for place, item in enumerate(level):
                 if isinstance(item, Node) and item.text == TRANSPOSE and place:
