@@ -1,7 +1,7 @@
 """Labels such as `**Proof.**` or `## Lemma 2` as environments, and every environment closed."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from proofcheck.documents import limits
 from proofcheck.documents.readers.located import Located
@@ -39,8 +39,8 @@ def with_labels(parts: Iterable[Part]) -> Iterator[Part]:
         opened.append((Begin(source, label["name"].lower(), label["title"].strip()), True))
         return opened[-1][0]
 
-    starts_paragraph = True
-    for part in parts:
+    starts_paragraph, parts = True, list(parts)
+    for place, part in enumerate(parts):
         is_first = isinstance(part, Prose) and starts_paragraph
         if is_first and (label := _LABEL.match(part.source.text)):
             yield from close_label()
@@ -65,13 +65,26 @@ def with_labels(parts: Iterable[Part]) -> Iterator[Part]:
             if isinstance(part, Begin):
                 opened.append((part, False))
             yield part
-            if isinstance(part, Heading) and (label := _HEADING.fullmatch(part.title)):
+            label = _HEADING.fullmatch(part.title) if isinstance(part, Heading) else None
+            if label and (label["name"] == "Proof" or _has_a_proof(parts, place)):
                 yield open_label(part.source, label)
         if isinstance(part, Prose) and _CLOSING_QED.search(part.source.text):
             yield from close_label()
         if not isinstance(part, Prose) or part.source.text.strip():
             starts_paragraph = isinstance(part, Break | Heading | Begin | End)
     yield from close_down_to(0)
+
+
+def _has_a_proof(parts: Sequence[Part], heading: int) -> bool:
+    """If it has none apart, what stands under a theorem's heading is the working too."""
+    for part in map(parts.__getitem__, range(heading + 1, len(parts))):
+        if isinstance(part, Heading):
+            return part.title.startswith("Proof")
+        if isinstance(part, Prose) and (label := _LABEL.match(part.source.text)):
+            return label["name"] == "Proof"
+        if isinstance(part, Begin) and part.name == "proof":
+            return True
+    return False
 
 
 def _nests_in_label(part: Heading | Begin) -> bool:
