@@ -194,7 +194,7 @@ def _without_idle_laws(hypotheses: Sequence[Term], claim: Term) -> Obligation:
     kept = [hypothesis for hypothesis in hypotheses if hypothesis is not TRUE]
     for law in reversed([h for h in kept if h.op is Op.DISTRIBUTED]):
         variable, named, conditions = law.args
-        others = (claim, conditions, *(other for other in kept if other is not law))
+        others = (claim, named, conditions, *(other for other in kept if other is not law))
         is_idle = variable.op is Op.SYMBOL and not any(variable in t.symbols for t in others)
         if is_idle and variable.args[0] is support(named) and not random_variables(named):
             kept[kept.index(law)] = defined(law)

@@ -278,12 +278,7 @@ class Encoder:
             inside = self.text(term.args[0])
             self._assert_of(term, f"(and (<= {name} {inside}) (< {inside} (+ {name} 1.0)))")
         elif term.op in (Op.SYMBOL, Op.APPLY, Op.CHOICE) and term.sort is Sort.VALUE:
-            domain, exists = values_of(term), TRUE
-            if term.op is Op.APPLY:
-                exists = all_of(*map(lies_in, term.args[1:], term.args[0].args[1:]))
-            elif term.op is Op.CHOICE:
-                exists = is_inhabited(domain)
-            guard = self.text(exists)
+            domain, guard = values_of(term), self.text(_is_there(term))
             if domain.op is Op.SYMBOL and not self.quantified:
                 self._members.append((guard, term, domain))
             elif domain is not ANYTHING:
@@ -296,11 +291,12 @@ class Encoder:
         if arguments in known:
             return known[arguments], False
         if self.quantified and arguments:
-            if function not in self._functions:
-                self._functions[function] = self._name()
+            key = (function, sort)  # `n^100` is an integer, and `x^100` need not be
+            if key not in self._functions:
+                self._functions[key] = self._name()
                 signature = f"({' Real' * len(arguments)}) {sort}"
-                self._lines.append(f"(declare-fun {self._functions[function]} {signature})")
-            name = f"({self._functions[function]} {' '.join(arguments)})"
+                self._lines.append(f"(declare-fun {self._functions[key]} {signature})")
+            name = f"({self._functions[key]} {' '.join(arguments)})"
             name = f"(to_real {name})" if sort == "Int" else name
         else:
             name = self._name()
@@ -349,6 +345,14 @@ def _few(domain: Term) -> tuple[Term, ...]:
     """Its members, if so few that to list them is quicker than to reason about integers."""
     members = listed(domain) or ()
     return members if len(members) <= _MOST_ALTERNATIVES else ()
+
+
+def _is_there(term: Term) -> Term:
+    """What it takes for it to lie in its declared set, which may be empty."""
+    if term.op is Op.APPLY:
+        function, *arguments = term.args
+        return all_of(*map(_is_there, arguments), *map(lies_in, arguments, function.args[1:]))
+    return is_inhabited(values_of(term)) if term.op is Op.CHOICE else TRUE
 
 
 def _sort(term: Term) -> str:

@@ -69,17 +69,17 @@ class Poly:
     @staticmethod
     @lru_cache(maxsize=1 << 14)
     def read(normal: Term) -> "Poly":
-        """The inverse of `term`."""
+        """The inverse of `term`. It keeps the value of a term that is not normal, too."""
         if normal.op is Op.ADD:
             return Poly.sum(map(Poly.read, normal.args))
         coefficient, factors = fmpq(1), dict[Term, Exponent]()
         for factor in normal.args if normal.op is Op.MUL else (normal,):
             if factor.op is Op.NUMBER:
-                coefficient = factor.data
+                coefficient *= factor.data
             elif factor.op is Op.POW and factor.args[1].op is Op.NUMBER:
-                factors[factor.args[0]] = factor.args[1].data
+                factors[factor.args[0]] = factors.get(factor.args[0], 0) + factor.args[1].data
             else:
-                factors[factor] = 1
+                factors[factor] = factors.get(factor, 0) + 1
         return Poly.product(factors) * coefficient
 
     def term(self) -> Term:
@@ -254,7 +254,7 @@ def _reduced(factors: list[tuple[Term, Exponent]]) -> Poly:
     for atom, exponent in factors:
         whole = exponent if isinstance(exponent, int) else int(exponent.floor())
         if is_switch(atom):
-            exponent = 1
+            exponent = 1 if exponent > 0 else -1  # a divisor must be seen to be one
             condition = atom.args[0]
             is_pin = condition.op is Op.EQ and condition.args[1].op in (Op.NUMBER, Op.LABEL)
             if is_pin and atom.op is Op.INDICATOR:

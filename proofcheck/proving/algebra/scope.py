@@ -42,7 +42,7 @@ from proofcheck.terms.build import (
 )
 from proofcheck.terms.definedness import defined, has_value, pinned_values
 from proofcheck.terms.ops import ABOUT_LAWS, BINDERS, COMPARISONS, Op
-from proofcheck.terms.sets import is_integer, lies_in, listed, membership
+from proofcheck.terms.sets import is_integer, lies_in, listed, membership, values_of
 from proofcheck.terms.term import Sort, Term, by_key
 
 # Gives an equal Term, which is normalised in turn, or its finished Poly, or None if it has none.
@@ -290,9 +290,10 @@ class Scope:
         return make(Op.EXPECT, body, conditions.with_args(values))
 
     def _allows(self, pinned: dict[Term, Term]) -> bool:
-        """Whether the values meet the hypotheses on their variables, by which `abs(X)` may be X."""
+        """Whether the values meet their variables' domains and hypotheses, by which `|X|` is X."""
         facts = (f for f in self.knowledge.stated if f.random and not f.contains(Op.EXPECT))
-        there = (at_outcome(fact, pinned) for fact in facts)
+        there = [at_outcome(fact, pinned) for fact in facts]
+        there += (lies_in(value, values_of(variable)) for variable, value in pinned.items())
         return all(self.knows(fact) for fact in there if not fact.random)
 
     def _reciprocal(self, term: Term) -> Poly:
