@@ -4,12 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 
 from proofcheck.proving.algebra.scope import Scope
-from proofcheck.terms.binding import opened, random_variables
+from proofcheck.terms.binding import fresh, instance, opened, random_variables
 from proofcheck.terms.build import make, ne, negate
 from proofcheck.terms.definedness import pinned_values
 from proofcheck.terms.ops import BINDERS, Op
 from proofcheck.terms.term import Sort, Term
 
+OF_FAMILIES = (Op.IID, Op.INDEPENDENT_FAMILY)  # either makes the members independent
 _MOST_CONTRACTED = 4
 
 
@@ -108,7 +109,7 @@ def _directly(
     for fact in scope.knowledge.about_laws:
         if fact.op is Op.INDEPENDENT and _by_hypothesis(fact, these, those, given, scope):
             return True
-        if fact.op in (Op.IID, Op.INDEPENDENT_FAMILY) and (
+        if fact.op in OF_FAMILIES and (
             _members_apart(fact.args[0], these, [*those, *given], scope)
             or _members_apart(fact.args[0], those, [*these, *given], scope)
         ):
@@ -148,6 +149,15 @@ def _by_hypothesis(
     for part in left:
         rest.remove(part)
     return are_determined(those, (*given, *(v for part in rest for v in part.args)), scope)
+
+
+def has_independent_terms(binder: Term, index: Term, inside: Scope) -> bool:
+    """The terms read different members of one independent family, which makes pairs enough."""
+    other = fresh(binder.args[0], (binder, *inside.guards))
+    apart = inside.with_variable(other).assuming(ne(index, other))
+    this, that = (instance(binder, value) for value in (index, other))
+    facts = (fact for fact in inside.knowledge.about_laws if fact.op in OF_FAMILIES)
+    return any(_members_apart(fact.args[0], [this], [that], apart) for fact in facts)
 
 
 def _members_apart(

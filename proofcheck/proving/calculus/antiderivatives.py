@@ -13,6 +13,7 @@ from proofcheck.proving.algebra.scope import Scope
 from proofcheck.proving.calculus.cases import Stuck, holds, sign
 from proofcheck.proving.calculus.univariate import (
     HIGHEST_DEGREE,
+    Calculator,
     Coefficients,
     Shape,
     coefficients,
@@ -43,8 +44,8 @@ _SIMPLER_WHEN_DIFFERENTIATED = (Op.LOG, Op.PHI, Op.ARCTAN)
 
 def antiderivative(poly: Poly, variable: Term, scope: Scope, depth: int = _DEEPEST) -> Poly:
     """The caller must see that the result is defined throughout the interval."""
-    calculator = _Calculator(variable, scope, depth)
-    return Poly.sum([calculator.of(m) * weight for m, weight in split(poly, variable).items()])
+    integrator = _Integrator(variable, scope, depth)
+    return Poly.sum([integrator.of(m) * weight for m, weight in split(poly, variable).items()])
 
 
 def checked_suggestion(poly: Poly, variable: Term, scope: Scope) -> Poly:
@@ -62,9 +63,10 @@ def checked_suggestion(poly: Poly, variable: Term, scope: Scope) -> Poly:
     return primitive
 
 
-class _Calculator:
+class _Integrator(Calculator):
     def __init__(self, variable: Term, scope: Scope, depth: int) -> None:
-        self.variable, self.scope, self.depth = variable, scope, depth
+        super().__init__(scope)
+        self.variable, self.depth = variable, depth
         self.x = Poly.atom(variable)
 
     def of(self, monomial: Monomial) -> Poly:
@@ -76,12 +78,6 @@ class _Calculator:
                 if (result := attempt(monomial)) is not None:
                     return result
         raise Stuck
-
-    def _call(self, op: Op, argument: Poly) -> Poly:
-        return self.scope.poly(make(op, argument.term()))
-
-    def _raised(self, base: Poly, exponent: Poly | fmpq) -> Poly:
-        return self.scope.poly(power(base.term(), (UNIT * exponent).term()))
 
     def _log_of_size(self, inside: Poly) -> Poly:
         return self.scope.poly(log(make(Op.ABS, inside.term())))
@@ -117,7 +113,7 @@ class _Calculator:
         """With respect to the base."""
         if holds(Op.EQ, exponent + 1, self.scope):
             return self._log_of_size(base)
-        return self._raised(base, exponent + 1) * reciprocal(exponent + 1)
+        return self.raised(base, exponent + 1) * reciprocal(exponent + 1)
 
     def _with_one_power(self, polynomial: Coefficients, base: Poly, exponent: Poly) -> Poly | None:
         found = coefficients(base, self.variable)
@@ -162,21 +158,21 @@ class _Calculator:
                 return self._power_rule(whole, UNIT * k) * over_a * fmpq(1, 2)
             if k >= 0:
                 lower = d * integral(0, k - 1) * (2 * k) if k else NOUGHT
-                return (u * self._raised(whole, k) + lower) * (1 / (2 * k + 1))
+                return (u * self.raised(whole, k) + lower) * (1 / (2 * k + 1))
             over_d = inverse(d, self.scope)
             if k < -1:
-                higher = integral(0, k + 1) * (2 * k + 3) - u * self._raised(whole, k + 1)
+                higher = integral(0, k + 1) * (2 * k + 3) - u * self.raised(whole, k + 1)
                 return higher * over_d * (1 / (2 * k + 2))
             side = sign(a * d if k == -1 else a, self.scope)
-            root = self._raised((a * over_d if k == -1 else a) * side, fmpq(1, 2))
+            root = self.raised((a * over_d if k == -1 else a) * side, fmpq(1, 2))
             if k == -1 and side > 0:
-                return self._call(Op.ARCTAN, root * u) * over_d * reciprocal(root)
+                return self.call(Op.ARCTAN, root * u) * over_d * reciprocal(root)
             if k == -1:
                 logs = self._log_of_size(root * u + 1) - self._log_of_size(root * u - 1)
                 return logs * over_d * reciprocal(root) * fmpq(1, 2)
             if side > 0:
-                return self._log_of_size(root * u + self._raised(whole, -k)) * reciprocal(root)
-            return self._call(Op.ARCTAN, root * u * self._raised(whole, k)) * reciprocal(root)
+                return self._log_of_size(root * u + self.raised(whole, -k)) * reciprocal(root)
+            return self.call(Op.ARCTAN, root * u * self.raised(whole, k)) * reciprocal(root)
 
         weights = enumerate(shifted(polynomial, centre))
         return Poly.sum(weight * integral(n, times) for n, weight in weights if weight)
@@ -205,11 +201,11 @@ class _Calculator:
 
     def _gaussian(self, polynomial: Coefficients, rate: Poly, curvature: Poly) -> Poly:
         variance = reciprocal(curvature) * fmpq(-1, 2)
-        mean, spread = cancelled(rate * variance), self._raised(variance, fmpq(1, 2))
-        bell = self._call(Op.EXP, (curvature * self.x + rate) * self.x)
-        peak = self._call(Op.EXP, rate * mean * fmpq(1, 2))
-        area = peak * spread * self._raised(Poly.atom(PI) * 2, fmpq(1, 2))
-        moments = [area * self._call(Op.PHI, quotient(self.x - mean, spread))]
+        mean, spread = cancelled(rate * variance), self.raised(variance, fmpq(1, 2))
+        bell = self.call(Op.EXP, (curvature * self.x + rate) * self.x)
+        peak = self.call(Op.EXP, rate * mean * fmpq(1, 2))
+        area = peak * spread * self.raised(Poly.atom(PI) * 2, fmpq(1, 2))
+        moments = [area * self.call(Op.PHI, quotient(self.x - mean, spread))]
         for n in range(1, len(polynomial)):
             earlier = moments[n - 2] * (n - 1) if n > 1 else NOUGHT
             moments.append(mean * moments[n - 1] + variance * (earlier - self.x ** (n - 1) * bell))
@@ -241,7 +237,7 @@ class _Calculator:
         if holds(Op.EQ, rate, self.scope) and holds(Op.EQ, frequency, self.scope):
             return self._polynomial(polynomial) * c
         over_norm = reciprocal(rate * rate + frequency * frequency)
-        cosine, sine = (self._call(op, frequency * self.x) for op in (Op.COS, Op.SIN))
+        cosine, sine = (self.call(op, frequency * self.x) for op in (Op.COS, Op.SIN))
         total = NOUGHT
         while polynomial:
             c, s = (
@@ -251,7 +247,7 @@ class _Calculator:
             here = Poly.sum(weight * self.x**k for k, weight in enumerate(polynomial))
             total += here * (c * cosine + s * sine)
             polynomial = [weight * -k for k, weight in enumerate(polynomial)][1:]
-        return total * self._call(Op.EXP, rate * self.x)
+        return total * self.call(Op.EXP, rate * self.x)
 
     def _slope(self, term: Term) -> Poly:
         slope = derivative(term, self.variable)

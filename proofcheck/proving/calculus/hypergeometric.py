@@ -12,6 +12,7 @@ from proofcheck.proving.algebra.scope import Scope
 from proofcheck.proving.algebra.special import gamma_argument, rising
 from proofcheck.proving.calculus.cases import Stuck, holds, require, sign
 from proofcheck.proving.calculus.univariate import (
+    Calculator,
     Coefficients,
     coefficients,
     falling_basis,
@@ -34,9 +35,7 @@ from proofcheck.terms.build import (
     le,
     log,
     lt,
-    make,
     ne,
-    power,
 )
 from proofcheck.terms.ops import Op
 from proofcheck.terms.term import Term
@@ -76,15 +75,10 @@ def hypergeometric_sum(body: Poly, index: Term, last: Poly | None, scope: Scope)
     return Poly.sum([summer.total(monomial, rational) for monomial, rational in groups])
 
 
-class _Summer:
+class _Summer(Calculator):
     def __init__(self, index: Term, last: Poly | None, scope: Scope) -> None:
-        self.index, self.last, self.scope = index, last, scope
-
-    def _call(self, op: Op, argument: Poly) -> Poly:
-        return self.scope.poly(make(op, argument.term()))
-
-    def _raised(self, base: Poly, exponent: Poly) -> Poly:
-        return self.scope.poly(power(base.term(), exponent.term()))
+        super().__init__(scope)
+        self.index, self.last = index, last
 
     def total(self, monomial: Monomial, rational: Poly) -> Poly:
         summand = self._read(monomial, rational)
@@ -121,8 +115,8 @@ class _Summer:
                 raise Stuck
             start, slope = straight
             if atom.op is Op.EXP:
-                summand.rational *= self._call(Op.EXP, start * times)
-                summand.up *= self._call(Op.EXP, slope * times)
+                summand.rational *= self.call(Op.EXP, start * times)
+                summand.up *= self.call(Op.EXP, slope * times)
             elif slope.value is None or slope.value.q != 1 or not isinstance(times, int):
                 raise Stuck
             elif is_gamma:
@@ -137,11 +131,11 @@ class _Summer:
     def _read_power(self, summand: _Summand, base: Poly, start: Poly, slope: Poly) -> None:
         """A base that may be 0 is counted from the end at which its exponent is least."""
         if sign(slope, self.scope) > 0 or self.scope.knows_sign(Op.NE, base):
-            summand.rational *= self._raised(base, start)
-            summand.up *= self._raised(base, slope)
+            summand.rational *= self.raised(base, start)
+            summand.up *= self.raised(base, slope)
         elif self.last is not None:
-            summand.rational *= self._raised(base, start + slope * self.last)
-            summand.down *= self._raised(base, -slope)
+            summand.rational *= self.raised(base, start + slope * self.last)
+            summand.down *= self.raised(base, -slope)
         else:
             raise Stuck
 
@@ -183,14 +177,14 @@ class _Summer:
         total = Poly.sum(w * moment(order) for order, w in enumerate(falling_basis(moved)) if w)
         for i in (UNIT * place for place in range(shift)):
             total -= self._term(summand, moved, i) * weight(i)
-        return total * self._raised(summand.up, UNIT * -shift)
+        return total * self.raised(summand.up, -shift)
 
     def _term(self, summand: _Summand, polynomial: Coefficients, i: Poly) -> Poly:
-        over_factorial = reciprocal(self._call(Op.FACTORIAL, i))
-        return value_at(polynomial, i) * self._raised(summand.up, i) * over_factorial
+        over_factorial = reciprocal(self.call(Op.FACTORIAL, i))
+        return value_at(polynomial, i) * self.raised(summand.up, i) * over_factorial
 
     def _exponential(self, summand: _Summand, polynomial: Coefficients) -> Poly:
-        whole = self._call(Op.EXP, summand.up)
+        whole = self.call(Op.EXP, summand.up)
         return self._from_an_earlier_start(
             summand, polynomial, lambda order: summand.up**order * whole, lambda _: UNIT
         )
@@ -200,12 +194,12 @@ class _Summer:
         shift, side = natural(summand.gammas[0].start - 1), sign(summand.up, self.scope)
         if shift not in (0, 1) or len(polynomial) > 1:
             raise Stuck
-        root = self._raised(summand.up * side, UNIT * fmpq(1, 2))
+        root = self.raised(summand.up * side, fmpq(1, 2))
         if side < 0:
-            whole = self._call(Op.SIN if shift else Op.COS, root)
+            whole = self.call(Op.SIN if shift else Op.COS, root)
         else:
-            falling = self._call(Op.EXP, -root)
-            whole = (self._call(Op.EXP, root) + (-falling if shift else falling)) * fmpq(1, 2)
+            falling = self.call(Op.EXP, -root)
+            whole = (self.call(Op.EXP, root) + (-falling if shift else falling)) * fmpq(1, 2)
         return polynomial[0] * (quotient(whole, root) if shift else whole)
 
     def _require_small(self, ratio: Poly) -> None:
@@ -219,11 +213,11 @@ class _Summer:
         self._require_small(summand.up)
 
         def moment(r: int) -> Poly:
-            tail = self._raised(-summand.up + 1, -order - r)
-            return summand.up**r * self._call(Op.GAMMA, order + r) * tail
+            tail = self.raised(-summand.up + 1, -order - r)
+            return summand.up**r * self.call(Op.GAMMA, order + r) * tail
 
         return self._from_an_earlier_start(
-            summand, polynomial, moment, lambda i: self._call(Op.GAMMA, order + i)
+            summand, polynomial, moment, lambda i: self.call(Op.GAMMA, order + i)
         )
 
     def _binomial(self, summand: _Summand, polynomial: Coefficients, last: Poly) -> Poly:
@@ -234,22 +228,22 @@ class _Summer:
         if missing is None or missing > _LONGEST_SHIFT or (missing and summand.down.value != 1):
             raise Stuck
         both = cancelled(summand.up + summand.down)
-        over_factorial = reciprocal(self._call(Op.FACTORIAL, count))
+        over_factorial = reciprocal(self.call(Op.FACTORIAL, count))
 
         def moment(r: int) -> Poly:
             ways = rising(count - r + 1, r) * over_factorial * summand.up**r
             if r and holds(Op.EQ, both, self.scope):
                 return ways if holds(Op.EQ, count - r, self.scope) else NOUGHT
-            return ways * self._raised(both, count - r)
+            return ways * self.raised(both, count - r)
 
         def weight(i: Poly) -> Poly:
             left = count - i
-            return self._raised(summand.down, left) * reciprocal(self._call(Op.FACTORIAL, left))
+            return self.raised(summand.down, left) * reciprocal(self.call(Op.FACTORIAL, left))
 
         total = self._from_an_earlier_start(summand, polynomial, moment, weight)
         moved = shifted(polynomial, -shift)
         for i in (count - place for place in range(missing)):
-            total -= self._term(summand, moved, i) * weight(i) * self._raised(summand.up, -shift)
+            total -= self._term(summand, moved, i) * weight(i) * self.raised(summand.up, -shift)
         return total
 
     def _geometric(self, summand: _Summand) -> Poly:
@@ -278,7 +272,7 @@ class _Summer:
                 steps = int((-root.value).ceil()) - 1
             if not 0 <= steps <= _LONGEST_SHIFT:
                 raise Stuck
-            start, weight = -root - steps, weight * self._raised(ratio, UNIT * -steps)
+            start, weight = -root - steps, weight * self.raised(ratio, -steps)
             for step in range(steps):
                 total -= weight * ratio**step * reciprocal(start + step) ** order
             key = (start.term(), order)
@@ -300,13 +294,13 @@ class _Summer:
         if order == 1 and ratio.value == 1:
             return self.scope.poly(log(TWO)) * 2 if is_half else NOUGHT
         if order == 1 and not is_half:
-            return quotient(-self._call(Op.LOG, -ratio + 1), ratio)
+            return quotient(-self.call(Op.LOG, -ratio + 1), ratio)
         if order == 1:
             side = sign(ratio, self.scope)
-            root = self._raised(ratio * side, UNIT * fmpq(1, 2))
+            root = self.raised(ratio * side, fmpq(1, 2))
             if side < 0:
-                return quotient(self._call(Op.ARCTAN, root) * 2, root)
-            return quotient(self._call(Op.LOG, root + 1) - self._call(Op.LOG, -root + 1), root)
+                return quotient(self.call(Op.ARCTAN, root) * 2, root)
+            return quotient(self.call(Op.LOG, root + 1) - self.call(Op.LOG, -root + 1), root)
         if order not in _ZETA or ratio.value not in ((1,) if is_half else (1, -1)):
             raise Stuck
         share = 2**order - 1 if is_half else 1 - fmpq(2, 2**order) if ratio.value == -1 else 1

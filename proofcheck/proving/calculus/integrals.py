@@ -1,5 +1,7 @@
 """Definite integrals: their values, and whether they converge."""
 
+from functools import partial
+
 from proofcheck.proving.algebra.factoring import cancelled, reciprocal
 from proofcheck.proving.algebra.polynomial import NOUGHT, UNIT, Monomial, Poly
 from proofcheck.proving.algebra.scope import Scope
@@ -8,6 +10,7 @@ from proofcheck.proving.calculus.cases import EXISTS, Diverges, Stuck, holds, si
 from proofcheck.proving.calculus.limits import is_integrable_near, limit
 from proofcheck.proving.calculus.pieces import Piece, pieces
 from proofcheck.proving.calculus.univariate import (
+    Calculator,
     line,
     put,
     quotient,
@@ -22,9 +25,7 @@ from proofcheck.terms.build import (
     ZERO,
     add,
     is_infinite,
-    make,
     mul,
-    power,
     sub,
 )
 from proofcheck.terms.ops import Op
@@ -126,12 +127,8 @@ def _eulerian(monomial: Monomial, piece: Piece, scope: Scope) -> Poly | None:
     x = piece.variable
     shape = shape_of(monomial, x)
     order = shape.powers.pop(x, NOUGHT) + 1
-
-    def gamma(point: Poly) -> Poly:
-        return scope.poly(make(Op.GAMMA, point.term()))
-
-    def raised(base: Poly, exponent: Poly) -> Poly:
-        return scope.poly(power(base.term(), exponent.term()))
+    calculator = Calculator(scope)
+    gamma, raised = partial(calculator.call, Op.GAMMA), calculator.raised
 
     def are_positive(*values: Poly) -> bool:
         return all(holds(Op.GT, value, scope) for value in values)

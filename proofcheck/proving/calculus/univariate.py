@@ -10,7 +10,7 @@ from proofcheck.proving.algebra.polynomial import NOUGHT, UNIT, Exponent, Monomi
 from proofcheck.proving.algebra.scope import Scope
 from proofcheck.proving.calculus.cases import Stuck, holds
 from proofcheck.terms.binding import fresh, from_outside
-from proofcheck.terms.build import INT, NAT, POSITIVE, REAL, is_infinite, le, lt
+from proofcheck.terms.build import INT, NAT, POSITIVE, REAL, is_infinite, le, lt, make, power
 from proofcheck.terms.ops import Op
 from proofcheck.terms.term import Term
 
@@ -38,6 +38,19 @@ def variable_between(
     below = le if whole else lt
     ends = [(low, variable), (variable, high)]
     return variable, inner.assuming(*(below(*e) for e in ends if not any(map(is_infinite, e))))
+
+
+class Calculator:
+    """Functions of normal forms, normalised in one scope."""
+
+    def __init__(self, scope: Scope) -> None:
+        self.scope = scope
+
+    def call(self, op: Op, argument: Poly) -> Poly:
+        return self.scope.poly(make(op, argument.term()))
+
+    def raised(self, base: Poly, exponent: Poly | fmpq | int) -> Poly:
+        return self.scope.poly(power(base.term(), (UNIT * exponent).term()))
 
 
 def split(poly: Poly, variable: Term) -> dict[Monomial, Poly]:

@@ -9,10 +9,10 @@ from proofcheck.proving.algebra.factoring import cancelled
 from proofcheck.proving.algebra.polynomial import NOUGHT, UNIT, Monomial, Poly, monomial_term
 from proofcheck.proving.algebra.scope import Scope
 from proofcheck.proving.calculus.univariate import mentions, new_variable, quotient
-from proofcheck.proving.dependence import are_independent
+from proofcheck.proving.dependence import are_independent, has_independent_terms
 from proofcheck.proving.laws.stated import unconditional_law
 from proofcheck.terms.binding import bind, instance
-from proofcheck.terms.build import ONE, ZERO, add, expect, mul, ne
+from proofcheck.terms.build import ONE, ZERO, add, expect, mul
 from proofcheck.terms.laws import has_valid_parameters
 from proofcheck.terms.ops import Op
 from proofcheck.terms.sets import is_finite
@@ -203,7 +203,7 @@ def _over_a_family(atom: Term, scope: Scope) -> Affine | None:
     each = derived_law(inside.poly(body), inside)
     if each is None or "independence" not in scope.setting.rules:
         return None
-    if not _has_independent_terms(atom, index, inside):
+    if not has_independent_terms(atom, index, inside):
         return None
 
     def total(values: list[Poly]) -> Poly:
@@ -223,14 +223,3 @@ def _over_a_family(atom: Term, scope: Scope) -> Affine | None:
     if each.name == "Beta" and all(parameter.value == 1 for parameter in each.parameters):
         return Affine("Beta", (count, UNIT) if rises else (UNIT, count), each.scale, each.shift)
     return None
-
-
-def _has_independent_terms(atom: Term, index: Term, inside: Scope) -> bool:
-    """The terms read different members of one independent family, which makes pairs enough."""
-    families = {used for used in atom.args[-1].symbols if used.random}
-    kinds = (Op.IID, Op.INDEPENDENT_FAMILY)
-    if not any(f.op in kinds and {f.args[0]} == families for f in inside.knowledge.about_laws):
-        return False
-    other, both = new_variable(atom.args[0], inside, atom)
-    apart = both.assuming(ne(index, other))
-    return are_independent([instance(atom, index)], [instance(atom, other)], (), apart)

@@ -4,13 +4,12 @@ from collections.abc import Iterator
 
 from proofcheck.proving.algebra.polynomial import Poly, monomial_term
 from proofcheck.proving.algebra.scope import Scope
-from proofcheck.proving.dependence import family_of
+from proofcheck.proving.dependence import has_independent_terms
 from proofcheck.proving.laws.stated import has_laws, unconditional_law
 from proofcheck.proving.measures import Measure
 from proofcheck.proving.problem import Cost, Instances, Problem, Rule
 from proofcheck.proving.rules.inequalities import tails
 from proofcheck.proving.sums.indexed import Indexed, is_plain_sum
-from proofcheck.terms.binding import random_variables
 from proofcheck.terms.build import (
     MINUS_ONE,
     ONE,
@@ -103,17 +102,11 @@ def _sum_of_squared_widths(quantity: Poly, scope: Scope) -> Term | None:
         return None
     [(varying, weight)] = groups.items()
     total, scale = monomial_term(varying), power(weight.term(), 2)
-    if not is_plain_sum(total) or total.args[0].random:
+    if not is_plain_sum(total):
         law = unconditional_law(total, scope)
         return mul(scale, law.args[0]) if law and law.data == "Binomial" else None
     each = Indexed.of(total, scope)
-    member, *others = random_variables(each.body)
-    kinds = (make(op, family_of(member)) for op in (Op.IID, Op.INDEPENDENT_FAMILY))
-    if others or member.args[1:] != (each.index,) or member.op is not Op.APPLY:
-        return None
-    width = any(kind in scope.knowledge.about_laws for kind in kinds) and _width(
-        each.body, each.inside
-    )
+    width = has_independent_terms(total, each.index, each.inside) and _width(each.body, each.inside)
     return mul(scale, each.with_body(power(width, 2))) if width else None
 
 

@@ -8,6 +8,7 @@ from proofcheck.proving.algebra.factoring import factored
 from proofcheck.proving.algebra.polynomial import Poly
 from proofcheck.proving.algebra.scope import Scope
 from proofcheck.proving.dependence import (
+    OF_FAMILIES,
     are_determined,
     are_independent,
     conditioned_on,
@@ -50,7 +51,7 @@ from proofcheck.terms.unfold import unfold
 
 _MOST_GROUPS = 6
 _MOST_CELLS = 256
-_KINDS = (Op.INDEPENDENT, Op.INDEPENDENT_FAMILY, Op.IID)
+_KINDS = (Op.INDEPENDENT, *OF_FAMILIES)
 
 
 def _is_assumed(scope: Scope) -> bool:
@@ -118,16 +119,16 @@ def _is_single(variable: Term) -> bool:
     return (is_plain and variable.data.kind is Kind.RANDOM) or is_family_member(variable)
 
 
-def _members_by_family(atom: Term, scope: Scope, *kinds: Op) -> Iterator[tuple[Term, list[Term]]]:
+def _members_by_family(atom: Term, scope: Scope) -> Iterator[tuple[Term, list[Term]]]:
     variables = variables_of([atom.args[0], *conditioned_on(atom.args[1])])
     for fact in scope.knowledge.about_laws:
-        if fact.op in kinds and len(fact.args[0].args) == 2:
+        if fact.op in OF_FAMILIES and len(fact.args[0].args) == 2:
             yield fact.args[0], [v for v in variables if family_of(v) is fact.args[0]]
 
 
 def _same_index_or_not(atom: Term, scope: Scope) -> Poly | None:
     """`E[X_i X_j]` is one thing where i = j and another elsewhere."""
-    for family, members in _members_by_family(atom, scope, Op.IID, Op.INDEPENDENT_FAMILY):
+    for family, members in _members_by_family(atom, scope):
         for this, that in combinations([m for m in members if m is not family], 2):
             same = eq(this.args[1], that.args[1])
             if not scope.knows(ne(*same.args)):

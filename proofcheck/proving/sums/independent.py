@@ -6,6 +6,7 @@ from proofcheck.proving.algebra.atoms import atoms_of
 from proofcheck.proving.algebra.conditions import compares_values, difference_of
 from proofcheck.proving.algebra.polynomial import NOUGHT, Exponent, Poly
 from proofcheck.proving.algebra.scope import Scope
+from proofcheck.proving.dependence import OF_FAMILIES
 from proofcheck.terms.binding import at_outcome, bind, fresh, instance, random_variables
 from proofcheck.terms.build import (
     INT,
@@ -40,8 +41,7 @@ _MOST_FACTORS = 5
 
 def expectation_of_a_product(atom: Term, scope: Scope) -> Term | None:
     integrand, conditions = atom.args
-    kinds = (Op.IID, Op.INDEPENDENT_FAMILY)
-    families = [fact for fact in scope.knowledge.about_laws if fact.op in kinds]
+    families = [fact for fact in scope.knowledge.about_laws if fact.op in OF_FAMILIES]
     if conditions is not UNCONDITIONAL or not families:
         return None
     binders = [a for a in atoms_of([integrand]) if a.op in (Op.SUM, Op.PRODUCT) and a.random]
