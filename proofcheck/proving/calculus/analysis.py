@@ -1,5 +1,7 @@
 """What an integral, series, limit or derivative comes to, from the inside out."""
 
+from functools import partial
+
 from proofcheck.proving.algebra.polynomial import Poly
 from proofcheck.proving.algebra.scope import Scope
 from proofcheck.proving.calculus.cases import (
@@ -83,14 +85,21 @@ class Analysis:
         self.is_certain = True  # that the term has a value wherever one is given
 
     def tree(self, term: Term, scope: Scope) -> Term:
+        scope = within(scope, term)
+        value = partial(self._value, term)
+        if term.op is Op.DERIVATIVE:
+            # Once for all cases, or the work would multiply with each order of the derivative.
+            x, inside = new_variable(REAL, scope, term)
+            value = partial(self._derivative, term, x, self.resolved(instance(term, x), inside))
+
         def calculate(branch: Scope) -> Term:
             try:
-                return self._value(term, branch)
+                return value(branch)
             except OneSided as one_side:
                 self.is_certain = False
                 return one_side.value
 
-        return by_cases(calculate, within(scope, term))
+        return by_cases(calculate, scope)
 
     def resolved(self, term: Term, scope: Scope) -> Term:
         """An equal term, defined in the same cases, with closed forms for what has them."""
@@ -143,18 +152,21 @@ class Analysis:
         return value if scope.knows_defined(value) else term
 
     def _value(self, term: Term, scope: Scope) -> Term:
-        outer = [self.resolved(arg, scope) for arg in term.args[:-1]]
         if term.op in (Op.SUM, Op.PRODUCT):
-            return self._series(term, outer[0], scope)
+            return self._series(term, self.resolved(term.args[0], scope), scope)
+        first, second = self._ends(term, scope)
+        evaluate = self._integral if term.op is Op.INTEGRAL else self._limit
+        return evaluate(term, first, second, scope)
+
+    def _ends(self, term: Term, scope: Scope) -> list[Term]:
+        """The normal arguments before the body."""
+        outer = [self.resolved(arg, scope) for arg in term.args[:-1]]
         for end in outer[: 2 if term.op is Op.INTEGRAL else 1]:
             require_value(end, scope)
-        ends = [scope.normal(end) for end in outer]
-        if term.op is Op.INTEGRAL:
-            return self._integral(term, ends[0], ends[1], scope)
-        if term.op is Op.LIMIT:
-            return self._limit(term, ends[0], ends[1], scope)
-        x, inside = new_variable(REAL, scope, term)
-        return derivative_at(self.resolved(instance(term, x), inside), x, ends[0], scope)
+        return [scope.normal(end) for end in outer]
+
+    def _derivative(self, term: Term, x: Term, body: Term, scope: Scope) -> Term:
+        return derivative_at(body, x, self._ends(term, scope)[0], scope)
 
     def _integral(self, term: Term, low: Term, high: Term, scope: Scope) -> Term:
         if low is high:

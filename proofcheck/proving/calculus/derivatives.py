@@ -49,6 +49,7 @@ class OneSided(Exception):
 
 
 def derivative_at(body: Term, variable: Term, point: Term, scope: Scope) -> Term:
+    scope.setting.budget.spend(body.size // 16)
     there = put(body, variable, point)
     require_value(there, scope)
     slope = derivative(body, variable, through_kinks=True, through_unknowns=True)

@@ -14,6 +14,7 @@ from proofcheck.terms.ops import Op
 from proofcheck.terms.term import Term
 
 _MOST_WRITTEN_OUT = 40
+_MOST_ADDED = 1_000_000
 
 
 def series(
@@ -63,8 +64,17 @@ def _sum(term: Term, index: Term, low: Term, high: Term, scope: Scope) -> Poly:
         return closed_sum(term, index, low, high, scope)
     except Stuck:
         if high is not INFINITY:
-            return scope.poly(bind(Op.SUM, index, make(Op.RANGE, low, high), term))
+            return _finite_sum(term, index, low, high, scope)
     return _limit_of_partial(Op.SUM, term, index, low, scope)
+
+
+def _finite_sum(term: Term, index: Term, low: Term, high: Term, scope: Scope) -> Poly:
+    """One that stays a sum is of use only if it could be added up, or has a named length."""
+    total = scope.poly(bind(Op.SUM, index, make(Op.RANGE, low, high), term))
+    length = natural(scope.poly(sub(high, low))) or 0
+    if length > _MOST_ADDED and total.term().contains(Op.SUM):
+        raise Stuck
+    return total
 
 
 def closed_sum(term: Term, index: Term, low: Term, high: Term, scope: Scope) -> Poly:
