@@ -23,7 +23,8 @@ def _primes(size: fmpq) -> Factors:
 def _power(atom: Term, scope: Scope) -> Term | Poly | None:
     base, exponent = map(Poly.read, atom.args)
     if exponent.value is not None:
-        return _root(base, exponent.value, scope)
+        # It may have become whole by cancelling, and the base may then be negative.
+        return None if exponent.value.q == 1 else _root(base, exponent.value, scope)
     if base.value == 1:
         return UNIT
     if not base:
@@ -93,7 +94,9 @@ def _root(base: Poly, exponent: fmpq, scope: Scope) -> Poly:
             unsigned[factor] = times
         else:
             result *= Poly.atom(make(Op.ABS, factor), times * exponent)
-    if len(unsigned) == 1:
+    # Beside a factor that is 0, the last one could have either sign.
+    others = (Poly.read(f) for f, times in factors.items() if f not in unsigned and times > 0)
+    if len(unsigned) == 1 and (exponent < 0 or all(scope.knows_sign(Op.NE, f) for f in others)):
         [(factor, times)] = unsigned.items()
         return result * Poly.atom((Poly.read(factor) * sign).term(), times * exponent)
     # The base is not negative, so it is the product of its factors' sizes.
@@ -145,15 +148,12 @@ def _logarithm(atom: Term, scope: Scope) -> Poly:
     return total
 
 
-def _weighted_logarithm(atom: Term, scope: Scope) -> Poly | None:
+def _weighted_logarithm(atom: Term, scope: Scope) -> Poly:
     weight, inside = atom.args
     if not scope.poly(weight):
         return NOUGHT
     logarithm = scope.assuming(ne(weight, ZERO)).poly(log(inside))
-    # A divisor could cancel the weight, which is what makes the product 0.
-    if any(exponent < 0 for monomial in logarithm.terms for _, exponent in monomial):
-        return None
-    return scope.poly(weight) * logarithm
+    return scope.poly(weight) * scope.made_total(logarithm)
 
 
 REWRITES: tuple[tuple[Op, Rewrite], ...] = (

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, permutations
 
 from proofcheck.proving.algebra.derivative import derivative
+from proofcheck.proving.algebra.factoring import is_zero
 from proofcheck.proving.algebra.polynomial import Poly
 from proofcheck.proving.algebra.scope import Scope
-from proofcheck.proving.algebra.signs import evident_signs
 from proofcheck.proving.calculus.analysis import may_have_a_divergent_part
 from proofcheck.proving.calculus.cases import Diverges, guarded, within, without_cases
 from proofcheck.proving.calculus.derivatives import smooth_where
@@ -66,15 +66,8 @@ def by_linearity(atom: Term, scope: Scope) -> Poly | None:
     ]
     if len(parts) == 1 and parts[0][0] is atom:
         return None
-    if atom.op is Op.INTEGRAL and _may_be_empty(*atom.args[:2]):
-        # A divisor may be 0 where the ends meet, and must then not cancel, as `1/(b - a)` would.
-        parts = [(part, scope.made_total(weight)) for part, weight in parts]
-    return Poly.sum(scope.poly(part) * weight for part, weight in parts)
-
-
-def _may_be_empty(low: Term, high: Term) -> bool:
-    is_bounded = not is_infinite(low) and not is_infinite(high)
-    return is_bounded and 0 in evident_signs(Poly.read(high) - Poly.read(low))
+    # A divisor may be 0 if the range is empty or the atom is under a guard, and must not cancel.
+    return Poly.sum(scope.poly(part) * scope.made_total(weight) for part, weight in parts)
 
 
 def ranges_add_up(atoms: Sequence[Term], _: Scope) -> Iterator[Term]:
@@ -130,7 +123,7 @@ def tail_in_terms_of(this: Term, that: Term, shift: int, scope: Scope) -> Term |
     )
     own, other = inside.poly(instance(this, k)), inside.poly(instance(that, add(k, number(shift))))
     ratio = quotient(own, other)
-    if mentions(ratio, k) or not other or not scope.knows_defined(ratio.term()):
+    if mentions(ratio, k) or is_zero(other) or not scope.knows_defined(ratio.term()):
         return None
     head = (instance(this, add(low, number(step))) for step in range(int(lead)))
     skipped = (instance(that, add(that.args[0].args[0], number(s))) for s in range(int(-lead)))

@@ -322,6 +322,8 @@ class _Interval(Branches):
             return self._sign(Poly.read(atom.args[0]) - self.scope.poly(exp(level.term())))
         if atom.op in (Op.SIN, Op.COS) and not level and not self._whole:
             half_turns = Poly.read(atom.args[0]) * Poly.atom(PI, -1)
-            count = self._floor(half_turns + (fmpq(1, 2) if atom.op is Op.COS else 0))
-            return -1 if count % 2 else 1
+            half_turns += fmpq(1, 2) if atom.op is Op.COS else 0
+            count = self._floor(half_turns)
+            # With a frequency of 0, the angle may stay on a root.
+            return (-1 if count % 2 else 1) * self._sign(half_turns - count)
         return None

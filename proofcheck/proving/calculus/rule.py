@@ -9,7 +9,8 @@ from proofcheck.proving.calculus.analysis import Analysis, convergence, is_infin
 from proofcheck.proving.calculus.cases import UNDEFINED, is_closed, reaches
 from proofcheck.proving.calculus.presupposed import is_presupposed
 from proofcheck.proving.problem import Cost, Instances, Problem, Rule, Tactic
-from proofcheck.terms.build import FALSE, TRUE, if_else, implies, negate
+from proofcheck.terms.binding import substitute
+from proofcheck.terms.build import FALSE, TRUE, ZERO, if_else, implies, negate
 from proofcheck.terms.ops import Op
 from proofcheck.terms.term import Term
 
@@ -20,8 +21,10 @@ def _closed_form(atom: Term, scope: Scope) -> Term | Poly | None:
     tree = Analysis().tree(atom, scope)
     is_linear = atom.op in (Op.INTEGRAL, Op.SUM)
     # An integral or a series may be a part split off from one that converges.
-    if not is_linear:
-        tree = _where_defined(tree)
+    if not is_linear and tree.op is Op.IF:
+        # Under an `if` it need not exist, and its formula must then keep its own conditions.
+        is_needed = is_presupposed(atom, scope)
+        tree = _where_defined(tree) if is_needed else substitute(tree, {UNDEFINED: ZERO})
     if is_closed(tree):
         return tree
     return formal.by_linearity(atom, scope) if is_linear else None

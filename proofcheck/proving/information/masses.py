@@ -22,7 +22,6 @@ from proofcheck.terms.build import (
     indicator,
     log,
     make,
-    member,
     mul,
     ne,
     neg,
@@ -81,12 +80,13 @@ def log_sum(problem: Problem) -> Iterator[Term]:
     sums = [total.with_args((enclosing(total.args[0]), total.args[1])) for total in sums]
     sums += [mean for term in problem.written if (mean := _mean_logarithm(term, scope))]
     for total in finite_binders(sums[:_MOST_SUMS], Op.SUM, scope):
-        for weight, inside in _weighted_logarithms(total.body):
+        # A normal form has `i log(2)` for `2^i`, which is no divergence.
+        for weight, inside in (p for p in _weighted_logarithms(total.body) if p[1].symbols):
             for other in _references(weight, inside, total.inside):
                 if _may_compare(weight, other, total.inside):
                     weights, others, divergence = map(total.with_body, _summands(weight, other))
                     terms = (
-                        (member(v, total.domain), total.at(v, weight), total.at(v, other))
+                        (total.has(v), total.at(v, weight), total.at(v, other))
                         for v in named_members(total, atoms_of([problem.normal]))
                     )
                     yield _log_sum(weights, others, divergence, scope, terms)

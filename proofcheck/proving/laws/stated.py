@@ -87,7 +87,9 @@ def _statements(term: Term, scope: Scope) -> Iterator[tuple[Term, Term, Term]]:
                 continue
             chosen = [value for value in values if value is not None]
             where = specialised(universal.variables, chosen, universal.premise)
-            if where.random or scope.knows(where):
+            if all(map(scope.knows_defined, bound.values())) and (
+                where.random or scope.knows(where)
+            ):
                 given = substitute(conditions, dict(zip(universal.variables, chosen, strict=True)))
                 there = specialised(universal.variables, chosen, law)
                 yield there, given, where if where.random else TRUE

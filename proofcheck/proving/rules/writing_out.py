@@ -212,7 +212,7 @@ def _by_joint_chances(problem: Problem) -> bool:
             chance = scope.poly(probability(event))
             ratio = cancelled(line[0] * reciprocal(chance))
             divides = all(times > 0 for monomial in ratio.terms for _, times in monomial)
-            if chance and (divides or scope.knows_sign(Op.NE, chance)):
+            if not is_zero(chance) and (divides or scope.knows_sign(Op.NE, chance)):
                 gap = ratio * scope.poly(expect(if_else(event, atom.args[0], ZERO))) + line[1]
     return gap is not original and is_zero(gap)
 

@@ -31,7 +31,6 @@ from proofcheck.terms.build import (
     is_infinite,
     le,
     make,
-    member,
     mul,
     ne,
     power,
@@ -65,7 +64,7 @@ def _is_zero_or_one(total: Indexed) -> bool:
     def is_bit(atom: Term) -> bool:
         return is_switch(atom) or set(listed(values_of(atom)) or [None]) <= {ZERO, ONE}
 
-    return all(map(is_bit, total.poly.atoms))
+    return bool(total.factors) and all(map(is_bit, total.poly.atoms))
 
 
 def signs_of_sums(atoms: Sequence[Term], scope: Scope) -> Iterator[Term]:
@@ -82,7 +81,7 @@ def signs_of_sums(atoms: Sequence[Term], scope: Scope) -> Iterator[Term]:
             term = instance(atom, value)
             at_most = [le(atom, add(sub(total.count, ONE), term))] if is_count else []
             bounds = all_of(le(term, atom), *at_most)
-            yield scope.condition(implies(member(value, total.domain), bounds))
+            yield scope.condition(implies(total.has(value), bounds))
 
 
 def signs_of_products(atoms: Sequence[Term], scope: Scope) -> Iterator[Term]:
@@ -96,7 +95,7 @@ def signs_of_products(atoms: Sequence[Term], scope: Scope) -> Iterator[Term]:
         for value in named_members(product, atoms):
             factor = instance(atom, value)
             bound = le(atom, factor) if is_small else implies(eq(factor, ZERO), eq(atom, ZERO))
-            yield scope.condition(implies(member(value, product.domain), bound))
+            yield scope.condition(implies(product.has(value), bound))
 
 
 def products_against_sums(problem: Problem) -> Iterator[Term]:

@@ -30,7 +30,6 @@ from proofcheck.terms.build import (
     le,
     log,
     make,
-    member,
     mul,
     neg,
     negate,
@@ -102,7 +101,7 @@ def bounds_each_member(atoms: Sequence[Term], scope: Scope) -> Iterator[Term]:
         first = greatest.domain.args[:1] if greatest.domain.op is Op.RANGE else ()
         for value in dict.fromkeys([*named_members(greatest, atoms), *first]):
             bound = le(instance(greatest.atom, value), greatest.atom)
-            yield scope.condition(implies(member(value, greatest.domain), bound))
+            yield scope.condition(implies(greatest.has(value), bound))
 
 
 def picks_attain(atoms: Sequence[Term], scope: Scope) -> Iterator[Term]:

@@ -7,9 +7,9 @@ from functools import cached_property
 from proofcheck.proving.algebra.polynomial import Monomial, Poly
 from proofcheck.proving.algebra.scope import Rewrite, Scope
 from proofcheck.terms.binding import bind, from_outside
-from proofcheck.terms.build import ONE, ZERO, if_else, le, make
+from proofcheck.terms.build import ONE, TRUE, ZERO, if_else, le, make, member
 from proofcheck.terms.ops import Op
-from proofcheck.terms.sets import enclosing, is_finite, is_inhabited, values_of
+from proofcheck.terms.sets import enclosing, is_finite, is_inhabited, lies_in, values_of
 from proofcheck.terms.term import Term
 
 _MOST_NAMED = 6
@@ -49,6 +49,11 @@ class Indexed:
     @property
     def count(self) -> Term:
         return self.with_body(ONE, op=Op.SUM)
+
+    def has(self, value: Term) -> Term:
+        """That the domain holds it. `f(i)` is declared to lie there even if there is no room."""
+        is_declared = value.op is not Op.SYMBOL and lies_in(value, self.domain) is TRUE
+        return self.inhabited if is_declared else member(value, self.domain)
 
     def varies(self, term: Term) -> bool:
         return self.index in term.symbols

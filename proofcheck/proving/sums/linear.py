@@ -15,7 +15,6 @@ from proofcheck.terms.build import (
     indicator,
     le,
     make,
-    member,
     mul,
     sub,
 )
@@ -71,7 +70,7 @@ def pinned_at(switch: Term, index: Term) -> Term | None:
 def kronecker_delta(total: Indexed) -> Term | None:
     for switch, _ in total.factors:
         if (value := pinned_at(switch, total.index)) is not None:
-            return only_if(member(value, total.domain), total.at(value), total.scope)
+            return only_if(total.has(value), total.at(value), total.scope)
     return None
 
 
@@ -98,6 +97,5 @@ def over_the_values(total: Indexed) -> Term | None:
             return None
         if are_determined([rest], held_variables(conditions), total.scope):
             there = mul(total.at(variable, integrand), total.at(variable, rest))
-            inside = member(variable, total.domain)
-            return expect(only_if(inside, there, total.scope.averaged()), conditions)
+            return expect(only_if(total.has(variable), there, total.scope.averaged()), conditions)
     return None
