@@ -24,6 +24,7 @@ from proofcheck.terms.ops import Op
 
 _PAST_A_LIMIT = 5_000  # units
 _CROWD = 24  # hypotheses
+_WELL_TRIED = 12  # models. A claim that has passed in so many is seldom false
 _GLANCE = 900  # units, which are enough for 19 of 20 cheap proofs, and less than most that fail
 
 
@@ -33,11 +34,13 @@ def decide(
     """The quick search has been run. Earlier steps are asked for only if they seem to be needed."""
     is_crowded = len(question.hypotheses) > _CROWD
     first = question.with_nearest_hypotheses() if is_crowded else question
-    if found := proof(first.within(_GLANCE), Support(), Cost.LOW):
+    if refuter.passed < _WELL_TRIED:
+        first = first.within(_GLANCE)
+    if found := proof(first, Support(), Cost.LOW):
         return found
     if refutation := refuter.moderately():
         return refuted(question, refutation)
-    if found := proof(question, Support(), Cost.LOW):
+    if first is not question and (found := proof(question, Support(), Cost.LOW)):
         return found
     limit = excess(question.claim, *(h.term for h in question.hypotheses))
     # Random models seldom meet many hypotheses at once, and are slow past a limit.

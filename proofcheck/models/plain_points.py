@@ -14,7 +14,7 @@ from proofcheck.terms.build import all_of, member
 from proofcheck.terms.sets import is_a_fixed_number
 from proofcheck.terms.term import Term
 
-_PLAIN = (0, 1, -1, 2, fmpq(1, 2), -3)
+_PLAIN = (0, 1, -1, fmpq(7, 2), fmpq(1, 2), -3)
 _MOST_CONSTANTS = 3
 _WORK = 1_500  # nodes visited
 

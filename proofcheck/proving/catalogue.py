@@ -11,7 +11,7 @@ from proofcheck.proving.methods import cells, logic, pointwise, transcendental
 from proofcheck.proving.problem import Cost, Instances, Rule, Tactic
 from proofcheck.proving.rules import events, expectation, independence, inequalities, writing_out
 from proofcheck.proving.rules.concentration import concentration
-from proofcheck.proving.rules.induction import automatic_induction, induction
+from proofcheck.proving.rules.induction import automatic_induction, induction, telescoping
 from proofcheck.proving.sums.rule import sum_moves, sums
 
 # All that a `qed` may use: expectations, sums and integrals stay opaque.
@@ -86,6 +86,7 @@ EVERY_RULE = (
     concentration,
     curve_sketching,
     induction,
+    telescoping,
     information_moves,
     sum_moves,
     ARITHMETIC,
@@ -129,7 +130,12 @@ ALWAYS = (
     curve_sketching,
     CONGRUENCE,
 )
-UNNAMED = (MOMENTS, concentration, automatic_induction)  # in force only if it cites nothing
+UNNAMED = (
+    MOMENTS,
+    concentration,
+    automatic_induction,
+    telescoping,
+)  # in force only if it cites nothing
 CITABLE = {rule.name: rule for rule in EVERY_RULE if rule not in (*ALWAYS, *UNNAMED)}
 
 

@@ -10,7 +10,7 @@ from functools import lru_cache
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from proofcheck.proving.budget import OverBudgetError
-from proofcheck.terms.build import ONE, ZERO, add, mul, number, power
+from proofcheck.terms.build import MINUS_ONE, ONE, ZERO, add, mul, number, power
 from proofcheck.terms.ops import Op
 from proofcheck.terms.term import Term, by_key
 
@@ -19,7 +19,7 @@ Monomial = tuple[tuple[Term, Exponent], ...]  # sorted by the atoms' keys
 
 # A sum or product is an atom only under a negative or fractional exponent.
 COMPOSITE = (Op.ADD, Op.MUL)
-_REDUCIBLE = frozenset({*COMPOSITE, Op.NUMBER, Op.ABS, Op.INDICATOR, Op.IF})
+_REDUCIBLE = frozenset({*COMPOSITE, Op.NUMBER, Op.ABS, Op.INDICATOR, Op.IF, Op.POW})
 _ONE = fmpq(1)
 _MOST_PRODUCTS = 60_000
 _FEW_PRODUCTS = 64  # beyond these, flint repays the conversion
@@ -263,6 +263,8 @@ def _reduced(factors: list[tuple[Term, Exponent]]) -> Poly:
                 pinned.add(condition.args[0])
         elif atom is ZERO:
             return NOUGHT
+        elif atom.op is Op.POW and atom.args[0] is MINUS_ONE and exponent == whole:
+            exponent = whole % 2
         elif atom.op is Op.NUMBER:
             expanded.append(Poly.constant(_raised(atom.data, whole)))
             exponent -= whole

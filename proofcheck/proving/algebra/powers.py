@@ -5,7 +5,20 @@ from flint import fmpq, fmpz
 from proofcheck.proving.algebra.factoring import Factors, factored, reciprocal
 from proofcheck.proving.algebra.polynomial import NOUGHT, UNIT, Exponent, Poly, monomial_term
 from proofcheck.proving.algebra.scope import Rewrite, Scope
-from proofcheck.terms.build import INT, MINUS_ONE, ZERO, exp, log, make, member, ne, number, power
+from proofcheck.terms.build import (
+    INT,
+    ZERO,
+    eq,
+    exp,
+    indicator,
+    log,
+    make,
+    member,
+    mul,
+    ne,
+    number,
+    power,
+)
 from proofcheck.terms.ops import Op
 from proofcheck.terms.term import Term
 
@@ -28,7 +41,7 @@ def _power(atom: Term, scope: Scope) -> Term | Poly | None:
     if base.value == 1:
         return UNIT
     if not base:
-        return NOUGHT if scope.knows_sign(Op.GT, exponent) else None
+        return NOUGHT if scope.knows_sign(Op.GT, exponent) else indicator(eq(atom.args[1], ZERO))
     if scope.knows_sign(Op.GT, base):
         return exp((exponent * scope.poly(log(atom.args[0]))).term())
     whole = scope.knows(member(atom.args[1], INT))
@@ -55,6 +68,9 @@ def _power_of_factor(base: Poly, exponent: Poly, whole: bool, scope: Scope) -> P
     """Split over the exponent's terms only where each part is defined too."""
     if scope.knows_sign(Op.GT, base):
         return scope.poly(power(base.term(), exponent.term()))
+    inner = base.term()
+    if whole and inner.op is Op.POW and scope.knows(member(inner.args[1], INT)):
+        return scope.poly(power(inner.args[0], mul(inner.args[1], exponent.term())))
     parts = [(monomial_term(monomial), times) for monomial, times in exponent]
     if whole:
         splits = all(times.q == 1 and scope.knows(member(part, INT)) for part, times in parts)
@@ -69,10 +85,7 @@ def _power_of_factor(base: Poly, exponent: Poly, whole: bool, scope: Scope) -> P
     result = UNIT
     for part, times in parts:
         factor = base if part.op is Op.NUMBER else Poly.atom(power(base.term(), part))
-        if base.term() is MINUS_ONE:
-            result *= factor ** (int(times) % 2)
-        else:
-            result *= factor ** int(times) if times > 0 else reciprocal(factor) ** int(-times)
+        result *= factor ** int(times) if times > 0 else reciprocal(factor) ** int(-times)
     return result
 
 

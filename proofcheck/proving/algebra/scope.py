@@ -426,8 +426,17 @@ class Scope:
         if spelt_out is not member(value, domain):
             return self.condition(spelt_out)
         normal = self.normal(value)
-        if domain is INT and (is_integer(normal) or normal.op is Op.NUMBER):
+        return self._wholeness(normal) if domain is INT else lies_in(normal, domain)
+
+    def _wholeness(self, normal: Term) -> Term:
+        """Its terms that are known to be integers make no difference."""
+        if is_integer(normal) or normal.op is Op.NUMBER:
             return TRUE if is_integer(normal) else FALSE
-        if domain is INT and (shift := Poly.read(normal).terms.get((), 0)) == int(shift):
-            normal = (Poly.read(normal) - shift).term()
-        return lies_in(normal, domain)
+
+        def is_whole(atom: Term, exponent: Exponent) -> bool:
+            is_natural = isinstance(exponent, int) and exponent > 0
+            return is_natural and atom is not normal and self.knows(member(atom, INT))
+
+        terms = Poly.read(normal).terms.items()
+        rest = Poly({m: c for m, c in terms if c.q != 1 or not all(starmap(is_whole, m))})
+        return lies_in(normal, INT) if len(rest) == len(terms) else self._wholeness(rest.term())

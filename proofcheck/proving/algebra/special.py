@@ -65,7 +65,7 @@ def _gamma(atom: Term, scope: Scope) -> Poly | None:
     if abs(shift) > (_LONGEST_SHIFT if value is None else _LARGEST_COUNT):
         shift = 0
     # Stepping down could land on a pole.
-    while shift > 0 and not scope.knows_sign(Op.GT, point - shift):
+    while shift > 0 and not scope.knows_defined(make(Op.GAMMA, (point - shift).term())):
         shift -= 1
     base = point - shift
     if base.value == fmpq(3, 2):

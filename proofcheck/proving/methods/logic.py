@@ -89,7 +89,8 @@ def by_signs_of_bases(problem: Problem) -> bool:
     if problem.depth > 0 or problem.normal.op is not Op.EQ:
         return False
     bases = [atom.args[0] for atom in atoms_of([problem.normal]) if _is_unsigned_power(atom)]
-    factors = list({f: None for base in bases for f in factored(Poly.read(base))[1] if f.symbols})
+    parts = {part: None for base in bases for part in factored(Poly.read(base))[1]}
+    factors = [part for part in parts if part.symbols and not _is_unsigned_power(part)]
     are_fixed = not any(factor.random or factor.is_local for factor in factors)
     if not 0 < len(factors) <= _MOST_BASES or not are_fixed:
         return False

@@ -24,7 +24,14 @@ from proofcheck.terms.build import (
 from proofcheck.terms.definedness import defined, has_value
 from proofcheck.terms.matching import matches
 from proofcheck.terms.ops import COMPARISONS, Op
-from proofcheck.terms.sets import enclosing, holds_integers, is_finite, is_integer, values_of
+from proofcheck.terms.sets import (
+    enclosing,
+    holds_integers,
+    is_a_fixed_number,
+    is_finite,
+    is_integer,
+    values_of,
+)
 from proofcheck.terms.term import Kind, Term
 
 _MOST_TARGETS = 3
@@ -216,6 +223,12 @@ def _on_the_goal(problem: Problem) -> bool:
     return False
 
 
+def _on_a_closed_form(problem: Problem) -> bool:
+    goal = problem.goal
+    is_closed_form = goal.op is Op.EQ and goal.contains(Op.SUM, Op.PRODUCT, Op.GAMMA)
+    return is_closed_form and all(map(is_a_fixed_number, goal.symbols)) and _on_the_goal(problem)
+
+
 induction = Rule(
     "induction",
     "p(n) for every n, from p(0) and a step `p(k) implies p(k + 1)`",
@@ -225,4 +238,10 @@ automatic_induction = Rule(
     "automatic induction",
     "induction on the claim as it stands",
     moves=(Tactic(Cost.HIGH, _on_the_goal),),
+)
+# Apart, so that it can go before the moves on sums, which are slow to fail on a closed form.
+telescoping = Rule(
+    automatic_induction.name,
+    "a closed form for a sum or product, checked by its differences",
+    moves=(Tactic(Cost.LOW, _on_a_closed_form),),
 )
