@@ -12,13 +12,10 @@ from proofcheck.documents.steps import relative_to, skipped_step
 from proofcheck.documents.walk import Walk
 from proofcheck.language.reader import contents
 from proofcheck.language.syntax import ReadError
+from proofcheck.results.file_kinds import sidecar_of
 from proofcheck.results.steps import FileReport, Finding, Step
 from proofcheck.results.verdict import Verdict
 from proofcheck.terms.span import Span
-
-
-def sidecar_of(path: str) -> str:
-    return os.path.splitext(path)[0] + ".proof"
 
 
 def check_document(path: str, text: str | None = None) -> FileReport:

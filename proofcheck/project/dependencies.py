@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from proofcheck.results.file_kinds import SUFFIX, is_document
+from proofcheck.results.file_kinds import is_document, sidecar_of
 
 # In a notebook's JSON, a backslash comes before each quote.
 _USE = re.compile(r"""use(?=\s*\\?["“”'‘]([^"“”\n]{1,4096})["“”'’])""")
@@ -25,7 +25,7 @@ def dependencies(path: str) -> list[str]:
     """The file itself is among them."""
     pending = [path]
     if is_document(path):
-        pending.append(os.path.splitext(path)[0] + SUFFIX)
+        pending.append(sidecar_of(path))
     found, followed = set(), set()
     while pending:
         current = pending.pop()

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from proofcheck.project.ignoring import IgnoreRules
 from proofcheck.project.settings import Settings
-from proofcheck.results.file_kinds import SUFFIX, is_document
+from proofcheck.results.file_kinds import SUFFIX, is_document, sidecar_of
 
 
 @dataclass(frozen=True)
@@ -54,9 +54,7 @@ def _walk(folder: str, rules: IgnoreRules) -> Iterator[Found]:
         yield _unreadable(folder, error)
         return
     # A sidecar is part of its document, and is left out even if the document is.
-    sidecars = {
-        os.path.splitext(entry.name)[0] + SUFFIX for entry in entries if is_document(entry.name)
-    }
+    sidecars = {sidecar_of(entry.name) for entry in entries if is_document(entry.name)}
     for entry in entries:
         path = entry.name if folder == os.curdir else entry.path
         is_folder = entry.is_dir(follow_symlinks=False)  # a link could lead round in a circle

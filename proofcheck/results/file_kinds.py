@@ -1,4 +1,6 @@
-"""The kinds of file, by name. This imports nothing, so folders are searched without the checker."""
+"""The kinds of file, by name. Folders are searched with this, without loading the checker."""
+
+import os
 
 SUFFIX = ".proof"
 DOCUMENT_SUFFIXES = (".md", ".markdown", ".myst", ".qmd", ".rmd", ".tex", ".ltx", ".ipynb", ".txt")
@@ -6,3 +8,7 @@ DOCUMENT_SUFFIXES = (".md", ".markdown", ".myst", ".qmd", ".rmd", ".tex", ".ltx"
 
 def is_document(path: str) -> bool:
     return path.lower().endswith(DOCUMENT_SUFFIXES)
+
+
+def sidecar_of(document: str) -> str:
+    return os.path.splitext(document)[0] + SUFFIX
