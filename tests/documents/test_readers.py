@@ -131,3 +131,16 @@ def test_environments_are_balanced():
 )
 def test_annotations(path, text):
     assert [p.source.text.strip() for p, _ in parts(path, text, Annotation)] == ["fix a in Real"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (r"\def\k{1} {\def\k{2} $\k$} $\k$ {\gdef\k{3}} $\k$", ["2", "1", "3"]),
+        (r"\def\k{1} \begin{proof}\renewcommand{\k}{2} $\k$ \end{proof} $\k$", ["2", "1"]),
+        (r"\iffalse \ifx ab $1$ \else $2$ \fi $3 \iff 4$ \else $5$ \fi $6$", ["5", "6"]),
+        (r"\newif\ifa \def\s#1{\ifa #1\else $0$\fi} \s{$1$} \atrue \s{$2$}", ["0", "2"]),
+    ],
+)
+def test_groups_and_conditionals(text, expected):
+    assert formulas("a.tex", text) == expected

@@ -27,7 +27,6 @@ _HIDDEN = re.compile(
                        |alltt)\}.*?(?:\\end\{(?P=name)\}|\Z)
     | \\(?:verb\*?|lstinline)(?P<fence>[^\w\s{\[])[^\n]*?(?P=fence)
     | \\(?:url|href|texttt|lstinline)\{[^{}\n]*\}
-    | \\if(?:false|0)\b.*?(?:\\fi\b|\\else\b|\Z)
     | \\(?P<input>input|include|subfile|(?P<package>usepackage)(?:\[[^\]\n]*\])?)
       (?:\s*\{(?P<path>[^{}\n]*)\}|[ ](?P<bare>[\w./-]+))
     | (?P<other>\\.)
@@ -44,7 +43,7 @@ class LatexReader:
         self.inputs: list[str] = []
         self._sources, self._follows = sources, follow_inputs
         self._folder = Path(path).parent
-        self._macros = Macros()
+        self._macros = Macros(has_groups=True)
         self._active = [os.path.realpath(path)]
         self._asides: dict[int, list[Part]] = {}  # by the offset of the blank that they leave
 

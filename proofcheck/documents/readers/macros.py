@@ -7,7 +7,7 @@ from proofcheck.documents import limits
 from proofcheck.documents.readers.located import Located, joined
 from proofcheck.documents.readers.parts import Problem
 
-_COMMAND = re.compile(r"\\(?:[A-Za-z]+|.)", re.DOTALL)
+_COMMAND = re.compile(r"\\if0\b|\\AtBeginDocument\s*\{|\\(?:[A-Za-z]+|.)|[{}]", re.DOTALL)
 _TOKEN = re.compile(r"\s*(\\[A-Za-z]+|\\.|[^\s}])", re.DOTALL)
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _OPTION = re.compile(r"\s*\[([^\]]*)\]")
@@ -15,6 +15,12 @@ _DEFINERS = re.compile(
     r"\\(?:(?:re)?newcommand|providecommand|DeclareRobustCommand|DeclareMathOperator"
     r"|DeclarePairedDelimiter|[gex]?def|let)"
 )
+_OPENERS = ("{", r"\begin", r"\begingroup", r"\bgroup")
+_CLOSERS = ("}", r"\end", r"\endgroup", r"\egroup")
+_SETTING = re.compile(r"\\(\w+)(true|false)")
+_DECIDED = {r"\iftrue": True, r"\iffalse": False, r"\if0": False}
+# One that a `\fi` ends, unlike `\iff` and `\ifthenelse{...}`.
+_CONDITIONAL = re.compile(r"\\if(?!f\b)[A-Za-z]*(?![A-Za-z]|\s*\{)")
 # These keep their usual meaning, however the author has them typeset.
 _KEPT = re.compile(
     r"\\(?:(?:sub)*section|chapter|paragraph|item|label|eqref|begin|end|frac|left|right)"
@@ -50,8 +56,13 @@ class _RunawayError(Exception):
 
 
 class Macros:
-    def __init__(self) -> None:
+    def __init__(self, has_groups: bool = False) -> None:
+        """In TeX a redefinition ends with its group. On a web page it does not."""
         self.problems: list[Problem] = []
+        self._has_groups = has_groups
+        # For each open group, the names that it has changed, from what and to what.
+        self._groups: list[list[tuple[str, _Macro | None, _Macro]]] = []
+        self._conditionals: list[bool] = []  # for each open one, whether it was decided
         self._known: dict[str, _Macro] = {}
         self._endless: set[_Macro] = set()  # so that each costs its room only once
         self._room = 0
@@ -65,11 +76,74 @@ class Macros:
             position = command.end()
             if _DEFINERS.fullmatch(command[0]):
                 pieces.append(text[done : command.start()])
-                done = position = self._learn(command[0], text.text, position)
+                done = position = self._learn(command, text.text)
+            elif end := self._past_conditional(command):
+                blank = text[command.start() : command.end()].standing_for(" ")
+                pieces += [text[done : command.start()], blank]
+                done = position = end
             elif command[0] in self._known and (use := self._use(text, command, depth)):
                 pieces += [text[done : command.start()], use[0]]
                 done = position = use[1]
+            elif self._has_groups:
+                self._follow_groups(command[0])
         return joined([*pieces, text[done:]]) if pieces else text
+
+    def _follow_groups(self, word: str) -> None:
+        if word in _OPENERS:
+            self._groups.append([])
+        elif word in _CLOSERS and self._groups:
+            for name, old, new in reversed(self._groups.pop()):
+                if self._known.get(name) is new:  # or it was set globally since
+                    del self._known[name]
+                    self._known.update({name: old} if old else {})
+
+    def _define(self, name: str, macro: _Macro, is_global: bool) -> None:
+        if self._groups and not is_global:
+            self._groups[-1].append((name, self._known.get(name), macro))
+        self._known[name] = macro
+        self._endless.clear()
+
+    def _truth(self, word: str) -> bool | None:
+        """A switch is kept as a macro for `\\iftrue` or `\\iffalse`."""
+        return _DECIDED.get(self._known[word].body if word in self._known else word)
+
+    def _is_conditional(self, command: re.Match[str]) -> bool:
+        is_unknown = command[0] not in self._known and _CONDITIONAL.match(
+            command.string, command.start()
+        )
+        return bool(is_unknown) or self._truth(command[0]) is not None
+
+    def _past_conditional(self, command: re.Match[str]) -> int | None:
+        """Where the text goes on, if this sets a switch or belongs to a conditional that can be
+        decided. Of any other conditional both branches are read."""
+        word, end = command[0], command.end()
+        if word == r"\newif" and (name := _TOKEN.match(command.string, end)):
+            self._define(name[1], _Macro(r"\iffalse"), is_global=True)
+            return name.end()
+        if (said := _SETTING.fullmatch(word)) and self._truth(rf"\if{said[1]}") is not None:
+            self._define(rf"\if{said[1]}", _Macro(rf"\if{said[2]}"), _is_global(command))
+            return end
+        if word == r"\fi":
+            return end if self._conditionals and self._conditionals.pop() else None
+        if word == r"\else" and self._conditionals[-1:] == [True]:
+            self._conditionals.pop()
+            return self._past_branch(command)
+        if not self._is_conditional(command):
+            return None
+        truth = self._truth(word)
+        if truth is False:
+            return self._past_branch(command)
+        self._conditionals.append(bool(truth))
+        return end if truth else None
+
+    def _past_branch(self, opener: re.Match[str]) -> int:
+        depth = 0
+        for command in _COMMAND.finditer(opener.string, opener.end()):
+            if not depth and command[0] in (r"\else", r"\fi"):
+                self._conditionals += [True] * (command[0] == r"\else")
+                return command.end()
+            depth += self._is_conditional(command) - (command[0] == r"\fi")
+        return len(opener.string)
 
     def _use(self, text: Located, name: re.Match[str], depth: int) -> tuple[Located, int] | None:
         if depth == 0:
@@ -95,8 +169,9 @@ class Macros:
             self.problems.append(Problem(text[name.start() : name.end()], message))
             return text[name.start() : name.end()].standing_for(r"\unexpandable "), name.end()
 
-    def _learn(self, definer: str, text: str, position: int) -> int:
+    def _learn(self, command: re.Match[str], text: str) -> int:
         """Returns where the definition ends."""
+        definer, position = command[0], command.end()
         position += text.startswith("*", position)
         found = argument_at(text, position)
         if found is None:
@@ -125,9 +200,15 @@ class Macros:
             macro = _Macro(r"\perp")
         is_new = definer != r"\providecommand" or name not in self._known
         if is_new and not _KEPT.fullmatch(name) and macro.body != r"\relax":
-            self._known[name] = macro
-            self._endless.clear()
+            # Braces round a first definition are as often a test for whether it is needed.
+            is_first = name not in self._known and definer.startswith((r"\new", r"\prov", r"\Decl"))
+            self._define(name, macro, is_first or _is_global(command))
         return position
+
+
+def _is_global(command: re.Match[str]) -> bool:
+    before = command.string[max(command.start() - 10, 0) : command.start()]
+    return command[0] in (r"\gdef", r"\xdef") or before.rstrip().endswith(r"\global")
 
 
 def _substituted(macro: _Macro, text: Located, name: re.Match[str]) -> tuple[Located, int] | None:
