@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from proofcheck.documents.notation.items import names_in
+from proofcheck.documents.prose.meanings import describes_unnamed, descriptions
 from proofcheck.documents.prose.moods import (
     Mood,
     conditions_in_words,
@@ -21,9 +22,13 @@ class Doubts:
         self._of_section = self._of_paragraph = self._of_sentence = Doubt.NONE
         self._unread_premises: list[Mention] = []  # the `a` of `a => b`, in this sentence
         self._obscure: set[str] = set()  # names of which something unreadable was supposed
+        # What words have added to the declarations.
+        self._of_declared: dict[str, Doubt] = {}
+        self._of_all_declared = Doubt.NONE
 
     def enter_section(self) -> None:
-        self._of_section = Doubt.NONE
+        self._of_section = self._of_all_declared = Doubt.NONE
+        self._of_declared = dict.fromkeys(self._of_declared, Doubt.SOME)
 
     def enter_paragraph(self) -> None:
         self._of_paragraph = Doubt.NONE
@@ -35,6 +40,7 @@ class Doubts:
             # What was left unread of a small letter is its sign, which would explain any sign.
             is_mild = all(name.is_capital for name in told.hedged)
             self._of_paragraph = max(self._of_paragraph, Doubt.SOME if is_mild else Doubt.MUCH)
+        self._note_descriptions(sentences[place], told)
         own = self._of_conditions(sentences[place], utterances, told)
         own = Doubt.MUCH if is_in_doubt(sentences, place) else own
         self._of_sentence = max(own, self._of_section, self._of_paragraph)
@@ -50,7 +56,24 @@ class Doubts:
                 self._obscure.update(name.stem for name in names_in(relation.left))
         if utterance.is_premise or any(mention is utterance.mention for mention in premises):
             return Doubt.MUCH
-        return max(self._of_sentence, Doubt.SOME if is_obscure else Doubt.NONE)
+        declared = filter(utterance.mention.declared.scope.own, names)
+        return max(
+            self._of_sentence,
+            Doubt.SOME if is_obscure else Doubt.NONE,
+            *(self._of_declared.get(name, self._of_all_declared) for name in declared),
+        )
+
+    def _note_descriptions(self, sentence: Sentence, told: Told) -> None:
+        if describes_unnamed(sentence):
+            self._of_all_declared = Doubt.SOME
+        for name, mention, narrows in descriptions(sentence):
+            # The words may be those of a stock phrase, or repeat what an annotation assumes.
+            assumed = (h.written for h in mention.declared.context.hypotheses if h.written)
+            is_read = any(mention is subject for _, subject in told.hypotheses) or any(
+                symbol.data.text == name.stem for term in assumed for symbol in term.symbols
+            )
+            doubt = Doubt.MUCH if narrows and not is_read else Doubt.SOME
+            self._of_declared[name.stem] = max(doubt, self._of_declared.get(name.stem, doubt))
 
     def _of_conditions(
         self, sentence: Sentence, utterances: Sequence[Utterance], told: Told

@@ -21,6 +21,10 @@ _CASE = re.compile(
     r"\W*(?:(case (?:\d|[a-d]\b|[iv]+\b)\w*)|(?:base case|inducti\w+ step)"
     r"|under (?:the (null|alternative)|h_?([01a])\b))"
 )
+_SUPPOSITION = re.compile(r"\b(?:suppose|assume)\b")
+_ABSURDITY = re.compile(
+    r"(?<!for )(?<!for a )(?<!by )(?<!of )(?<!s a )\bcontradict|\b(?:is a contradiction|absurd)\b"
+)
 _HYPOTHESES = {"null": "0", "alternative": "1", "a": "1"}
 
 
@@ -52,6 +56,7 @@ class Lifetimes:
         self._passage: _Passage | None = None
         self._unproved: set[Stated] = set()  # of the theorems whose proofs are still to come
         self._case: tuple[str, set[Stated]] | None = None  # its name, and what held before it
+        self._before_supposing: set[Stated] | None = None
 
     def in_force(self) -> list[Stated]:
         """A number given in another section may have been meant for that one alone."""
@@ -61,11 +66,12 @@ class Lifetimes:
         return self.knowledge.stated
 
     def enter_section(self) -> None:
-        self.part, self._case = self.part + 1, None
+        self.part, self._case, self._before_supposing = self.part + 1, None, None
         self.knowledge.void(self._has_lapsed)
 
     def enter_sentence(self, sentences: Sequence[Sentence], place: int, told: Told) -> None:
         sentence = sentences[place]
+        self._follow_suppositions(sentence, sentences[place - 1])
         begin = sentence.within(*_SELF_CONTAINED)
         if (passage := self._passage) and begin is not passage.begin:
             if begin or not _goes_on(passage, sentences[place : place + _LONGEST_INTERLUDE]):
@@ -133,6 +139,15 @@ class Lifetimes:
         """Long notes use X and n afresh without saying so. Definitions and ranges last."""
         is_range = stated.is_condition and stated.term.op not in ABOUT_LAWS
         return self.part - stated.part > _PARTS_REMEMBERED and not (stated.name or is_range)
+
+    def _follow_suppositions(self, sentence: Sentence, previous: Sentence) -> None:
+        """One that has led to a contradiction ends there."""
+        before = self._before_supposing
+        if before is not None and _ABSURDITY.search(previous.text):
+            self.knowledge.void(lambda s: s not in before and (s.is_value or not s.name))
+            self._before_supposing = None
+        if _SUPPOSITION.search(sentence.text):
+            self._before_supposing = set(self.knowledge.stated)
 
     def _enter_case(self, sentence: Sentence) -> None:
         """What one case supposes ends where the next begins."""

@@ -10,6 +10,7 @@ from proofcheck.documents.notation.items import names_in, sole_name, split
 from proofcheck.documents.notation.operators import differentials
 from proofcheck.documents.notation.relations import Relation, relations_of
 from proofcheck.documents.notation.roles import Said, first_vocabulary, vocabulary_of
+from proofcheck.documents.prose.meanings import own_functions
 from proofcheck.documents.prose.moods import Mood, is_rough, mood_of
 from proofcheck.documents.prose.phrases import Told, sample_size, told_by
 from proofcheck.documents.prose.remarks import is_called
@@ -64,7 +65,9 @@ class SectionReader:
             roles=[role for each in told for role in each.roles],
             functions=[name for each in told for name in each.functions],
             introduced=[name for each in told for name in each.introduced],
+            algebraic=[name for each in told for name in each.algebraic],
             has_matrices=any(each.has_matrices for each in told),
+            own=own_functions(sentences, self._vocabulary.own),
         )
         self._vocabulary = vocabulary_of(clauses, said, self._vocabulary)
         for sentence, each in zip(sentences, told, strict=True):

@@ -10,6 +10,12 @@ from proofcheck.documents.lifetimes import Lifetimes
 from proofcheck.documents.notation.relations import Relation
 from proofcheck.documents.prose.moods import Mood, disowned
 from proofcheck.documents.prose.remarks import remarks_in
+from proofcheck.documents.prose.reservations import (
+    is_goal,
+    is_inductive,
+    is_on_an_event,
+    is_restatement,
+)
 from proofcheck.documents.prose.sentences import THEOREMS, Outline, Sentence
 from proofcheck.documents.readers.located import Sources
 from proofcheck.documents.reading import SectionReader, Utterance
@@ -26,6 +32,8 @@ from proofcheck.results.verdict import Verdict
 from proofcheck.terms.build import ONE, exp
 from proofcheck.terms.ops import Op
 from proofcheck.terms.term import Term
+
+_MOST_LINGERING = 8
 
 
 def _is_one_case(term: Term) -> bool:
@@ -101,6 +109,8 @@ class Walk:
             mood, first = utterance.mood, utterance.relations[0]
             if has_hypotheses and mood is Mood.CONDITION and not first.clause.label:
                 mood = Mood.SUPPOSED
+            index = next(at for at, m in enumerate(sentence.mentions) if m is utterance.mention)
+            is_put_forward = mood in (Mood.ASSERTED, Mood.TO_SOLVE)
             stance = Stance(
                 mood,
                 self._doubts.of(utterance),
@@ -109,6 +119,10 @@ class Walk:
                 is_rough=utterance.is_rough and first.sign.text != "~=",
                 rounded=self._rounded,
                 is_theorem=is_theorem,
+                is_goal=is_put_forward and is_goal(sentence, index, sentences[max(place - 1, 0)]),
+                is_on_an_event=mood is not Mood.CONDITION and is_on_an_event(sentence, index),
+                is_inductive=mood is Mood.SUPPOSED and is_inductive(sentences, place),
+                is_restatement=is_restatement(sentence, index),
                 remarks=remarks,
                 dependent=dependent,
             )
@@ -128,12 +142,15 @@ class Walk:
         self, utterance: Utterance, stance: Stance, sentence: Sentence, local: list[Stated]
     ) -> None:
         mention, lifetimes = utterance.mention, self._lifetimes
+        above, lingering = self.knowledge.above, lifetimes.lingering
+        if stance.is_goal and stance.is_restatement and lingering:  # it rearranges the last goal
+            above, lingering = [replace(lingering[-1], is_doubtful=False, is_tentative=True)], []
         setting = Setting(
             lifetimes.in_force(),
             mention.declared.context,
             list(local),
-            self.knowledge.above,
-            lifetimes.lingering,
+            above,
+            lingering,
         )
         decisions = self._decisions(utterance, stance, setting)
         if not (utterance.is_inferred or utterance.is_aside):
@@ -173,7 +190,9 @@ class Walk:
             self.steps.append((offset_of(relation), step))
             line = step.line
 
-    def _stated(self, relation: Relation, term: Term, utterance: Utterance, mood: Mood) -> Stated:
+    def _stated(
+        self, relation: Relation, term: Term, utterance: Utterance, stance: Stance
+    ) -> Stated:
         offset = offset_of(relation)
         line = self._sources.place(offset, offset).span.line
         text = relation.clause.formula.source.text if utterance.is_inferred else text_of(relation)
@@ -182,8 +201,9 @@ class Walk:
             line,
             text,
             self._lifetimes.part,
-            is_supposed=mood in (Mood.SUPPOSED, Mood.RANGE, Mood.DEFINED)
+            is_supposed=stance.mood in (Mood.SUPPOSED, Mood.RANGE, Mood.DEFINED)
             or relation.sign.text == ":=",
+            is_inductive=stance.is_inductive,
         )
 
     def _keep(
@@ -196,10 +216,18 @@ class Walk:
     ) -> None:
         mood, relations = stance.mood, utterance.relations
         links = [
-            (self._stated(r, r.term, utterance, mood), d)
+            (self._stated(r, r.term, utterance, stance), d)
             for r, d in zip(relations, decisions, strict=True)
             if r.term
         ]
+        is_shown = all(
+            d.verdict.accepted and not any(b.is_tentative for b in d.basis) for d in decisions
+        )
+        if (stance.is_goal or stance.is_on_an_event) and not is_shown:
+            # A counterexample to what follows has to respect it, but no proof may use it.
+            unshown = [replace(s, is_doubtful=True) for s, d in links if not d.verdict.flagged]
+            self._lifetimes.lingering = [*self._lifetimes.lingering, *unshown][-_MOST_LINGERING:]
+            return
         if mood is Mood.TO_SOLVE and decisions[0].verdict is Verdict.SKIPPED:
             self.knowledge.above = [replace(stated, is_tentative=True) for stated, _ in links[:1]]
             return

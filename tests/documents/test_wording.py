@@ -160,3 +160,51 @@ def test_what_a_remark_explains_is_not_flagged(text):
 )
 def test_a_remark_hides_no_other_slip(text):
     assert last_verdict(text).flagged
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $\Phi$ be a feature map. Then $\Phi(-x) = 1 - \Phi(x)$.",
+        "Let $B(x,r)$ be the ball. Then $B(x,r) = B(r,x)$.",
+        "Let $G$ be a group. For $a, b \\in G$, $ab = ba$.",
+        "Let $A$ and $B$ be sets. Then $A + A = 2A$.",
+        r"Take $A \subseteq R$. Then $A + A = 2A$.",
+        r"Take $w$ and $x$ in $\mathbb{R}^d$. Then $(w \cdot x)^2 = w^2 x^2$.",
+        "So $f * g = fg$.",
+        "With probability 0.95, $s > 0$." + SIZE,
+        "We have $s > 0$ with high probability." + SIZE,
+        "On the event $A$, $s > 0$." + SIZE,
+        "Typically $s > 0$." + SIZE,
+        r"Given $Z$, $X \sim N(Z, 1)$. So $E[X] = Z$.",
+        "We claim that $a + b = 2c$. Indeed $2a + 2b = 4c$.",
+        "We want to show $a + b = 2c$. Equivalently, $a - c = c - b$. Now $2a - 2c = 2c - 2b$.",
+        "Claim: $a + b = 2c$. Proof: $2a + 2b = 4c$.",
+        "**Theorem.** The loss of the model is $$a + b = 2c.$$\n\n**Proof.** So $2a + 2b = 4c$.",
+        "**Lemma.** If $c > 0$, the sum $s$ is: $$a + b = 2c.$$\n\n**Proof.** So $2a + 2b = 4c$.",
+        "Use induction. Assume that $S_k = k^2$. Then $S_{k+1} = (k+1)^2$.",
+        "Suppose $s > 1$. Then $s^2 > s$, a contradiction." + SIZE,
+        "The slope is $b = u/v$. Ridge shrinks it to $b = u/(v + k)$.",
+        "<!-- proofcheck: fix n in Nat -->\nHere $n$ is even. Then $(-1)^n = 1$.",
+        "<!-- proofcheck: random X, Y in Real -->\nThe two are independent." + PRODUCT,
+    ],
+)
+def test_what_is_left_open_is_not_decided(text):
+    verdict = last_verdict(text)
+    assert not (verdict.accepted or verdict.flagged)
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        (r"Define $\Gamma(n) = n^2$. Then $\Gamma(3) = 9$.", "proved"),
+        ("The energy $E(x) = x^2/2$ has $E(1) = 1/2$.", "proved"),
+        (r"Let $\Phi$ be the standard normal cdf. Then $\Phi(0) = 1/2$.", "proved"),
+        ("With probability $1$, $s > 0$." + SIZE, "proved"),
+        ("With the probability density, $s > 0$." + SIZE, "proved"),
+        (r"We must show $\frac{a + b}{d} = 2c + 1$. Equivalently, $a + b = 2cd - d$.", "suspect"),
+        ("<!-- proofcheck: random X in Real -->\n$X$ is the mass. $Var(2X) = 2Var(X)$.", "refuted"),
+    ],
+)
+def test_a_reservation_goes_no_further_than_its_words(text, verdict):
+    assert last_verdict(text).value == verdict

@@ -68,7 +68,9 @@ def number_at(level: Sequence[Item], place: int, vocabulary: Vocabulary) -> int 
 
 
 def has_matrix(items: Sequence[Item], vocabulary: Vocabulary) -> bool:
-    return shows_matrices(items) or any(vocabulary.role(n) is Role.MATRIX for n in names_in(items))
+    """Or a set, whose size is one number too."""
+    roles = map(vocabulary.role, names_in(items))
+    return shows_matrices(items) or any(role in (Role.MATRIX, Role.ABSTRACT) for role in roles)
 
 
 def _is_transposed(level: Sequence[Item], place: int) -> bool:

@@ -44,20 +44,23 @@ class Said:
     roles: Sequence[tuple[Name, Role]]
     functions: Sequence[Name]
     introduced: Sequence[Name]
+    algebraic: Sequence[Name]
     has_matrices: bool
+    own: frozenset[str]
 
 
 def vocabulary_of(clauses: Sequence[Clause], prose: Said, earlier: Vocabulary) -> Vocabulary:
     """What the section does not show is as `earlier`."""
     found = Vocabulary(
         limits=dict(earlier.limits),
+        own=prose.own,
         has_averages=earlier.has_averages,
         has_matrices=earlier.has_matrices or prose.has_matrices,
     )
     _learn_shapes(found, clauses, earlier)
-    found.applied.update(map(found.identity, prose.functions))
+    found.applied.update(map(found.identity, prose.functions), prose.own)
     found.variables |= {name.text for name in prose.introduced} & {"e", "pi"}
-    said = {found.identity(name): role for name, role in prose.roles}
+    said = {found.identity(name): role for name, role in prose.roles if role is not Role.ABSTRACT}
     found.roles.update(
         pair for pair in said.items() if found.has_averages or pair[1] is not Role.RANDOM
     )
@@ -66,6 +69,7 @@ def vocabulary_of(clauses: Sequence[Clause], prose: Said, earlier: Vocabulary) -
     _learn_sets(found, clauses)
     _learn_chance(found, clauses, earlier.roles)
     _learn_matrices(found, clauses, said)
+    _learn_abstract(found, clauses, prose)
     is_about_matrices = Role.MATRIX in found.roles.values()
     for identity, role in earlier.roles.items():
         is_small = identity[:1].islower() and "·" not in identity
@@ -178,6 +182,21 @@ def _learn_sets(found: Vocabulary, clauses: Sequence[Clause]) -> None:
             and clause.signs[0].text == "="
         ):
             found.roles.setdefault(found.identity(head), Role.SET)
+
+
+def _learn_abstract(found: Vocabulary, clauses: Sequence[Clause], prose: Said) -> None:
+    """Last of all, since a set may have proved to be an event or the range of a sum."""
+    names = [*prose.algebraic, *(name for name, role in prose.roles if role is Role.ABSTRACT)]
+    groups = {name.text for name in prose.algebraic}
+    for clause in clauses:
+        signs = {sign.text for sign in clause.signs}
+        is_member = signs == {"in"} and spelling(clause.sides[-1]) in groups
+        if is_member or signs & {"subset", r"\supset"}:
+            parts = (part for side in clause.sides for part in split(side, ","))
+            names += [name for name in map(sole_name, parts) if name]
+    for name in names:
+        if name.text not in ("i", "j", "n"):  # which count, wherever they stand
+            found.roles.setdefault(found.identity(name), Role.ABSTRACT)
 
 
 def _arguments(operator: Name) -> list[Item]:

@@ -8,6 +8,7 @@ from proofcheck.documents.readers.macros import argument_at
 
 # Commands of our own, for what the language's lexer would drop.
 GAP, WORDS, PERCENT, IID = r"\gap", r"\words", r"\percent", r"\iidsim"
+CONVOLUTION = r"\convolution"
 
 CONNECTIVES = (
     "where|with|for|and|or|if|when|whenever|since|because|so|by|as|then|hence|thus|therefore|such"
@@ -42,6 +43,7 @@ _RESPELLINGS = [
         r"\\cup(?=_)": r"\bigcup",
         r"\\cap(?=_)": r"\bigcap",
         r"\\_": "_",
+        r"(?<=\b[fgh])\s*\*(?=\s*[fgh]\b)": CONVOLUTION + " ",
         r"(?<!\\)~|\\>": r"\,",
         r"\\?%": PERCENT + " ",
         r"\\\$|[€£]|\\(?:pounds|euro)\b": " ",

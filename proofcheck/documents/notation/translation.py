@@ -29,7 +29,7 @@ from proofcheck.documents.notation.shorthand import (
     with_dots_summed,
     with_products_closed,
 )
-from proofcheck.documents.notation.tidying import PERCENT, WORDS
+from proofcheck.documents.notation.tidying import CONVOLUTION, PERCENT, WORDS
 from proofcheck.documents.notation.vocabulary import Role
 from proofcheck.language.context import Work
 from proofcheck.language.expressions import Elaborator
@@ -140,6 +140,8 @@ class Translator(Lexicon):
         if isinstance(item, Node):
             if item.text == WORDS:
                 raise refusal("it has words among its symbols")
+            if item.text == CONVOLUTION:
+                raise refusal("a convolution is not checked")
             return [] if item.kind == "LAYOUT" else [item._replace(spaced=item.text == "!=")]
         items = item.items
         if (
@@ -174,7 +176,7 @@ class Translator(Lexicon):
             return [word("d"), *(self._item(name.call) if name.call else ())]
         if nodes := self.as_declared(name):
             return nodes
-        if operator := operator_of(name):
+        if (operator := operator_of(name)) and not self.vocabulary.is_own(name):
             return as_operator(self, operator, name)
         if (name.text in _ORDERS and name.call) or name.stem.rstrip(".") in ("const", "constant"):
             raise refusal("orders of magnitude and unnamed constants are not checked")
@@ -192,4 +194,6 @@ class Translator(Lexicon):
             return [word(name.text), *factor]
         if self.vocabulary.role(name) is Role.MATRIX and name.text not in self.variables.varied:
             raise refusal(MATRICES)
+        if self.vocabulary.role(name) is Role.ABSTRACT and name.text not in self.variables.bound:
+            raise refusal("the algebra of sets, groups and operators is not checked")
         return [*self.value(name), *factor]

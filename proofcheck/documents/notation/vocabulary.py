@@ -22,6 +22,7 @@ class Role(Enum):
     SET = auto()
     MATRIX = auto()  # or a vector
     COMPLEX = auto()
+    ABSTRACT = auto()  # a set, an operator or an element of a group, whose algebra is its own
 
 
 _Shape = tuple[str, str]  # a stem, and the pattern of its indices
@@ -62,6 +63,7 @@ class Vocabulary:
     applied: set[str] = field(default_factory=set)  # plainly functions
     masses: set[str] = field(default_factory=set)  # written as in `D(y | x)`
     variables: set[str] = field(default_factory=set)  # `e` or `pi`, if they are not the constants
+    own: frozenset[str] = frozenset()  # such as `Phi` or `E`, if they are not the built-ins
     has_averages: bool = False  # if the document has none, nothing in it need be random
     has_matrices: bool = False  # the prose has spoken of them
     supports: dict[str, str] = field(default_factory=dict)  # the law whose density it is put in
@@ -78,6 +80,10 @@ class Vocabulary:
 
     def role(self, name: Name) -> Role | None:
         return self.roles.get(self.identity(name))
+
+    def is_own(self, name: Name) -> bool:
+        """Beside an energy `E(w)`, `E[X]` is still an expectation."""
+        return name.text in self.own and not (name.call and name.call.text == "[]")
 
     def is_applied(self, name: Name, clause: Sequence[Item]) -> bool:
         """Whether its bracket holds arguments, as opposed to a factor."""

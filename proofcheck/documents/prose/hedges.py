@@ -4,6 +4,13 @@ import re
 
 from proofcheck.documents.prose.sentences import BLANK
 
+GOAL = (
+    r"(?:(?:we|i)(?: now| first| next| also| then)? claim|^\W*(?:the |our )?(?:claim|goal)(?::| is)"
+    r"|(?:we(?: will| shall| must|['\u2019]ll)?|let us|let['\u2019]s)(?: now| first| next)?"
+    r" (?:show|prove|establish|verify|argue)"
+    r"|(?:(?:want|wish|need|aim|like|have|going|remains|suffices|enough|sufficient|is|order) |^\W*)"
+    r"to (?:show|prove|establish|verify))(?: that)?"
+)
 _CLAUSE_BREAK = re.compile(r"[;:]|\b(?:but|then|so|hence|let)\b")
 _BEFORE = re.compile(
     r"\b(?:whether|neither|nor|either|unless|(?:one|none|some|most) of|not(?! only)|\w+n['\u2019]t"
@@ -12,7 +19,7 @@ _BEFORE = re.compile(
     r"|(?:test|check|ask|see|decide)s? (?:if|that)|under the null|rarely|seldom|sometimes"
     r"|nothing|nobody|(?:drop|reject|relax|abandon)\w* (?:the|this|our)|(?:may|could) be that"
     r"|to (?:show|prove) that)\b"
-    r"|\b(?:or|no) $"
+    rf"|\b(?:or|no|{GOAL}) $"
 )
 _WITHIN = re.compile(
     r"\b(?:not|never|neither|either|no|almost(?! surely)|nearly|approximately|roughly|weakly"

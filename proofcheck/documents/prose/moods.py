@@ -37,7 +37,8 @@ _CUES = {
         r"let(?! us)|suppos(?:e|ing)|assum(?:e|es|ing|ption)|fix|consider|define|put(?:ting)?"
         r"|denot(?:e|es|ing)"
         r"|set(?:ting)?|call|tak(?:e|ing)|choos(?:e|ing)|pick|reuse|redefine|substitut(?:e|ing)"
-        r"|where|with|given(?! by| in| as)|introduc(?:e|ing)|writing|convention|instead|model"
+        r"|where|with|given(?! by| in| as)|introduc(?:e|ing)|writing|convention|instead"
+        r"|(?<!for this )(?<!for the )(?<!of this )(?<!of the )model"
     ),
     Mood.DEFINED: _words(r"defined|definition|defining"),
 }
@@ -67,7 +68,8 @@ _NEGATION = _words(
     r"|get|expect|equal|assume)"
     r"|need not|not necessarily|fails? (?:to|in general|when|for|if|because|here)|(?:this|that"
     r"|it|which) fails|might (?:\w+ )?(?:think|guess|expect|hope|write)|would"
-    r"|(?:students?|people) (?:\w+ )?(?:writes?|wrote|thinks?|claims?|believes?)|it is possible"
+    r"|(?:students?|people|beginners|(?:many|most) \w+s) (?:\w+ )?(?:writes?|wrote|thinks?|claims?"
+    r"|believes?|answers?|say|guess)|it is possible"
     r"|may have|no solutions?|without assuming"
 )
 _ROUGH = _words(
@@ -146,8 +148,8 @@ def mood_of(sentence: Sentence, index: int) -> Mood:
         )
         is_new_clause = (
             mood in (Mood.CONDITION, Mood.RANGE)
-            and re.search(r",\s*$", between)
-            and not re.match(r",? (?:and|or) |, ⟦", after)
+            and re.search(rf",\s*$|{BLANK}, (?:the|its) [^,]*\b(?:is|are)\b[^,⟦]*$", between)
+            and not re.match(r",? (?:and|or|then) |, ⟦", after)
         )
         if mood is Mood.DEFINED and not is_closed:
             return mood

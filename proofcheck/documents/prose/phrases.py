@@ -17,18 +17,17 @@ from proofcheck.documents.notation.items import (
 )
 from proofcheck.documents.notation.vocabulary import Role
 from proofcheck.documents.prose.hedges import is_conditioned, is_hedged, is_one_case
-from proofcheck.documents.prose.sentences import BLANK, Mention, Sentence
+from proofcheck.documents.prose.sentences import BLANK, LIST, Mention, Sentence
 
-_LIST = rf"{BLANK}(?:(?:,? and |, ){BLANK})*"
 _JOINING = "of|for|with|and|or|if|then|that|which|where|to|in|on|by|from|is|are|be|has"
 _FILLER = rf"(?!(?:{_JOINING})\b)[\w.-]+,? "
 # In "the slope at x is positive", x is not the subject.
 _NO_PREPOSITION = "".join(
     rf"(?<!\b{word} )" for word in ("of", "on", "at", "in", "for", "to", "from", "between")
 )
-_BEFORE = re.compile(rf"(?P<words>(?<![\w.-])(?:{_FILLER}){{1,4}}|(?<=\w ))(?P<names>{_LIST})")
+_BEFORE = re.compile(rf"(?P<words>(?<![\w.-])(?:{_FILLER}){{1,4}}|(?<=\w ))(?P<names>{LIST})")
 _AFTER = re.compile(
-    rf"{_NO_PREPOSITION}(?<!and )(?P<names>{_LIST}) (?:be|is|are|denotes?) (?P<words>(?:{_FILLER}"
+    rf"{_NO_PREPOSITION}(?<!and )(?P<names>{LIST}) (?:be|is|are|denotes?) (?P<words>(?:{_FILLER}"
     rf"|and (?!{BLANK})){{0,6}}(?!(?:of|with|on|in|from)\b)[\w.-]+)"
 )
 _ROLES = {
@@ -47,6 +46,18 @@ _ROLES = {
         r"(?!-| (?:multiple|times|plus|observation|response|outcome))"
     ),
 }
+_STRUCTURE = re.compile(r"\b(?:(?:sub)?(?:set|group|space)s?|rings?)\W*$")
+_ELEMENT = re.compile(r"\b(?:permutations?|operators?|rotations?|quaternions?|group elements?)\W*$")
+# In statistics a group is as often a part of the sample, so the word alone is not enough.
+_OF_ALGEBRA = re.compile(
+    r"\b(?:abelian|non-?commutative|minkowski (?:sum|diff|add)|sumset|boole\b"
+    r"|group (?:operation|law)|(?:(?:be|is) an?(?: finite)?|^in (?:an?|any)"
+    r"|elements? of (?:an?|the)) (?:sub)?(?:group|ring)\b(?! of| with| mean))"
+)
+_IN_A_SPACE = re.compile(
+    rf"((?:{BLANK}(?:,? and|,) (?:\w+ )?)*{BLANK}) (?:(?:be|is|are|lies?) )?in ({BLANK})"
+)
+_VECTORS = re.compile(r"\\mathbb ?\{?[RC]\}? ?\^(?!\{?[-+])")
 _PROPERTIES = {
     r"(?<!-)(?<!not )(?<!false )\bpositive\b(?!-| (?:semi|def|label|prob|part))": "{0} > 0",
     r"(?<!non-)\bnegative(?: (?:real )?numbers?| or)?\W*$": "{0} < 0",
@@ -97,18 +108,18 @@ _FUNCTION = re.compile(
 _OF_MATRICES = re.compile(
     r"\b(?:matri(?:x|ces)|invertible|(?:semi-?)?definite|operators?|projections)\b"
 )
-_INTRODUCED = re.compile(rf"\b(?:let|suppose|suppose that) ({_LIST}) (?:be|ha|takes?|denote)")
+_INTRODUCED = re.compile(rf"\b(?:let|suppose|suppose that) ({LIST}) (?:be|ha|takes?|denote)")
 _RENEWED = re.compile(
-    rf"\blet ({_LIST}) (?:denote|be (?:the|any|(?:an )?arbitrary))\b|\bwrite ({_LIST}) for\b"
-    rf"|\bnow,? (?:let|suppose)(?: that)? ({_LIST})(?= be (?!independent|uncorr|positive|also))"
-    rf"|({_LIST}) (?:be|are) (?:not independent|no longer independent|dependent|correlated)\b"
+    rf"\blet ({LIST}) (?:denote|be (?:the|any|(?:an )?arbitrary))\b|\bwrite ({LIST}) for\b"
+    rf"|\bnow,? (?:let|suppose)(?: that)? ({LIST})(?= be (?!independent|uncorr|positive|also))"
+    rf"|({LIST}) (?:be|are) (?:not independent|no longer independent|dependent|correlated)\b"
 )
 _REDEFINED = re.compile(rf"\b(?:now,? let|let now|redefine) ({BLANK})")
 _FREED = re.compile(
-    rf"\bfor (?:(?:any|all|every) real(?: numbers?)?|(?:an? )?(?:general|arbitrary)) ({_LIST})"
+    rf"\bfor (?:(?:any|all|every) real(?: numbers?)?|(?:an? )?(?:general|arbitrary)) ({LIST})"
 )
 _DEPENDENT = re.compile(
-    rf"({_LIST}) (?:(?:be|is|are|as) (?:\w+ ){{0,2}}functions? of|depends? on|var(?:y|ies) with)"
+    rf"({LIST}) (?:(?:be|is|are|as) (?:\w+ ){{0,2}}functions? of|depends? on|var(?:y|ies) with)"
 )
 _ON_AN_INTERVAL = re.compile(rf"{BLANK} on (?:the interval )?{BLANK}")
 _COUNT = re.compile(r"\\sum_\{i ?= ?1\}\^\{?([A-Za-z])(?!_)")
@@ -124,6 +135,7 @@ class Told:
     renewed: list[Name] = field(default_factory=list)  # as by "now let X be" or "let X denote"
     freed: list[Name] = field(default_factory=list)  # of their ranges, as by "for any real x"
     functions: list[Name] = field(default_factory=list)
+    algebraic: list[Name] = field(default_factory=list)  # as by "let G be a group"
     has_matrices: bool = False  # it speaks of them, whether or not it names any
     hedged: list[Name] = field(default_factory=list)  # as by "almost independent", left unread
     dependent: list[Name] = field(default_factory=list)  # as by "y is a function of x"
@@ -164,6 +176,16 @@ def told_by(sentence: Sentence, count: str | None) -> Told:
         dependent=named(_DEPENDENT),
         has_matrices=bool(_OF_MATRICES.search(f"{sentence.heading} {sentence.text}")),
     )
+    told.roles += [
+        (subject.name, Role.MATRIX)
+        for found in _IN_A_SPACE.finditer(sentence.text)
+        if _VECTORS.match(sentence.mentions_in(found[2])[0].formula.text.text)
+        for subject in _subjects(sentence.mentions_in(found[1]))
+    ]
+    if _OF_ALGEBRA.search(sentence.text):
+        clauses = (clause for mention in sentence.mentions for clause in mention.formula.clauses)
+        names = (name for clause in clauses for name in names_in(clause.items))
+        told.algebraic += names
     for mention, tex in _hypotheses(sentence, told, count):
         formula = typed(mention.formula.source.standing_for(tex), mention.declared.scope)
         told.hypotheses += [(clause, mention) for clause in formula.clauses]
@@ -222,7 +244,7 @@ def _hypotheses(sentence: Sentence, told: Told, count: str | None) -> Iterator[t
                 mean = rf"\frac1{count} \sum_{{i=1}}^{count} {member}_i"
                 yield subject.mention, f"{subject.tex} = {mean}"
         yield from _outright(sentence, told, found, subjects, words)
-    for found in re.finditer(rf"(?<!of )({_LIST}) (?=ha(?:s|ve)|follows?)", text):
+    for found in re.finditer(rf"(?<!of )({LIST}) (?=ha(?:s|ve)|follows?)", text):
         yield from _outright(sentence, told, found, _subjects(sentence.mentions_in(found[1])), "")
     for found in _VALUES.finditer(text):
         values = sentence.mentions_in(found[3])[0].formula.text.text
@@ -254,7 +276,14 @@ def _roles(found: re.Match[str], subjects: list[_Subject]) -> list[tuple[Name, R
                 for subject in subjects
                 if role is not Role.EVENT or not subject.mention.formula.clauses[0].signs
             ]
-    return []
+    if before.endswith(" of "):  # "the number of groups K"
+        return []
+    is_structure = _STRUCTURE.search(words) and not re.search(r"(?:^|\b(?:we|now) )set $", words)
+    return [
+        (subject.name, Role.ABSTRACT)
+        for subject in subjects
+        if _ELEMENT.search(words) or (is_structure and subject.name.is_capital)
+    ]
 
 
 def _outright(

@@ -47,6 +47,8 @@ def remarks_in(sentences: Sequence[Sentence], place: int) -> frozenset[Remark]:
         s.text for s in near if s is own or (s.paragraph == own.paragraph and not s.mentions)
     )
     texts = dict.fromkeys(_ON_LAWS, own.text)
+    if place and sentences[place - 1].paragraph == own.paragraph:
+        texts[Remark.SYMMETRY] += " " + sentences[place - 1].text
     formulas = (mention.formula.source.text for mention in own.mentions)
     texts[Remark.OTHER_ARITHMETIC] = " ".join([text, *formulas])
     return frozenset(

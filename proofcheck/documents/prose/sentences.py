@@ -10,6 +10,7 @@ from proofcheck.documents.readers import parts
 from proofcheck.documents.readers.located import Located
 
 BLANK = r"⟦\d+⟧"
+LIST = rf"{BLANK}(?:(?:,? and |, ){BLANK})*"
 THEOREMS: tuple[str, ...] = ("theorem", "lemma", "proposition", "corollary", "claim", "fact")
 THEOREMS += ("thm", "lem", "prop", "cor")
 _MARKUP = re.compile(

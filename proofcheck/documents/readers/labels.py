@@ -18,6 +18,7 @@ _LABEL = re.compile(
     (?P<title>{_TITLE})(?:{_CLOSER}?[.:]{_CLOSER}?(?!\d)|{_CLOSER}(?!\s*[a-z,*_}}]))""",
     re.VERBOSE,
 )
+_RUN_ON_PROOF = re.compile(rf"(?:^|\.)\s+((?:[*_]{{1,2}}|\\\w+\{{)?Proof{_CLOSER}?[.:])")
 _HEADING = re.compile(rf"(?P<name>{_THEOREMS}|Proof)(?P<title>{_TITLE})(?:[.:].*)?")
 _QED = re.compile(r"\s*(?:\\(?:square|blacksquare|Box|qed)|[∎□■]|Q\.?E\.?D\.?)\s*")
 _CLOSING_QED = re.compile(rf"(?<=\.){_QED.pattern}$")
@@ -39,7 +40,7 @@ def with_labels(parts: Iterable[Part]) -> Iterator[Part]:
         opened.append((Begin(source, label["name"].lower(), label["title"].strip()), True))
         return opened[-1][0]
 
-    starts_paragraph, parts = True, list(parts)
+    starts_paragraph, parts = True, list(_cut_before_proofs(parts))
     for place, part in enumerate(parts):
         is_first = isinstance(part, Prose) and starts_paragraph
         if is_first and (label := _LABEL.match(part.source.text)):
@@ -73,6 +74,16 @@ def with_labels(parts: Iterable[Part]) -> Iterator[Part]:
         if not isinstance(part, Prose) or part.source.text.strip():
             starts_paragraph = isinstance(part, Break | Heading | Begin | End)
     yield from close_down_to(0)
+
+
+def _cut_before_proofs(parts: Iterable[Part]) -> Iterator[Part]:
+    """A proof that runs on from its claim begins a paragraph."""
+    for part in parts:
+        if isinstance(part, Prose) and (found := _RUN_ON_PROOF.search(part.source.text)):
+            ended, proof = part.source[: found.start(1)], part.source[found.start(1) :]
+            yield from (Prose(ended), Break(proof[:1], "paragraph"), Prose(proof))
+        else:
+            yield part
 
 
 def _has_a_proof(parts: Sequence[Part], heading: int) -> bool:

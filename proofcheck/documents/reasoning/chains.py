@@ -59,6 +59,10 @@ class Stance:
     is_rough: bool = False  # "to first order"
     rounded: set[Term] = field(default_factory=set)  # the decimals that are known to be rounded
     is_theorem: bool = False
+    is_goal: bool = False  # "we claim that"
+    is_restatement: bool = False  # "equivalently"
+    is_on_an_event: bool = False  # "with probability 0.95"
+    is_inductive: bool = False  # it is the hypothesis of an induction
     remarks: frozenset[Remark] = frozenset()
     dependent: frozenset[str] = frozenset()  # the names that are said to be functions of others
 
@@ -234,6 +238,8 @@ class _Link:
         doubt = max(self.stance.doubt, Doubt.SOME if self.relation.has_unknowns else Doubt.NONE)
         if self.stance.disowned or self.stance.is_rough or self.relation.is_ambiguous:
             doubt = Doubt.MUCH
+        if self.stance.is_on_an_event and (term.random or not self.before):
+            doubt = Doubt.MUCH
         left = term.args[0]
         is_headed = not self.before and bool(
             left.op in _QUANTITIES or named_by(left) or self._values(left)
@@ -274,9 +280,14 @@ class _Link:
         is_set = left.op is Op.SYMBOL and known[0].is_supposed  # as n is, for an induction
         is_reassigned = known[0].is_value and (is_set or not (right.symbols or known[0].is_checked))
         is_renamed = named_by(left) and (right.op is Op.SYMBOL or self.stance.mood is Mood.DEFINED)
+        # As the ridge estimate is, by a penalty that nothing has mentioned.
+        old, new = {*known[0].term.args[1].symbols}, {*right.symbols}
+        seen = {name for stated in self.setting.stated for name in stated.term.symbols}
+        is_extended = left.op is Op.SYMBOL and old and old < new and new - seen
         return bool(
             is_reassigned
             or is_renamed
+            or (is_extended and not self.is_link)
             or (known[0].part != self.stance.part and left.op is Op.SYMBOL)
         )
 

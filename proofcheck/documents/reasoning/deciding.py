@@ -133,6 +133,9 @@ def _declared(case: Case, whole: Posing) -> Decision:
     if finding.verdict is Verdict.REFUTED and refuter.found:
         if case.doubt is Doubt.MUCH:
             return undecided("it fails, but the prose may not assert it, or only under a condition")
+        may_lack_context = case.doubt is Doubt.SOME and whole.expanded.symbols
+        if may_lack_context and not _failing(case, whole, whole, refuter.found).verdict.flagged:
+            return undecided("it fails as declared, but the prose may say more of its names")
         finding = replace(
             finding, mends=_value(case) or mends(question, case.written, refuter.found)
         )

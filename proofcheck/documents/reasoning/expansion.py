@@ -74,7 +74,7 @@ class Expander:
         """The equations whose left sides it matches, newest first."""
         for equation in self._equations.get(_head_symbol(term), ()):
             head, variables = equation.term.args[0], parameters(equation.term)
-            if not variables:
+            if not variables or equation.is_inductive:
                 yield from [(equation, {})] if unfold(head) is unfold(term) else []
             elif (values := next(matches(head, term, variables), None)) is not None:
                 yield equation, values

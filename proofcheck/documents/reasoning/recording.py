@@ -7,7 +7,7 @@ from proofcheck.checking.consistency import is_contradictory
 from proofcheck.documents.reasoning.cases import Decision
 from proofcheck.documents.reasoning.chains import ROUNDED
 from proofcheck.documents.reasoning.conventions import functions_of
-from proofcheck.documents.reasoning.expansion import Expander
+from proofcheck.documents.reasoning.expansion import Expander, parameters
 from proofcheck.documents.reasoning.questions import Posing, Setting
 from proofcheck.documents.reasoning.ranges import ranges_of
 from proofcheck.documents.reasoning.statements import Knowledge, Stated
@@ -59,7 +59,7 @@ def record(knowledge: Knowledge, stated: Stated, setting: Setting) -> None:
         voided = [
             old
             for old in known
-            if old not in stated.basis
+            if old not in stated.basis and not (stated.is_inductive and parameters(old.term))
             if stated.is_supposed or old.part != stated.part or (stated.is_value and old.is_value)
         ]
         knowledge.void(voided.__contains__)

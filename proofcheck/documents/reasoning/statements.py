@@ -21,6 +21,7 @@ class Stated:
     is_supposed: bool = False
     is_doubtful: bool = False  # it may mean something else, so nothing is flagged on its strength
     is_tentative: bool = False  # an equation being solved, which holds only at its solutions
+    is_inductive: bool = False  # supposed of one index, so that no other may be put in for it
     ranges: tuple[Term, ...] = ()  # of its arguments, outside which a definition says nothing
     basis: tuple["Stated", ...] = field(default=(), repr=False)  # the unchecked ones under it
 
