@@ -21,12 +21,11 @@ _WORK = 1_500  # nodes visited
 
 def hold_at_a_plain_point(conditions: Sequence[Term]) -> bool:
     """Whether numbers were found for their names that meet them all. False says nothing."""
-    whole = all_of(*conditions)
-    names = whole.symbols
+    names = tuple({name: None for condition in conditions for name in condition.symbols})
     if not all(map(is_a_fixed_number, names)):
         return False
-    whole = all_of(*(member(name, name.args[0]) for name in names), whole)
-    constants = [value for value in constants_in(conditions[0]) if value not in _PLAIN]
+    whole = all_of(*(member(name, name.args[0]) for name in names), *conditions)
+    constants = [value for value in constants_in(all_of(*conditions[:1])) if value not in _PLAIN]
     points = _points([*_PLAIN, *constants[:_MOST_CONSTANTS]], len(names))
     meter = Meter(_WORK)
     with ctx.workprec(PRECISIONS[0]):

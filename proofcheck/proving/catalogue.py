@@ -130,12 +130,8 @@ ALWAYS = (
     curve_sketching,
     CONGRUENCE,
 )
-UNNAMED = (
-    MOMENTS,
-    concentration,
-    automatic_induction,
-    telescoping,
-)  # in force only if it cites nothing
+# In force only if it cites nothing.
+UNNAMED = (MOMENTS, concentration, automatic_induction, telescoping)
 CITABLE = {rule.name: rule for rule in EVERY_RULE if rule not in (*ALWAYS, *UNNAMED)}
 
 

@@ -24,6 +24,7 @@ from proofcheck.proving.solver_input import (
     context_of,
     is_about_constants,
     is_quantified,
+    without_idle_existence,
 )
 from proofcheck.solvers.smt import Status, solve
 from proofcheck.solvers.worker import worker
@@ -224,9 +225,9 @@ class Prover:
         self._budget.spend(len(formulas) // 2)
         if FALSE in formulas:
             return True
-        if hold_at_a_plain_point(formulas):
+        if hold_at_a_plain_point(without_idle_existence(formulas)):
             return False
-        formulas += atom_facts(formulas, scope)
+        formulas = without_idle_existence([*formulas, *atom_facts(formulas, scope)])
         question = frozenset(formulas)
         if question not in self._answers:
             self._budget.spend(_UNITS_PER_QUESTION + sum(f.size for f in formulas) // 8)
@@ -278,11 +279,16 @@ class Prover:
             context = context_of([normal], scope, 4 if self._depth == 0 else 2, goal)
             context = [fact for fact in context if not is_quantified(fact)]
             problems.append(Problem(goal, scope, self, cost, self._depth, context))
+            is_eager = self._depth == 0 and bool(scope.knowledge.filtration)
+            # With nothing to go on, the solver seldom gets an equation.
+            is_bare = is_eager and normal.op is Op.EQ and not without_idle_existence(context)
+            if is_bare and self._try_eagerly(problems[-1]):
+                return True
             if not is_quantified(normal) and problems[-1].follows_from():
                 return True
             if cost is Cost.LOW and _is_plainly_false(normal, scope):
                 return False
-            if self._depth == 0 and scope.knowledge.filtration and self._try_eagerly(problems[-1]):
+            if is_eager and not is_bare and self._try_eagerly(problems[-1]):
                 return True
         self._settled[key] = False  # in case a move comes back to the same goal
         self._settled[key] = self._try_moves(problems, cost)

@@ -81,6 +81,12 @@ def atom_facts(formulas: Sequence[Term], scope: Scope) -> list[Term]:
     return plain + (instances(universals, [*formulas, *plain], scope, 1) if universals else [])
 
 
+def without_idle_existence(formulas: Sequence[Term]) -> list[Term]:
+    """That a term exists is of no use to the solver unless another formula speaks of that."""
+    others = [formula for formula in formulas if formula.op is not Op.CONVERGES]
+    return list(formulas) if any(other.contains(Op.CONVERGES) for other in others) else others
+
+
 @lru_cache(maxsize=1 << 14)
 def is_quantified(formula: Term) -> bool:
     return any(
