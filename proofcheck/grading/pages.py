@@ -1,37 +1,47 @@
-"""The page for each student, and the summary of the class. All text passes through `_text`."""
+"""The page for each student, and the summary of the class, from the parts of the HTML report."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from proofcheck.grading.feedback import faults, score_of
+from proofcheck.grading.feedback import score_of
 from proofcheck.grading.sheets import number
-from proofcheck.report.html.markup import text
-from proofcheck.report.style import Style
-from proofcheck.results.grades import Grade, Mistake, ProblemGrade, Standing
+from proofcheck.report.html.chains import Row, step_html
+from proofcheck.report.html.frame import framed
+from proofcheck.report.html.markup import code, prose, text
+from proofcheck.report.html.premises import label
+from proofcheck.results.grades import Grade, Mistake, Standing
+from proofcheck.results.steps import Step
 
-_HEAD = """<!DOCTYPE html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<style>
-body { font: 16px/1.5 system-ui, sans-serif; max-width: 60em; margin: 2em auto; padding: 0 1em }
-table { border-collapse: collapse; margin: 1em 0 }
-th, td { text-align: left; vertical-align: top; padding: .2em .8em; border-bottom: 1px solid #ddd }
-pre { background: #f5f5f5; padding: 1em; overflow-x: auto }
-.proved { color: #176b2c } .refuted, .error { color: #b3261e } .unjustified { color: #8a5a00 }
-</style>"""
 _MOST_NAMES = 12  # shown for one mistake
 
 
-def _text(lines: str) -> str:
-    return "\n".join(map(text, lines.split("\n")))
+def feedback_page(grade: Grade) -> str:
+    body = [f"<p>This could not be graded: {prose(grade.trouble)}.</p>"] * bool(grade.trouble)
+    for place, problem in enumerate(grade.problems, start=1):
+        body += [
+            f"<h3>{code(problem.name)}: {score_of(problem)}</h3>",
+            f"<p><b>{problem.standing.value.capitalize()}</b>: {prose(problem.message)}.</p>",
+            *_listing(problem.steps, problem.mistakes, f"p{place}-"),
+        ]
+    if grade.notes:
+        body += ["<h3>Other lines</h3>", *_listing(grade.notes, (), "")]
+    return _page(f"{grade.student.name}: {score_of(grade)}", body)
+
+
+def _listing(steps: Sequence[Step], mistakes: Sequence[Mistake], prefix: str) -> Iterator[str]:
+    """Each step with the rules that gave it, and with its kind of mistake if it counts as one."""
+    kinds = {(mistake.line, mistake.text): mistake.kind for mistake in mistakes}
+    yield '<div class="listing">'
+    for step in steps:
+        remarks = [step.cell and f"cell {step.cell[0]}", kinds.get((step.line, step.text))]
+        lead = "".join(label(remark) for remark in remarks if remark)
+        yield step_html(Row(step, step.finding.rules, lead), prefix)
+    yield "</div>"
 
 
 def _page(title: str, body: Iterable[str]) -> str:
-    heading = [f"<title>{_text(title)}</title>", f"<h1>{_text(title)}</h1>"]
-    return "\n".join([_HEAD, *heading, *body, "</html>\n"])
+    return framed(title, "\n".join([f"<h1>{text(title)}</h1>", *body]))
 
 
 def _table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
@@ -39,35 +49,6 @@ def _table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     head = "".join(f"<th>{column}</th>" for column in columns)
     body = "".join(f"\n<tr>{''.join(f'<td>{x}</td>' for x in row)}</tr>" for row in rows)
     return f"<table>\n<tr>{head}</tr>{body}\n</table>"
-
-
-def feedback_page(grade: Grade) -> str:
-    body = [f"<p>This could not be graded: {_text(grade.trouble)}.</p>"] * bool(grade.trouble)
-    for problem in grade.problems:
-        body += _section(grade, problem)
-    if grade.notes:
-        body += ["<h2>Other lines</h2>", f"<pre>{_text(faults(grade, grade.notes, Style()))}</pre>"]
-    return _page(f"{grade.student.name}: {score_of(grade)}", body)
-
-
-def _section(grade: Grade, problem: ProblemGrade) -> Iterator[str]:
-    yield f"<h2>{_text(problem.name)}: {score_of(problem)}</h2>"
-    yield f"<p><b>{problem.standing.value.capitalize()}</b>: {_text(problem.message)}.</p>"
-    counted = {(mistake.line, mistake.text): mistake.kind for mistake in problem.mistakes}
-    rows = [
-        [
-            f"cell {step.cell[0]}, line {step.cell[1]}" if step.cell else str(step.line),
-            f'<span class="{step.verdict.value}">{step.verdict.value}</span>',
-            f"<code>{_text(step.text)}</code>",
-            _text(", ".join(step.finding.rules)),
-            _text(counted.get((step.line, step.text), "")),
-        ]
-        for step in problem.steps
-    ]
-    if rows:
-        yield _table(["line", "verdict", "step", "rule", "mistake"], rows)
-    if details := faults(grade, problem.steps, Style()):
-        yield f"<pre>{_text(details)}</pre>"
 
 
 @dataclass
@@ -102,20 +83,20 @@ class Summary:
         for name, counts in self._standings.items():
             settled = counts.total() - counts[Standing.REVIEW]
             mean = number(round(self._scores[name] / settled, 2)) if settled else ""
-            problems.append([_text(name), mean, *(str(counts[each]) for each in Standing)])
+            problems.append([text(name), mean, *(str(counts[each]) for each in Standing)])
         mistakes = (
             [
                 str(group.count),
-                _text(group.problem),
-                _text(group.example.kind),
-                f"<code>{_text(group.example.text)}</code>",
-                _text(", ".join(group.names) + ", ..." * (group.count > _MOST_NAMES)),
+                text(group.problem),
+                text(group.example.kind),
+                code(group.example.text),
+                text(", ".join(group.names) + ", ..." * (group.count > _MOST_NAMES)),
             ]
             for group in sorted(self._groups.values(), key=lambda group: -group.count)
         )
         body = [
             _table(["problem", "mean score", *(each.value for each in Standing)], problems),
-            "<h2>Mistakes, commonest first</h2>",
+            "<h3>Mistakes, commonest first</h3>",
             _table(["students", "problem", "mistake", "as one of them wrote it", "who"], mistakes),
         ]
         return _page(f"A class of {self._students}", body)
