@@ -64,12 +64,17 @@ class Lemma:
         A limit or an existence may rest on moments that were taken to exist in its proof, and that
         it does not mention. A named law need not have them.
         """
-        parts = (part for part in self.fact.claim.subterms() if part.op in (Op.EXISTS, Op.LIMIT))
         return (
-            any(part.contains(Op.EXPECT) for part in parts)
+            depends_on_tails(self.fact.claim)
             and not all(_open_laws(conclusion, context))
             and any(_open_laws(self.conclusion, self.fact.context))
         )
+
+
+def depends_on_tails(claim: Term) -> bool:
+    """Whether it may hold for every law that has all its moments, and yet fail for another."""
+    parts = (part for part in claim.subterms() if part.op in (Op.EXISTS, Op.LIMIT))
+    return any(part.contains(Op.EXPECT) for part in parts)
 
 
 def restated(lemma: Lemma, context: Context, at_any_value: bool) -> Iterator[Term]:

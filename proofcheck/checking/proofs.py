@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from proofcheck.checking.lemmas import Lemma
-from proofcheck.checking.obligations import Question
+from proofcheck.checking.lemmas import Lemma, depends_on_tails
+from proofcheck.checking.obligations import Question, is_bounded
 from proofcheck.checking.outcome import Outcome
 from proofcheck.checking.versions import conditions_on_a_value
 from proofcheck.proving.catalogue import CITABLE, EVERY_RULE
@@ -14,8 +14,11 @@ from proofcheck.proving.rules.expectation import ALMOST_EVERY
 from proofcheck.results.steps import Finding
 from proofcheck.results.verdict import Verdict, weakest
 from proofcheck.terms.build import TRUE, all_of
+from proofcheck.terms.ops import Op
 from proofcheck.terms.printing import show
 from proofcheck.terms.term import Term
+
+_BORROWED_MOMENTS = "the expectations in the steps that it uses exist"
 
 
 @dataclass(frozen=True)
@@ -58,17 +61,29 @@ def resting_on(
     speaks_of_versions = conditions_on_a_value(
         question.claim, *(h.term for h in question.hypotheses)
     )
+    versions = [*attempt.provisos, *inherited] if speaks_of_versions else []
+    tails = [_BORROWED_MOMENTS] if _borrows_moments(question, findings) else []
     local = (lemma for lemma in lemmas if lemma.fact not in question.context.imported)
     finding = Finding(
         verdict,
         method=method,
         bound=min((f.bound for f in findings if f.bound is not None), default=None),
-        provided=tuple(dict.fromkeys([*attempt.provisos, *inherited]))
-        if speaks_of_versions
-        else (),
+        provided=tuple(dict.fromkeys([*versions, *tails])),
         rules=tuple(name for name in attempt.rules if name in CITABLE),
         hypotheses=tuple(h.label or show(h.written) for h in question.hypotheses if h.written),
         steps=tuple(sorted({lemma.line for lemma in local})),
     )
     drawn_on = frozenset(question.hypotheses).union(*(lemma.hypotheses for lemma in lemmas))
     return Outcome(finding, drawn_on)
+
+
+def _borrows_moments(question: Question, findings: Sequence[Finding]) -> bool:
+    """Whether it may need an expectation that only the earlier steps take to exist."""
+    if not findings or not depends_on_tails(question.claim):
+        return False
+    stated = (question.claim, *(hypothesis.term for hypothesis in question.hypotheses))
+    own = {part for term in stated for part in term.subterms()}
+    used = (part for lemma in question.lemmas for part in lemma.subterms() if part not in own)
+    return any(_BORROWED_MOMENTS in finding.provided for finding in findings) or any(
+        part.op is Op.EXPECT and not is_bounded(part.args[0]) for part in used
+    )

@@ -204,3 +204,8 @@ def test_a_mean_that_was_taken_to_exist_may_diverge_where_the_step_is_used(earli
     assert lemma.verdict is Verdict.PROVED
     statements = judge.support([lemma], question, cited=True).statements
     assert not is_true(replace(question, lemmas=statements), in_force(()), Cost.MIDDLE).proved
+
+
+def test_a_step_that_needs_the_mean_of_an_earlier_one_says_so():
+    steps = check_text(f"random X in Real\n{MARKOV}have {THIN.format('X')} by m").steps
+    assert steps[-1].finding.provided == ("the expectations in the steps that it uses exist",)
