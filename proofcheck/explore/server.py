@@ -25,7 +25,7 @@ from proofcheck.explore.pages import Message, Page
 from proofcheck.explore.topics import TOPICS
 from proofcheck.language.lines import KEYWORDS
 from proofcheck.report.characters import printable
-from proofcheck.report.html.page import stylesheet
+from proofcheck.report.html.frame import stylesheet
 
 _Field = TypeVar("_Field")
 

@@ -4,8 +4,9 @@ from proofcheck.report.charts import svg
 from proofcheck.report.experiments import convergence_chart, evaluation_facts, simulation_facts
 from proofcheck.report.html.chains import Row, step_html
 from proofcheck.report.html.evidence import counterexample_html, facts_html
+from proofcheck.report.html.frame import stylesheet
 from proofcheck.report.html.markup import text
-from proofcheck.report.html.page import file_html, stylesheet, summary_html
+from proofcheck.report.html.page import file_html, summary_html
 from proofcheck.report.html.typesetting import typeset
 from proofcheck.results.counterexample import Counterexample
 from proofcheck.results.experiments import Evaluation, Simulation

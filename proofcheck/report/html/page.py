@@ -1,15 +1,12 @@
 """A report as one page that loads nothing and runs nothing: its filter is a style rule."""
 
-from base64 import b64encode
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache
-from hashlib import sha256
-from importlib.resources import files
 
 from proofcheck.language.reader import read_text
 from proofcheck.language.syntax import counted
 from proofcheck.report.html.chains import anchor
+from proofcheck.report.html.frame import framed
 from proofcheck.report.html.graph import graph_html
 from proofcheck.report.html.listing import document_html, document_prefix, proof_html
 from proofcheck.report.html.markup import badge, badges, text
@@ -35,41 +32,19 @@ _FILTER = (
 )
 
 
-@cache
-def stylesheet() -> str:
-    """Its rules apply only within an element of the class `proofcheck`."""
-    return files("proofcheck.report.html").joinpath("report.css").read_text(encoding="utf-8")
-
-
 def render_html(report: Report, gate: Gate = LENIENT) -> str:
-    """In ASCII, so that it is right whatever the encoding of the stream that it is written to."""
     name = report.files[0].path if len(report.files) == 1 else counted(len(report.files), "file")
-    digest = b64encode(sha256(stylesheet().encode()).digest()).decode()
-    policy = f"default-src 'none'; style-src 'sha256-{digest}'; base-uri 'none'; form-action 'none'"
     counts = report.counts
     sections = "\n".join(
         _section(file, f"f{number}-", gate, len(report.files) > 1)
         for number, file in enumerate(report.files, start=1)
     )
     is_filtered = any(not verdict.accepted for verdict in counts)
-    page = f"""<!doctype html>
-<html lang="en" class="proofcheck-page">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="{policy}">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{text(name)}: proofcheck</title>
-<style>{stylesheet()}</style>
-</head>
-<body class="proofcheck">
-<header><h1>{text(name)}</h1>{summary_html(report, gate)}</header>
+    body = f"""<header><h1>{text(name)}</h1>{summary_html(report, gate)}</header>
 {_contents(report.files, gate)}{_FILTER * is_filtered}
 <main>{sections}</main>
-<footer>{_legend(counts)}</footer>
-</body>
-</html>
-"""
-    return page.encode("ascii", "xmlcharrefreplace").decode()
+<footer>{_legend(counts)}</footer>"""
+    return framed(f"{name}: proofcheck", body)
 
 
 def file_html(file: FileReport, prefix: str = "") -> str:
