@@ -70,7 +70,7 @@ def read_product(context: Context, pieces: Pieces) -> Term:
             factors.append(operand)
             continue
         is_fraction = factors[-1].op is Op.NUMBER and operand.op is Op.NUMBER
-        if pieces.at_operand() and not is_fraction:
+        if pieces.at_glued_word() or (pieces.at_operand() and not is_fraction):
             span = operator.span.through(pieces.next.span)
             raise ReadError(span, "`a/b c` can be read in two ways: write `a/(b c)` or `(a/b) c`")
         if pieces.next.kind == "NUMBER":
@@ -129,6 +129,8 @@ def _take_mark(context: Context, pieces: Pieces, base: Term, first: Node) -> Ter
     exponent = context.as_number(_signed_factor(context, pieces), pieces.since(following))
     if pieces.last.text == "!":
         raise ReadError(span.through(pieces.last.span), "write `a^(n!)` or `(a^n)!`")
+    if following.kind == "SIGN" and pieces.at_glued_word():
+        raise ReadError(pieces.next.span, "it is unclear where the exponent ends: add brackets")
     return exp(exponent) if base is _EULER else make(Op.POW, base, exponent)
 
 
@@ -178,6 +180,9 @@ def _primary(context: Context, pieces: Pieces) -> Term:
         return take_undecided(context, pieces, meaning)
     if pieces.at("()") and len(pieces.next.parts) != 1:
         raise ReadError(name.span, f"`{name.text}` is not a function, so it takes no arguments")
+    if name.text == "E" and pieces.at("[]"):
+        advice = r"write `\mathbb{E}[...]` for an expectation, or `E * (...)` for a product"
+        raise ReadError(name.span, f"`E` is a declared name here: {advice}")
     return apply(context, meaning, (), name.span) if isinstance(meaning, Definition) else meaning
 
 

@@ -6,15 +6,16 @@ from functools import partial
 
 from proofcheck.language import limits
 from proofcheck.language.context import Context, mention
-from proofcheck.language.groups import conjunction
-from proofcheck.language.inference import domains_suggested, needs_integer
-from proofcheck.language.names import bare_name
+from proofcheck.language.groups import conjunction, joined
+from proofcheck.language.inference import domains_suggested, is_only_counted, needs_integer
+from proofcheck.language.names import USUALLY_INTEGERS, bare_name
 from proofcheck.language.pieces import ANY_BRACKETS, Pieces
 from proofcheck.language.scope import Builtin
 from proofcheck.language.syntax import Node, ReadError, comma_separated, phrase, sole_piece
 from proofcheck.language.types import (
     UNDECIDED,
     expansion,
+    holds_integers,
     is_countable,
     is_integer,
     mentions_undecided,
@@ -29,6 +30,7 @@ from proofcheck.terms.build import (
     REAL,
     add,
     interval,
+    is_infinite,
     make,
     number,
 )
@@ -38,7 +40,8 @@ from proofcheck.terms.term import Term
 _SUMS = (Op.SUM, Op.PRODUCT)
 _QUANTIFIERS = (Op.FORALL, Op.EXISTS)
 _OF_VALUES = {Op.MINIMUM: Op.MIN, Op.MAXIMUM: Op.MAX}
-_USUALLY_INTEGERS = frozenset("ijklmn")
+_OVER_NUMBERS = (*_SUMS, *_OF_VALUES)
+_COMMANDS = (r"\sum", r"\prod", r"\min", r"\max")
 
 
 @dataclass
@@ -171,6 +174,9 @@ def _introduced(
     inner = simple if len(names) == 2 else [name for name in names[1:-1] if name and name in simple]
     plain = [name for name in inner if "_" not in name.text]
     unknown = [name for name in plain if not scope.find(name.text)]
+    is_mixed = unknown and any(n not in unknown and n.text not in scope.local for n in plain)
+    if is_first and len(names) > 2 and is_mixed:
+        raise ReadError(item.span, "it is unclear which names vary here: write `x in D`")
     if unknown or not is_first:
         return unknown
     candidates = [name for name in inner if name.text not in scope.local] or inner
@@ -212,31 +218,40 @@ def _infer(context: Context, op: Op, variable: _Variable, terms: Sequence[Term])
     name, bounds = variable.name, variable.bounds
     if any(map(mentions_undecided, terms)):
         return context.new_variable(name.text, UNDECIDED)
-    suggested = domains_suggested(variable.symbol, terms)
-    if len(suggested) == 1 and (
-        bounds is None or expansion(suggested[0]).op not in (Op.RANGE, Op.INTERVAL)
-    ):
-        return _restricted(context, variable, suggested[0])
-    integers = op in _SUMS or any(needs_integer(variable.symbol, term) for term in terms)
-    if (
-        bounds
-        and integers
-        and bounds.ends[0] is not MINUS_INFINITY
-        and bounds.ends[1] is not INFINITY
-    ):
+    symbol, is_index = variable.symbol, name.text in USUALLY_INTEGERS
+    suggested = domains_suggested(symbol, terms)
+    only = suggested[0] if len(suggested) == 1 else None
+    integers = op in _SUMS or any(needs_integer(symbol, term, is_index) for term in terms)
+    has_low, has_high = (not is_infinite(end) for end in bounds.ends) if bounds else (False, False)
+    is_bounded = has_low and (has_high or op in _QUANTIFIERS)
+    if bounds and is_bounded and only and is_only_counted(symbol, only, terms):
         return _integers_within(variable, bounds)
-    if len(suggested) == 1 and suggested[0] is not REAL:
-        return _restricted(context, variable, suggested[0])
-    if bounds and integers and len(suggested) < 2 and bounds.ends[0] is not MINUS_INFINITY:
+    if only and (bounds is None or expansion(only).op not in (Op.RANGE, Op.INTERVAL)):
+        return _restricted(context, variable, only)
+    if bounds and integers and has_low and has_high:
         return _integers_within(variable, bounds)
-    is_unclear = name.text in _USUALLY_INTEGERS or variable.symbol not in terms[0].symbols
-    if len(suggested) > 1 or integers or (is_unclear and not suggested):
+    if only and only is not REAL and (integers or not is_index or holds_integers(only)):
+        return _restricted(context, variable, only)
+    if bounds and integers and has_low and len(suggested) < 2:
+        return _integers_within(variable, bounds)
+    is_real = only or (not suggested and _is_plainly_real(context, variable, terms))
+    if integers or is_index or not is_real:
         options = " or ".join(map(mention, suggested))
         reason = f"could range over {options}" if len(suggested) > 1 else "has no evident domain"
         raise ReadError(name.span, f"`{name.text}` {reason}: write `{name.text} in D`")
     if bounds is None:
         return REAL
     return interval(bounds.ends[0], bounds.ends[1], not bounds.strict[0], not bounds.strict[1])
+
+
+def _is_plainly_real(context: Context, variable: _Variable, terms: Sequence[Term]) -> bool:
+    """Unless it may be an integer exponent, or may keep the domain of the name that it hides."""
+    hidden = context.scope.declared.get(variable.name.text)
+    is_symbol = isinstance(hidden, Term) and hidden.op is Op.SYMBOL and not hidden.is_function
+    domain = hidden.args[0] if isinstance(hidden, Term) and is_symbol else REAL
+    may_keep_domain = holds_integers(domain) if variable.bounds else domain is not REAL
+    is_exponent = any(needs_integer(variable.symbol, term) for term in terms)
+    return variable.symbol in terms[0].symbols and not (may_keep_domain or is_exponent)
 
 
 def _restricted(context: Context, variable: _Variable, domain: Term) -> Term:
@@ -295,28 +310,30 @@ def _subscripted(op: Op, context: Context, pieces: Pieces, name: Node) -> Term:
     header = _read_header(context, comma_separated(items), upper)
     header.filters += comma_separated(conditions)
 
+    factors: list[tuple[Op, Term]] = []  # what follows the body, and how it joins on
+
     def read_body(inner: Context) -> Term:
         first = pieces.next
-        if op is Op.PRODUCT:
-            _refuse_second_product(pieces, header)
+        has_second = any(piece.text in _COMMANDS for piece in pieces.product_ahead()[1:])
         check = inner.as_condition if op in _QUANTIFIERS else inner.as_number
-        return check(inner.product(pieces), pieces.since(first))
+        body = check(inner.product(pieces), pieces.since(first))
+        if not (has_second and op in (Op.PRODUCT, *_OF_VALUES) and _ends_apart(body, header)):
+            return body
+        if op is Op.PRODUCT:
+            message = "it is unclear where the first product ends: put it in brackets"
+            raise ReadError(pieces.since(first), message)
+        factors.append((body.op, body.args[-1]))
+        return joined(Op.MUL, body.args[:-1])
 
-    return _close(header, op, read_body)
+    term = _close(header, op, read_body)
+    return make(factors[0][0], term, factors[0][1]) if factors else term
 
 
-def _refuse_second_product(pieces: Pieces, header: _Header) -> None:
-    r"""In `\prod_i a_i \prod_i b_i` the second is not meant as part of the first one's body."""
-    ahead = 0
-    while pieces.peek(ahead).kind not in ("END", "SIGN"):
-        if pieces.peek(ahead).text == r"\prod":
-            index = pieces.peek(ahead + 2)
-            while index.parts:
-                index = index.parts[0]
-            if header.has(index):
-                message = "it is unclear where the first product ends: put it in brackets"
-                raise ReadError(pieces.peek(ahead).span, message)
-        ahead += 1
+def _ends_apart(body: Term, header: _Header) -> bool:
+    r"""As in `\max_i a_i \sum_j b_j`, where the sum is no part of what is maximised."""
+    if body.op not in (Op.MUL, Op.DIV) or body.args[-1].op not in _OVER_NUMBERS:
+        return False
+    return all(variable.symbol not in body.args[-1].symbols for variable in header.variables)
 
 
 def _big_operator(op: Op, context: Context, pieces: Pieces, name: Node) -> Term:

@@ -1,6 +1,7 @@
 """Derivatives, limits and evaluation between limits: each varies one name."""
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 from proofcheck.language import limits
 from proofcheck.language.context import Context, is_local, mention, ungrouped
@@ -12,7 +13,15 @@ from proofcheck.language.names import Undeclared, bare_name, require_name, take_
 from proofcheck.language.pieces import ROUND_OR_SQUARE, Pieces, cut
 from proofcheck.language.scope import Builtin, is_function
 from proofcheck.language.spellings import GREEK
-from proofcheck.language.syntax import Node, ReadError, braced, comma_separated, phrase, sole_piece
+from proofcheck.language.syntax import (
+    Node,
+    ReadError,
+    braced,
+    comma_separated,
+    holds_sum,
+    phrase,
+    sole_piece,
+)
 from proofcheck.language.types import holds_integers, is_numeric, is_undecided, type_of
 from proofcheck.terms.binding import bind, evaluated_at
 from proofcheck.terms.build import (
@@ -154,13 +163,28 @@ def _fraction(context: Context, pieces: Pieces, name: Node) -> Term:
         return _differentiate(context, names, lambda inner: inner.number(operand))
 
     def read_body(inner: Context) -> Term:
-        first, second = pieces.next, pieces.peek(1)
-        is_cut_off = first.text == "[]" and second.kind in ("WORD", "group")
-        if is_cut_off or (first.text in ROUND_OR_SQUARE and second.text == "*"):
-            raise ReadError(second.span, "it is unclear where the derivative ends: add brackets")
+        first = pieces.next
+        if _has_unclear_end(pieces.product_ahead()):
+            raise ReadError(first.span, "it is unclear where the derivative ends: add brackets")
         return inner.as_number(inner.product(pieces), pieces.since(first))
 
     return _differentiate(context, names, read_body)
+
+
+def _has_unclear_end(body: Sequence[Node]) -> bool:
+    """Whether a bracket may be all that is differentiated, or another derivative may end it."""
+    others = [
+        place
+        for place, (word, top) in enumerate(pairwise(body))
+        if word.text == r"\frac" and sole_piece(ungrouped(top)).text in ("d", r"\partial")
+    ]
+    if others and others[0] > 0:
+        return True
+    if len(body) < 2 or body[0].text not in ROUND_OR_SQUARE or body[1].kind == "MARK":
+        return False
+    # The bracket of `(1 - x) f(x)` is needed in any case, and so says nothing.
+    is_cut_off = body[0].text == "[]" and body[1].text != "/"
+    return is_cut_off or body[1].text == "*" or not holds_sum(body[0])
 
 
 def as_fraction_if_derivative(context: Context, pieces: Pieces) -> None:

@@ -52,6 +52,8 @@ def _respell(cluster: str, before: str, after: str) -> str:
         opening = "" if _script(before) == script else script + "{"
         closing = "" if _script(after) == script else "}"
         return opening + _symbol(unicodedata.normalize("NFKC", cluster)) + closing
+    if before.isdecimal() and unicodedata.decomposition(cluster[0]).startswith("<fraction>"):
+        return " " + unicodedata.normalize("NFKC", cluster).replace("⁄", "/")  # `2½` is no product
     composed = unicodedata.normalize("NFC", cluster)
     letter, *accents = list(unicodedata.normalize("NFD", cluster))
     # In a word of some language, a letter such as `ê` is only a letter.

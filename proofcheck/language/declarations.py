@@ -6,7 +6,13 @@ from dataclasses import dataclass, field
 from proofcheck.language import limits
 from proofcheck.language.calls import PICKS_ONE, check_definition
 from proofcheck.language.context import Context, depth_of
-from proofcheck.language.names import Undeclared, bare_name, require_name, take_new_name
+from proofcheck.language.names import (
+    USUALLY_INTEGERS,
+    Undeclared,
+    bare_name,
+    require_name,
+    take_new_name,
+)
 from proofcheck.language.pieces import BRACES, Pieces
 from proofcheck.language.probability import distributed
 from proofcheck.language.relations import relate, split_law
@@ -23,7 +29,7 @@ from proofcheck.language.syntax import (
 from proofcheck.language.types import is_numeric, type_of_members
 from proofcheck.terms import laws
 from proofcheck.terms.binding import bind
-from proofcheck.terms.build import ANYTHING, INT, NAT, REAL, ZERO, is_infinite, make, symbol
+from proofcheck.terms.build import ANYTHING, INT, NAT, ONE, REAL, ZERO, is_infinite, make, symbol
 from proofcheck.terms.ops import Op
 from proofcheck.terms.term import Kind, Term
 
@@ -35,6 +41,7 @@ _KINDS = {
     "event": Kind.EVENT,
     "field": Kind.FIELD,
 }
+_WITH_CHOSEN_ENDS = ("Uniform", "DiscreteUniform", "Binomial")
 _FORMS = {
     Kind.SET: "`set S, T`",
     Kind.FINITE_SET: "`finite set S, T`",
@@ -122,8 +129,11 @@ class Introduction:
             self._add_labels(written.parts[0] if is_wrapped else written, among_values=False)
         subject, law, conditions = split_law(self.context, relation)
         domain = laws.support(law)
-        if domain.random:
-            if not is_numeric(type_of_members(domain), self.context.scope.inclusions):
+        of_numbers = is_numeric(type_of_members(domain), self.context.scope.inclusions)
+        # Given an event, the ends of a law say nothing of the values outside that event.
+        on_event = any(c.op is not Op.VALUE or c.args[0] is not c.args[1] for c in conditions.args)
+        if domain.random or (on_event and of_numbers and law.data in _WITH_CHOSEN_ENDS):
+            if not of_numbers:
                 raise ReadError(
                     relation.span, "declare the variable's domain, then `assume` this law"
                 )
@@ -156,6 +166,7 @@ class Introduction:
             raise ReadError(sign.span, f"expected `=`, but found `{sign.text}`")
         name, parameters = _split_head(head, self.context.scope)
         if not parameters:
+            _refuse_member_of_sequence(name, self.context.scope)
             self._add_labels(body, among_values=True)
         declared = assignable(name.text, self.context.scope)
         if declared:
@@ -212,6 +223,18 @@ def assignable(name: str, scope: Scope) -> Term | None:
     meaning = scope.own(name)
     is_symbol = isinstance(meaning, Term) and meaning.op is Op.SYMBOL
     return meaning if isinstance(meaning, Term) and is_symbol and not meaning.random else None
+
+
+def _refuse_member_of_sequence(name: Node, scope: Scope) -> None:
+    """`let a_0 = 1` would make a new name, and leave the sequence's own `a(0)` free."""
+    stem, _, index = name.text.rpartition("_")
+    sequence = assignable(stem, scope)
+    if not sequence or len(sequence.args) != 2 or scope.own(name.text):
+        return
+    domain = sequence.args[1]
+    is_index = index.isdecimal() or (index in USUALLY_INTEGERS and scope.own(index))
+    if domain.op is Op.RANGE and is_index and (index != "0" or domain.args[0] is not ONE):
+        raise ReadError(name.span, f"to give one value of the function `{stem}`, use `assume`")
 
 
 def _is_new(name: Node, scope: Scope) -> bool:

@@ -47,7 +47,12 @@ def _disjunction(context: Context, node: Node) -> Term:
 
 
 def _negation(context: Context, node: Node) -> Term:
-    return make(Op.NOT, context.condition(node.parts[1]))
+    denied = context.condition(node.parts[1])
+    of_event = denied.op is Op.INDEPENDENT and denied.args[1].args[0].sort is Sort.CONDITION
+    if node.parts[1].kind == "relation" and (of_event or denied.op is Op.SURELY):
+        advice = "write `(not A)` for the complement, or bracket the whole relation"
+        raise ReadError(node.span, f"it is unclear how far this `not` reaches: {advice}")
+    return make(Op.NOT, denied)
 
 
 def _complement(context: Context, node: Node) -> Term:

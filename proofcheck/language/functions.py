@@ -65,6 +65,7 @@ _PREFIX: dict[str, Callable[[Term], Term]] = {
     "cosh": _cosh,
     "tanh": lambda z: _over(_sinh(z).args[0], _cosh(z).args[0]),
 }
+_PREFIX_NAMES = " ".join(_PREFIX).split()
 _BRACKETED: dict[str, Callable[[Term], Term]] = {
     "abs": partial(make, Op.ABS),
     "sign sgn": partial(make, Op.SIGN),
@@ -118,6 +119,8 @@ def _prefix(function: Callable[[Term], Term], context: Context, pieces: Pieces, 
                 pieces.peek(1).span, f"it is unclear what is raised to this power: {advice}"
             )
         value = function(context.number(take_arguments(pieces, name, 1)[0]))
+        if pieces.at("!"):
+            raise ReadError(pieces.next.span, f"write `{name.text}((n)!)` or `({name.text}(n))!`")
     else:
         value = function(_take_unbracketed(context, pieces, name))
     if base:
@@ -128,25 +131,28 @@ def _prefix(function: Callable[[Term], Term], context: Context, pieces: Pieces, 
 def _take_unbracketed(context: Context, pieces: Pieces, name: Node) -> Term:
     """The product that follows, up to the next function."""
     factors: list[Term] = []
-    while not factors or (pieces.at_operand() and not _at_function(context, pieces, 0)):
+    while not factors or (pieces.at_operand() and not _at_function(context, pieces)):
         first = pieces.next
         if factors and first.kind == "NUMBER":
             break
         factors.append(context.as_number(context.factor(pieces), pieces.since(first)))
     following = pieces.next
     is_indexed = pieces.peek(1).text == "_" and not following.whole and following.kind == "WORD"
-    in_fraction = pieces.at("/") and not following.spaced and not _at_function(context, pieces, 1)
+    # Spaces part `\log a / b`, but nobody means `log(1)/a`, and seldom `log(p(x))/q(x)`.
+    is_parted = following.spaced and factors != [ONE] and pieces.last.text != "()"
+    in_fraction = pieces.at("/") and not is_parted
+    in_fraction = in_fraction and pieces.peek(1).text.lstrip("\\") not in _PREFIX_NAMES
     if is_indexed or in_fraction:
         message = f"it is unclear where the argument of `{name.text}` ends: add brackets"
         raise ReadError(name.span.through(following.span), message)
     return joined(Op.MUL, factors)
 
 
-def _at_function(context: Context, pieces: Pieces, ahead: int) -> bool:
-    word = pieces.peek(ahead)
+def _at_function(context: Context, pieces: Pieces) -> bool:
+    word = pieces.next
     if word.kind != "WORD" or word.text in (r"\frac", r"\sqrt", r"\binom"):
         return False
-    return is_function(meaning_at(pieces, context.scope, ahead))
+    return is_function(meaning_at(pieces, context.scope))
 
 
 def _root(context: Context, pieces: Pieces, name: Node) -> Term:
@@ -155,9 +161,10 @@ def _root(context: Context, pieces: Pieces, name: Node) -> Term:
         exponent = _over(ONE, context.number(phrase("run", [pieces.take()])))
     if pieces.at(*ROUND_OR_SQUARE):
         return make(Op.POW, context.number(take_arguments(pieces, name, 1)[0]), exponent)
-    return make(
-        Op.POW, context.number(phrase("run", [pieces.take_argument(context.scope)])), exponent
-    )
+    radicand = pieces.take_argument(context.scope)
+    if radicand.kind != "group" and pieces.at("^"):
+        raise ReadError(pieces.next.span, "it is unclear where the root ends: add brackets")
+    return make(Op.POW, context.number(phrase("run", [radicand])), exponent)
 
 
 def _binomial(context: Context, pieces: Pieces, name: Node) -> Term:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from proofcheck.language.context import EMPTY_SET, Context, mention, ungrouped
-from proofcheck.language.names import require_name
+from proofcheck.language.names import bare_name, require_name
 from proofcheck.language.pieces import BRACES
 from proofcheck.language.syntax import Node, ReadError, comma_separated, sole_piece, split_at
 from proofcheck.language.types import expansion, is_countable, is_undecided
@@ -62,6 +62,29 @@ def joined(op: Op, terms: Sequence[Term]) -> Term:
 def conjunction(conditions: Sequence[Term]) -> Term:
     """Unlike `all_of`, it keeps every part: dropping one might hide that it is undefined."""
     return joined(Op.AND, conditions)
+
+
+def listed_conditions(nodes: Sequence[Node]) -> Sequence[Node]:
+    """The same phrases, unless a comma between them might rather list the names in one."""
+    for left, right in pairwise(nodes):
+        advice = None
+        if _share_bounds(left, right):
+            advice = "write `0 < a < 1, 0 < b < 1`, or join with `and`"
+        elif any(r"\perp" in a.signs and bare_name(b) for a, b in ((left, right), (right, left))):
+            advice = r"bracket a group, as in `A \perp (B, C)`, or join with `and`"
+        if advice:
+            raise ReadError(left.span.through(right.span), f"this comma has two readings: {advice}")
+    return nodes
+
+
+def _share_bounds(left: Node, right: Node) -> bool:
+    """Whether they have the form `0 < a, b < 1`."""
+    if not all(side.signs in (["<"], ["<="]) for side in (left, right)):
+        return False
+    first, second, high = map(bare_name, (left.parts[2], *right.operands))
+    names = [name.text for name in (first, second, high) if name]
+    from_number = all(piece.kind in ("SIGN", "NUMBER") for piece in left.parts[0].parts)
+    return from_number and bool(first and second) and len(set(names)) == len(names)
 
 
 def by_cases(context: Context, condition: Term, then: Term, otherwise: Term, span: Span) -> Term:
@@ -129,7 +152,9 @@ def _progression(context: Context, items: Sequence[Node], span: Span) -> Term:
         for first, second in pairwise(leading)
     )
     is_fraction = bool(leading) and leading[0].op is Op.NUMBER and leading[0].data.q != 1
-    if not leading or not steps_by_one or is_fraction or len(items) > dots + 2:
+    first, last = ([piece.text for piece in item.parts[:2]] for item in (items[0], items[-1]))
+    are_members = first == last and first[1:] == ["_"]  # `{x_1, ..., x_n}`
+    if not leading or not steps_by_one or is_fraction or are_members or len(items) > dots + 2:
         raise ReadError(span, "`...` stands only for consecutive integers, as in `{1, 2, ..., n}`")
     return make(Op.RANGE, leading[0], context.end(items[-1]) if len(items) > dots + 1 else INFINITY)
 
@@ -142,7 +167,8 @@ def _cases(context: Context, group: Node) -> Term:
                 row[0].span if row else group.span, "each row needs `value & condition`"
             )
         is_last = len(row) == 3 and sole_piece(row[2]).text == "otherwise"
-        conditions = [] if is_last else [*map(context.condition, comma_separated(row[2:]))]
+        nodes = [] if is_last else listed_conditions(comma_separated(row[2:]))
+        conditions = [*map(context.condition, nodes)]
         rows.append((context.term(ungrouped(row[0])), conditions, row[0].span))
     if any(not conditions for _, conditions, _ in rows[:-1]):
         raise ReadError(group.span, "`otherwise` belongs in the last row")

@@ -1,6 +1,7 @@
 """What a bound variable ranges over, where its author has not said."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from proofcheck.language.types import expansion, holds_integers
 from proofcheck.terms.ops import Op
@@ -15,24 +16,41 @@ def domains_suggested(variable: Term, terms: Sequence[Term]) -> list[Term]:
     return [domain for domain in domains if expansion(domain).op is not Op.INTERVAL] or domains
 
 
-def _suggested(variable: Term, root: Term) -> Iterator[Term]:
+def is_only_counted(variable: Term, domain: Term, terms: Sequence[Term]) -> bool:
+    """Whether the domain is a run of integers beyond which the terms still have values.
+
+    `P(X = k)` has one at any k, unlike `f(k)` or `E[Y | X = k]`.
+    """
+    plain = expansion(domain)
+    listed = sorted(member.data for member in plain.args if member.op is Op.NUMBER)
+    is_run = plain.op is Op.SET and holds_integers(plain) and len(listed) == len(plain.args)
+    is_run = is_run and all(second - first == 1 for first, second in pairwise(listed))
+    needed = (d for term in terms for d in _suggested(variable, term, (Op.APPLY, Op.VALUE)))
+    return (is_run or plain.op is Op.RANGE) and domain not in needed
+
+
+def _suggested(
+    variable: Term, root: Term, uses: Sequence[Op] = (Op.APPLY, Op.VALUE, Op.EQ)
+) -> Iterator[Term]:
     for term in root.subterms():
-        if variable not in term.args:
+        if term.op not in uses or variable not in term.args:
             continue
         if term.op is Op.APPLY:
             pairs = zip(term.args[1:], term.args[0].args[1:], strict=False)
             yield from (domain for argument, domain in pairs if argument is variable)
-        elif term.op in (Op.EQ, Op.VALUE):
+        else:
             for side in map(expansion, term.args):
                 head = side.args[0] if side.op is Op.APPLY else side
                 if head.op is Op.SYMBOL and head.random:
                     yield head.args[0]
 
 
-def needs_integer(variable: Term, body: Term) -> bool:
+def needs_integer(variable: Term, body: Term, as_exponent: bool = True) -> bool:
+    """Being the exponent of a base that might be negative counts only if `as_exponent`."""
     return any(
         _varies(variable, part)
         for term in body.subterms()
+        if as_exponent or term.op is not Op.POW
         for part in _integer_parts(term, variable)
     )
 

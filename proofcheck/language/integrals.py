@@ -37,6 +37,7 @@ def read_integral(context: Context, pieces: Pieces, name: Node) -> Term:
             raise ReadError(upper.span, r"against a law, give a set: `\int_{(a, b]} f(x) dP_X(x)`")
         return _against_law(context, pieces, integrand, lower and ungrouped(lower))
     variable = take_new_name(pieces)
+    _require_end(pieces, integrand)
     if lower and upper:
         return _between(context, integrand, variable, context.end(lower), context.end(upper))
     if not lower:
@@ -50,6 +51,15 @@ def read_integral(context: Context, pieces: Pieces, name: Node) -> Term:
     if not (is_infinite(low) or is_infinite(high) or (are_numbers and low.data <= high.data)):
         high = make(Op.MAX, low, high)
     return _between(context, integrand, variable, low, high)
+
+
+def _require_end(pieces: Pieces, integrand: Node | None) -> None:
+    r"""Neither `\int dx f(x)` nor `\int x dF(x)` is an integral times something."""
+    if pieces.at("()") and not pieces.next.spaced:
+        advice = "write `dx`, or `dP_X(x)` for the law of X"
+        raise ReadError(pieces.next.span, f"this differential takes no argument: {advice}")
+    if integrand is None and pieces.at_operand():
+        raise ReadError(pieces.next.span, "the integrand belongs before the `dx`")
 
 
 def _between(context: Context, integrand: Node | None, name: Node, low: Term, high: Term) -> Term:
@@ -112,6 +122,7 @@ def _against_law(
 ) -> Term:
     measure = pieces.take()
     if not pieces.skip("_"):
+        _require_end(pieces, integrand)
         body = context.number(integrand) if integrand else ONE
         return expect(make(Op.IF, context.event(over), body, ZERO) if over else body)
     subject = phrase("run", [pieces.take_argument(context.scope)])

@@ -27,7 +27,9 @@ _TOKEN = re.compile(
     | (?P<star>     \^\s*(?:{_STAR} | \{{\s*{_STAR}\s*\}}) )
     | (?P<prime>    \^\s*(?:{_PRIME} | \{{\s*{_PRIME}+\}}) )
     | (?P<side>     \^\{{\s*[-+]\s*\}}
-                  | \^[-+](?=\s+[-+|]\s | \s*(?:[=<>)\]}},\#]|\\(?:[lg]eq?|mid|right)\b|$)) )
+                  | \^\+(?=[\s|])
+                  | \^[-+](?=\s+\|\s | \s*(?:[-+*/=<>)\]}},\#]|\\(?:[lg]eq?|mid|right|cdot)\b|$)) )
+    | (?P<unsided>  \^\+ | \^-(?=\s) )
     | (?P<cases>    \\(?:begin|end)\s*\{{d?cases\}} )
     | (?P<bar>      \\(?:left|right|middle|[bB]igg?[lrm])\s*(?:\||\\vert\b) | \\left\s*\. )
     | (?P<text>     \\(?:text(?:rm|it|bf|sf|tt|normal)?|math(?:rm|it|sf|tt)|mbox|operatorname\*?)
@@ -96,6 +98,9 @@ def _meanings(match: re.Match[str]) -> Iterator[tuple[str, str, bool]]:
             yield from [("MARK", "'", False)] * text.count("prime")
         case "side":
             yield "MARK", "^+" if "+" in text else "^-", False
+        case "unsided":
+            advice = f"write `{text[0]}{{{text[1]}}}` for a part, or put an exponent in brackets"
+            yield "ERROR", f"`{text}` can be read in two ways here: {advice}", False
         case "cases":
             opens = "begin" in text
             yield ("OPEN", r"\begin{cases}", False) if opens else ("CLOSE", r"\end{cases}", False)

@@ -8,8 +8,10 @@ from proofcheck.language.scope import Broken, Builtin, Definition, Meaning, Scop
 from proofcheck.language.spellings import ACCENTS, GREEK
 from proofcheck.language.syntax import Node, ReadError, phrase, quoted, sole_piece, suggestion
 from proofcheck.language.types import is_undecided
+from proofcheck.terms.span import Span
 from proofcheck.terms.term import Sort, Term
 
+USUALLY_INTEGERS = frozenset("ijklmn")
 _MOST_DECORATIONS = 8
 _MOST_SUGGESTED = 200
 _ADVICE = {
@@ -51,9 +53,9 @@ class _Written(NamedTuple):
 
 
 def _spelling(node: Node) -> str:
-    if node.kind != "group":
-        return "".join(map(_spelling, node.parts)) if node.kind == "run" else node.text or "?"
     inside = "".join(map(_spelling, node.parts))
+    if node.kind != "group":
+        return node.text or inside
     return inside if node.text == "{}" else f"({inside})"
 
 
@@ -149,9 +151,9 @@ def take_name(pieces: Pieces, scope: Scope) -> tuple[Node, Term | Builtin | Defi
     return word, meaning
 
 
-def meaning_at(pieces: Pieces, scope: Scope, ahead: int) -> Meaning:
-    """Of the name that begins so many pieces ahead, without moving the cursor."""
-    window = [pieces.peek(ahead + place) for place in range(2 * _MOST_DECORATIONS)]
+def meaning_at(pieces: Pieces, scope: Scope) -> Meaning:
+    """Of the name that begins at the cursor, without moving it."""
+    window = [pieces.peek(place) for place in range(2 * _MOST_DECORATIONS)]
     return take_name(Pieces([piece for piece in window if piece.kind != "END"]), scope)[1]
 
 
@@ -165,6 +167,7 @@ def _take_decorated(pieces: Pieces, scope: Scope) -> tuple[Node, Meaning]:
         is_letter = isinstance(meaning, Builtin) and meaning.is_function and len(text) == 1
         if is_letter and not pieces.at(*ANY_BRACKETS, "_", "^"):
             raise _undeclared(written, (), scope)  # an event B, rather than the beta function
+        _refuse_frozen_index(text, span, scope)
         pieces.last = word._replace(text=text, span=span)
         return pieces.last, meaning
     pieces.put_back(*written.rest(0, 0))
@@ -181,6 +184,15 @@ def _take_decorated(pieces: Pieces, scope: Scope) -> tuple[Node, Meaning]:
         letters.append(letter)
     pieces.put_back(*letters, word)
     return take_name(pieces, scope)
+
+
+def _refuse_frozen_index(name: str, span: Span, scope: Scope) -> None:
+    r"""A name declared as `a_n` would be the same in every term of `\sum_n a_n`."""
+    stem, _, index = name.rpartition("_")
+    is_index = stem and (index in USUALLY_INTEGERS or index == "t")
+    if is_index and index in scope.local and name not in scope.local:
+        advice = f"declare or define `{stem}` as a function of `{index}`"
+        raise ReadError(span, f"`{name}` is one name, which does not vary with `{index}`: {advice}")
 
 
 def _is_complement(under: Node, scope: Scope) -> bool:

@@ -1,6 +1,7 @@
 """A cursor over a run: the flat list of words, numbers, groups, marks and signs in arithmetic."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from proofcheck.language.scope import Scope
 from proofcheck.language.syntax import Node, ReadError, phrase, quoted
@@ -43,6 +44,13 @@ class Pieces:
 
     def at_operand(self) -> bool:
         return self.next.kind in ("WORD", "NUMBER", "group")
+
+    def at_glued_word(self) -> bool:
+        return self.next.kind == "WORD" and not self.next.spaced
+
+    def product_ahead(self) -> list[Node]:
+        """The pieces up to the next `+` or `-`, without moving the cursor."""
+        return list(takewhile(lambda p: p.kind not in ("SIGN", "END"), reversed(self._rest)))
 
     def take(self) -> Node:
         self.last = self._rest.pop()
@@ -95,4 +103,6 @@ class Pieces:
             if parts[-1].text == r"\frac":
                 parts += [self.take_argument(scope, one_digit=True) for _ in range(2)]
             scripts[mark] = phrase("run", parts)
+        if self.last.text.isdecimal() and len(self.last.text) > 1 and self.at_glued_word():
+            raise ReadError(self.last.span, "TeX takes one digit as this limit: put it in braces")
         return scripts.get("_"), scripts.get("^")

@@ -6,7 +6,7 @@ from functools import partial
 from proofcheck.language.calls import take_power_of_function
 from proofcheck.language.context import Context, mention, mismatch, ungrouped
 from proofcheck.language.functions import take_arguments
-from proofcheck.language.groups import conjunction, size_of
+from proofcheck.language.groups import conjunction, listed_conditions, size_of
 from proofcheck.language.names import bare_name
 from proofcheck.language.pieces import ANY_BRACKETS, ROUND_OR_SQUARE, Pieces
 from proofcheck.language.scope import Builtin, is_function
@@ -15,6 +15,7 @@ from proofcheck.language.syntax import (
     ReadError,
     comma_separated,
     counted,
+    holds_sum,
     phrase,
     split_at,
     suggestion,
@@ -137,7 +138,7 @@ def _pinned(event: Term) -> list[Term]:
 
 def _probability(context: Context, pieces: Pieces, name: Node) -> Term:
     parts, conditions = _take_conditional(pieces, name, "P(A | B)")
-    event = conjunction([context.event(node) for node in comma_separated(parts)])
+    event = conjunction([context.event(node) for node in listed_conditions(comma_separated(parts))])
     return make(Op.PROBABILITY, event, given(context, conditions))
 
 
@@ -149,6 +150,9 @@ def _moment(op: Op, example: str, context: Context, pieces: Pieces, name: Node) 
         message = f"`{name.text}` takes {counted(wanted, 'argument')}, not {len(nodes)}"
         raise ReadError(pieces.since(name), message)
     moment = make(op, *map(context.number, nodes), given(context, conditions))
+    if op is Op.EXPECT and pieces.at("^") and pieces.last.text == "()" and holds_sum(pieces.last):
+        advice = "write `E[(a - b)^k]` or `E[a - b]^k`"
+        raise ReadError(pieces.next.span, f"it is unclear what is raised to this power: {advice}")
     return make(Op.POW, moment, power) if power else moment
 
 
@@ -220,7 +224,7 @@ def take_indicator(context: Context, pieces: Pieces, name: Node) -> Term:
         nodes = comma_separated(pieces.take_group(ANY_BRACKETS, "1{p}").parts)
         if not nodes:
             raise ReadError(pieces.since(name), "an indicator needs a condition")
-        return make(Op.INDICATOR, conjunction([context.event(node) for node in nodes]))
+        return make(Op.INDICATOR, conjunction([*map(context.event, listed_conditions(nodes))]))
     node = ungrouped(phrase("run", [pieces.take_argument(context.scope)]))
     subject = context.within_event().term(node)
     if subject.sort is Sort.SET and pieces.at(*ROUND_OR_SQUARE):

@@ -4,15 +4,16 @@ Each bracket is settled by itself. Until the end, a settled bracket is one `grou
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 from operator import attrgetter
 
 from proofcheck.language import limits
 from proofcheck.language.bars import ENDS_OPERAND, STARTS_OPERAND, pair_bars
 from proofcheck.language.spellings import BRACKET_PAIRS
-from proofcheck.language.syntax import Node, ReadError, phrase
+from proofcheck.language.syntax import Node, ReadError, is_sum, phrase, split_at
 
 _WITHIN_OPERAND = ENDS_OPERAND | STARTS_OPERAND | {"SIGN", "TIMES", "SET_OPERATOR"}
+_WITHIN_CONDITIONS = _WITHIN_OPERAND | {"COMMA", "RELATION", "NOT", "AND", "OR"}
+_LAW_SIGNS = ("~", r"\perp", r"\mid")
 _JOINED = {
     ("not", "in"): ("RELATION", "notin"),
     ("not", "="): ("RELATION", "!="),
@@ -26,7 +27,7 @@ _JOINED = {
 }
 _KEYWORDS = frozenset({"in", "and", "or", "not", "if", "else", "for", "union", "subset"})
 # A bracket with none of these in it needs no settling.
-_SETTLED_HERE = frozenset({"ALIGN", "ELLIPSIS", "BAR", "QUANTIFIER", "RELATION"})
+_SETTLED_HERE = frozenset({"ALIGN", "ELLIPSIS", "BAR", "QUANTIFIER", "RELATION", "NOT"})
 _KIND = attrgetter("kind")
 
 
@@ -153,8 +154,7 @@ def _with_evaluations(level: list[Node]) -> list[Node]:
             continue
         start = _operand_end(settled, len(settled) - 1, step=-1) + 1
         operand = settled[start:]
-        is_sum = any(b.kind == "SIGN" and a.kind != "MARK" for a, b in pairwise(operand))
-        if not operand or is_sum:
+        if not operand or is_sum(operand):
             raise ReadError(token.span, "it is unclear what is evaluated: write `[F(x)]_a^b`")
         opener = Node("OPEN", r"\left.", operand[0].span)
         closer = token._replace(kind="CLOSE", text=r"\rvert")
@@ -182,14 +182,34 @@ def _rows(level: list[Node]) -> list[Node]:
 
 
 def _quantifiers_and_laws(level: list[Node]) -> list[Node]:
-    for place in reversed(range(len(level))):
+    place = len(level)
+    while (place := place - 1) >= 0:
         if level[place].kind == "QUANTIFIER":
             _ensure_colon(level, place)
+        elif level[place].kind == "NOT":
+            _bracket_complement(level, place)
         elif level[place].text == "~":
-            _join_conditions_of_law(level, place)
+            place = _join_conditions_of_law(level, place)
         elif level[place].text == r"\perp":
             _join_conditions_of_independence(level, place)
     return level
+
+
+def _bracket_complement(level: list[Node], place: int) -> None:
+    r"""Beside a set operator `not` takes one operand: `\neg A \cap B` is `(\neg A) \cap B`."""
+    end = place + 1
+    while _kind_at(level, end) in _WITHIN_OPERAND and level[end].kind != "SET_OPERATOR":
+        end += 1
+    if (place and level[place - 1].kind == "SET_OPERATOR") or (
+        _kind_at(level, end) == "SET_OPERATOR"
+        and _kind_at(level, _operand_end(level, end)) != "RELATION"
+    ):
+        level[place:end] = [_bracketed(level[place:end])]
+
+
+def _bracketed(tokens: Sequence[Node]) -> Node:
+    opener = Node("OPEN", "(", tokens[0].span, (), tokens[0].spaced)
+    return phrase("group", [opener, *tokens, Node("CLOSE", ")", tokens[-1].span)])
 
 
 def _ensure_colon(level: list[Node], quantifier: int) -> None:
@@ -200,7 +220,7 @@ def _ensure_colon(level: list[Node], quantifier: int) -> None:
         if token.kind == "COLON":
             return
         if stand_in is None and has_domain and token.kind in ("COMMA", "PERIOD"):
-            stand_in = place
+            stand_in = None if _is_another_domain(level, quantifier, place) else place
         has_domain = has_domain or token.kind == "RELATION"
         if token.kind == "QUANTIFIER":
             if stand_in is None:
@@ -210,35 +230,66 @@ def _ensure_colon(level: list[Node], quantifier: int) -> None:
         level[stand_in] = level[stand_in]._replace(kind="COLON", text=":")
 
 
-def _join_conditions_of_law(level: list[Node], tilde: int) -> None:
-    """Make `Y | X, Z ~ law` one relation, whose signs include its bar and commas."""
-    start = tilde - 1
-    while start >= 0 and (level[start].kind in _WITHIN_OPERAND or level[start].text in (",", "=")):
-        start -= 1
-    if start < 0 or level[start].text != r"\mid":
-        return
-    subject = _operand_end(level, start - 1, step=-1)
-    if subject < 0 or level[subject].text != r"\perp":
-        _as_relation_signs(level, start, tilde)
+def _is_another_domain(level: Sequence[Node], quantifier: int, comma: int) -> bool:
+    r"""As after the first comma of `\forall x \in S, y \in T, p`."""
+    is_member = _kind_at(level, comma + 1) == "WORD" and _text_at(level, comma + 2) == "in"
+    if not is_member or _text_at(level, _operand_end(level, comma + 3)) not in (",", "."):
+        return False
+    return all(token.text != level[comma + 1].text for token in level[quantifier:comma])
+
+
+def _join_conditions_of_law(level: list[Node], tilde: int) -> int:
+    """Make `Y | X, Z ~ law` one relation, and give the place from which all is settled."""
+    bar = tilde - 1
+    while bar >= 0 and level[bar].kind in _WITHIN_CONDITIONS and level[bar].text not in _LAW_SIGNS:
+        bar -= 1
+    if bar < 0 or level[bar].text != r"\mid":
+        return tilde
+    subject = _operand_end(level, bar - 1, step=-1)
+    if subject >= 0 and level[subject].text == r"\perp":
+        return tilde
+    _as_relation(level, bar, tilde)
+    return bar
 
 
 def _join_conditions_of_independence(level: list[Node], perp: int) -> None:
-    r"""Likewise `X \perp Y | Z, W`. After a comma, a whole condition is the next hypothesis."""
+    r"""Likewise `X \perp Y | Z, W`. After a comma, a whole relation is the next hypothesis."""
     bar = _operand_end(level, perp + 1)
-    if bar == len(level) or level[bar].text != r"\mid":
+    if _text_at(level, bar) != r"\mid":
         return
-    end = _operand_end(level, bar + 1)
-    while _text_at(level, end) == "," and _text_at(level, end + 1) not in ("independent", "iid"):
-        following = _operand_end(level, end + 1)
-        is_bare = following == len(level) or level[following].kind not in ("RELATION", "SEPARATOR")
-        if following == end + 1 or not is_bare:
-            break
-        end = following
-    has_sign = end < len(level) and level[end].kind == "RELATION"
-    if has_sign and _text_at(level, _operand_end(level, end + 1)) == ",":
+    end = _negated_operand_end(level, bar + 1)
+    while _text_at(level, end) == "," and _is_bare(level, end + 1):
+        end = _negated_operand_end(level, end + 1)
+    has_sign = False
+    while _kind_at(level, end) == "RELATION" and level[end].text not in _LAW_SIGNS:
+        end, has_sign = _operand_end(level, end + 1), True
+    if _kind_at(level, end) in ("COMMA", "AND", "OR") and _may_go_on(level, end + 1, has_sign):
         advice = "write `independent(X, Y | ...)`"
         raise ReadError(level[bar].span, f"it is unclear where these conditions end: {advice}")
-    _as_relation_signs(level, bar, end)
+    _as_relation(level, bar, end)
+
+
+def _is_bare(level: Sequence[Node], place: int) -> bool:
+    """Whether a variable or an event begins here, rather than a statement about them."""
+    end = _negated_operand_end(level, place)
+    states = any(token.text in ("independent", "iid", "surely") for token in level[place:end])
+    return end > place and not states and _kind_at(level, end) not in ("RELATION", "SEPARATOR")
+
+
+def _may_go_on(level: Sequence[Node], place: int, after_relation: bool) -> bool:
+    """Whether what begins here could be one more condition, as `A` or `W = w` could."""
+    sign = _negated_operand_end(level, place)
+    if _kind_at(level, sign) != "RELATION" or level[sign].text in _LAW_SIGNS:
+        return _is_bare(level, place)
+    is_name = level[place].text[0].isupper() and "group" not in map(_KIND, level[place:sign])
+    is_value = _operand_end(level, sign + 1) == sign + 2 and level[sign + 1].kind != "group"
+    return after_relation or (is_name and level[sign].text == "=" and is_value)
+
+
+def _negated_operand_end(level: Sequence[Node], place: int) -> int:
+    while _kind_at(level, place) == "NOT":
+        place += 1
+    return _operand_end(level, place)
 
 
 def _operand_end(level: Sequence[Node], place: int, step: int = 1) -> int:
@@ -251,7 +302,16 @@ def _text_at(level: Sequence[Node], place: int) -> str:
     return level[place].text if place < len(level) else ""
 
 
-def _as_relation_signs(level: list[Node], start: int, end: int) -> None:
-    for place in range(start, end):
-        if level[place].text in (r"\mid", ","):
-            level[place] = level[place]._replace(kind="RELATION")
+def _kind_at(level: Sequence[Node], place: int) -> str:
+    return level[place].kind if place < len(level) else ""
+
+
+def _as_relation(level: list[Node], bar: int, end: int) -> None:
+    """The bar and the commas become signs, between conditions that are each one operand."""
+    signs = [level[bar], *(token for token in level[bar:end] if token.text == ",")]
+    joined = []
+    for sign, condition in zip(signs, split_at(level[bar + 1 : end], ","), strict=True):
+        is_operand = _WITHIN_OPERAND.issuperset(map(_KIND, condition))
+        joined.append(sign._replace(kind="RELATION"))
+        joined += condition if is_operand else [_bracketed(_quantifiers_and_laws(condition))]
+    level[bar:end] = joined

@@ -76,8 +76,7 @@ def _split_conditions(parts: Sequence[Node]) -> tuple[list[Node], list[Node]]:
     subject, *rest = split_at(parts, r"\mid")
     if len(rest) > 1:
         raise ReadError(parts[0].span.through(parts[-1].span), "expected at most one condition bar")
-    items = split_at(rest[0], ",") if rest else []
-    return subject, [item[0] if len(item) == 1 else phrase("relation", item) for item in items]
+    return subject, comma_separated(rest[0]) if rest else []
 
 
 def split_law(context: Context, relation: Node) -> tuple[Node, Term, Term]:

@@ -10,7 +10,7 @@ from proofcheck.language.claims import read_have
 from proofcheck.language.context import Work
 from proofcheck.language.declarations import Introduction, assignable
 from proofcheck.language.expressions import Elaborator
-from proofcheck.language.groups import conjunction
+from proofcheck.language.groups import conjunction, listed_conditions
 from proofcheck.language.lines import Line, Source
 from proofcheck.language.names import take_new_name
 from proofcheck.language.parser import parse_statement
@@ -111,7 +111,7 @@ class Sentences:
     def _assume(self, line: Line, names: Names) -> list[Term]:
         hypotheses = []
         context = self.context(names.scope)
-        for node in line.parse(self.source).parts[1].operands:
+        for node in listed_conditions(line.parse(self.source).parts[1].operands):
             if len(context.scope.hypotheses) >= limits.HYPOTHESES:
                 message = f"at most {limits.HYPOTHESES} hypotheses may be in force"
                 raise ReadError(node.span, message)

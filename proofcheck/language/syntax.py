@@ -1,6 +1,7 @@
 """The surface tree: text as it was written, before any name is looked up."""
 
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from proofcheck.terms.span import Span
@@ -52,6 +53,14 @@ def braced(pieces: Sequence[Node]) -> Node:
 def sole_piece(node: Node) -> Node:
     """The word, number or group that a run consists of; any other node is itself."""
     return node.parts[0] if node.kind == "run" and len(node.parts) == 1 else node
+
+
+def is_sum(pieces: Sequence[Node]) -> bool:
+    return any(after.kind == "SIGN" and before.kind != "MARK" for before, after in pairwise(pieces))
+
+
+def holds_sum(group: Node) -> bool:
+    return bool(group.parts) and is_sum(group.parts[0].parts)
 
 
 def split_at(parts: Sequence[Node], separator: str) -> list[list[Node]]:

@@ -4,6 +4,7 @@ import pytest
 from expressions import read_expression
 from lark import Lark
 
+from proofcheck.language.reader import read_text
 from proofcheck.language.statements import Invalid
 from proofcheck.language.tables import grammar
 from proofcheck.terms import build
@@ -119,6 +120,14 @@ centred(X Y) + z_3  ::  (X Y - E[X Y]) + 1/3
 sum(total(i) for i in {1..2})  ::  sum(sum(j i for i in {1..3}) for j in {1..2})
 diff(q(1), a)  ::  diff(1^2 + x, x = a)
 slope(a)  ::  diff(a x, x = a)
+X^+-X^- + X^+ Y  ::  max(X, 0) - max(-X, 0) + max(X, 0) Y
+P(¬A ∩ C ∪ ¬C)  ::  P((not A) and C or not C)
+\max_i u_i \sum_j v_j  ::  (\max_i u_i) (\sum_j v_j)
+\max_i u_i \sum_j M_{ij}  ::  \max_i (u_i \sum_j M_{ij})
+\min_{0 \le k \le 5} P(K = k)  ::  min(P(K = k) for k in {0..5})
+\forall a \in Real, b \in Real, a > b  ::  forall a, b in Real: a > b
+Y | not A, X > 0 and C ~ N(0, 1)  ::  Y | (not A), (X > 0 and C) ~ N(0, 1)
+A \perp C | X, not V_1  ::  independent(A, C | X, not V_1)
 """
 
 MISTAKES = r"""
@@ -172,6 +181,28 @@ X ~ Poison(1)  ::  did you mean `Poisson`
 diff(E[N], p)  ::  `N` depends on `p`
 limit(N/n, n, inf)  ::  `N` depends on `n`
 [E[N]]_{p=0}^1  ::  `N` depends on `p`
+X^+X^-  ::  two ways
+1/2n  ::  two ways
+2½  ::  side by side
+e^-2a  ::  exponent ends
+√a²  ::  root ends
+E(X - a)^2  ::  raised to this power
+\log P(A)/P(C)  ::  add brackets
+\log (n - 1)!  ::  ((n)!)
+\prod_i u_i \prod_j v_j  ::  first product ends
+\frac{d}{da}(a^2) f(a)  ::  derivative ends
+\frac{d}{da} f(a) \frac{d}{da} q(a)  ::  derivative ends
+\int_0^12x dx  ::  one digit
+\int_0^1 da f(a)  ::  before the `dx`
+\int_0^1 a dq(a)  ::  takes no argument
+forall x > 0: a^x >= a  ::  no evident domain
+\max_{1 \le i \le n} f(i)  ::  no evident domain
+\sum_{1 \le m < j \le n} u_m u_j  ::  which names vary
+{u_1, ..., u_n}  ::  consecutive
+P(0 < X, Y < 1)  ::  two readings
+\neg A \perp C  ::  how far this `not`
+X \perp Y | A and C  ::  conditions end
+X \perp Y | Z, K = 1  ::  conditions end
 """
 
 
@@ -187,6 +218,27 @@ def test_spellings(written, plain):
 @pytest.mark.parametrize(("written", "message"), rows(MISTAKES))
 def test_mistakes(written, message):
     assert message in read_expression(written, SCOPE).message
+
+
+@pytest.mark.parametrize(
+    ("declaration", "written", "message"),
+    [
+        ("let y_n = 1/n", r"\sum_{n=1}^3 y_n", "does not vary with `n`"),
+        ("let y_{X=1} = 3", "y_{X=2}", "not declared"),
+        ("random E in Real", "E[Y]", "is a declared name"),
+        ("fix y in [0, 1]", r"\max_y y", "no evident domain"),
+    ],
+)
+def test_mistakes_after_a_declaration(declaration, written, message):
+    assert message in read_expression(written, SCOPE + declaration).message
+
+
+def test_let_does_not_hide_a_member_of_a_sequence():
+    assert "use `assume`" in read_text("fix y : Nat -> Real\nlet y_0 = 1").body[1].message
+
+
+def test_a_law_given_an_event_does_not_bound_its_variable():
+    assert read_expression("W", "event A\nrandom W | A ~ Uniform(0, 1)").args[0] is build.REAL
 
 
 def test_the_authors_shape_is_kept():
