@@ -1,6 +1,7 @@
 """Guesses at what a term might become in one step. Nothing here has to be right."""
 
 from collections.abc import Callable, Collection, Iterator
+from copy import copy
 from functools import partial
 from itertools import combinations
 
@@ -54,7 +55,10 @@ class Proposer:
         self._offer, self._using = self.editor.offer, self.editor.using
 
     def limited_to(self, rules: Collection[str]) -> "Proposer":
-        return Proposer(self._context, self._notation, rules, self._budget)
+        """One that shares the normal forms worked out so far."""
+        limited = copy(self)
+        limited.rules = rules
+        return limited
 
     def by_definition(self, term: Term) -> Iterator[Proposal]:
         yield from self.by_notation(term)

@@ -11,9 +11,7 @@ from proofcheck.language.types import is_field
 from proofcheck.results.experiments import Evaluation, ExperimentError, Expression
 from proofcheck.results.steps import Finding
 from proofcheck.results.verdict import Verdict
-from proofcheck.terms.build import (
-    is_infinite,
-)
+from proofcheck.terms.build import is_infinite
 from proofcheck.terms.latex import latex
 from proofcheck.terms.printing import show
 from proofcheck.terms.term import Sort, Term
@@ -23,8 +21,9 @@ _MOST_FORMS = 3
 
 def evaluate_in(setting: Setting, expression: str) -> Evaluation:
     term = read_value(setting, expression)
-    found = exact_value(term, setting.context)
-    return found if found.exact else _simplified(term, setting.context, found)
+    unknown = Unknown(term, setting.context)
+    found = _exact(term, unknown)
+    return found if found.exact else _simplified(term, unknown, found)
 
 
 def read_value(setting: Setting, expression: str) -> Term:
@@ -36,7 +35,10 @@ def read_value(setting: Setting, expression: str) -> Term:
 
 def exact_value(term: Term, context: Context) -> Evaluation:
     """Of a term as written. Failing that, the term itself, with a note."""
-    unknown = Unknown(term, context)
+    return _exact(term, Unknown(term, context))
+
+
+def _exact(term: Term, unknown: Unknown) -> Evaluation:
     verdicts = set()
     for guess in unknown.guesses():
         value = readable(guess)
@@ -68,8 +70,7 @@ def _finding(unknown: Unknown, value: Term) -> Finding:
     return finding
 
 
-def _simplified(term: Term, context: Context, inexact: Evaluation) -> Evaluation:
-    unknown = Unknown(term, context)
+def _simplified(term: Term, unknown: Unknown, inexact: Evaluation) -> Evaluation:
     forms = [form for normal in unknown.normal_forms for form in arrangements(normal)]
     # Its own parts in another order are no simpler, and nor is a condition that has grown.
     forms = [form for form in forms if sorted(show(form)) != sorted(show(term))]

@@ -101,11 +101,17 @@ def _with_endings_of(old: str, text: str) -> str:
     counts = Counter(ending for _, ending in ended)
     *lines, last = text.split("\n")
     endings = [max(counts, key=counts.__getitem__, default="\n")] * len(lines)
+    kept: set[int] = set()
     if len(counts) > 1:
         matcher = SequenceMatcher(None, [line for line, _ in ended], lines)
         for was, now, size in matcher.get_matching_blocks():
             endings[now : now + size] = [ending for _, ending in ended[was : was + size]]
+            kept.update(range(now, now + size))
     for place in range(1, len(lines)):
+        # These two endings would be read as one. A new line's gives way, if there is one.
         if endings[place - 1] + lines[place] + endings[place] == "\r\n":
-            endings[place] = "\r"  # or the two would be read as one
+            if place - 1 in kept:
+                endings[place] = "\r"
+            else:
+                endings[place - 1] = "\r\n"
     return "".join(map(str.__add__, lines, endings)) + last

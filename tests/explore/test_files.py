@@ -22,6 +22,7 @@ def saved(path, change):
         (b"a\r\nb", b"a\r\nnew\r\nb"),
         (b"\xef\xbb\xbfa\rb\r", b"\xef\xbb\xbfa\rnew\rb\r"),
         (b"a\nb\r\nc\r\n", b"a\nnew\r\nb\r\nc\r\n"),
+        (b"b\rc\rd\ra\n\n", b"b\rc\rd\ra\nnew\r\n\n"),
     ],
 )
 def test_saving_keeps_line_endings_and_the_byte_order_mark(tmp_path, before, after):

@@ -10,6 +10,7 @@ from flint import fmpq
 
 from proofcheck.explore.instances.sheets import Row, Sheet, Table
 from proofcheck.models import knobs
+from proofcheck.models.display import in_order
 from proofcheck.models.drafting import values_of_variable
 from proofcheck.models.evaluate import Meter, Run, indices
 from proofcheck.models.model import Cell, is_set
@@ -112,16 +113,12 @@ def _fixed_dials(run: Run, sheet: Sheet, name: Term, key: str) -> Iterator[Dial]
         return
     cells = indices(run, name)
     if cells is None or len(cells) > _MOST_OF_ONE_NAME:
-        cells = sorted((cell for cell in fixed.entries if cell[0] is name), key=_by_arguments)
+        cells = sorted((c for c in fixed.entries if c[0] is name), key=lambda c: in_order(c[1]))
         yield replace(whole, caption="elsewhere" if cells else "everywhere")
     for cell in cells:
         value = fixed.entries.get(cell, whole.value)
         own_key = f"{key}({','.join(map(str, cell[1]))})"
         yield Dial(own_key, name, cell_term(cell), value, domain, turning(knobs.entry(fixed, cell)))
-
-
-def _by_arguments(cell: Cell) -> list[tuple[bool, Value]]:
-    return [(not is_rational(argument), argument) for argument in cell[1]]
 
 
 def _table_dials(run: Run, sheet: Sheet, place: int, table: Table) -> Iterator[Dial]:

@@ -14,13 +14,13 @@ from proofcheck.explore.views.pieces import exact, formula, note, number
 from proofcheck.language.syntax import counted
 from proofcheck.models.arithmetic import sign
 from proofcheck.models.closing import filled
+from proofcheck.models.display import joint_law
 from proofcheck.models.evaluate import Meter, Run
 from proofcheck.models.model import Model, is_set
 from proofcheck.models.values import OPEN, Undefined, Value
 from proofcheck.report.html.evidence import table_html
 from proofcheck.report.html.markup import text
 from proofcheck.report.html.typesetting import typeset
-from proofcheck.results.counterexample import Table
 from proofcheck.terms.build import UNCONDITIONAL, eq, make, symbol
 from proofcheck.terms.latex import latex_sides
 from proofcheck.terms.ops import Op
@@ -100,7 +100,7 @@ def values_html(setting: Setting, model: Model) -> str:
         f'<div><h3>Hypotheses, all true here</h3><ul class="met">{met}</ul></div>' if met else ""
     )
     lines = chain + "".join(map(note, remarks))
-    return f'<div class="sheet"><div>{lines}</div>{aside}{_law(model)}</div>'
+    return f'<div class="sheet"><div>{lines}</div>{aside}{_law(setting, model)}</div>'
 
 
 def _chain(setting: Setting, shown: Sequence[Place], columns: Sequence[Sequence[Evaluated]]) -> str:
@@ -156,10 +156,8 @@ def _standing(statement: Term, found: Evaluated, is_part: bool = False) -> str:
     return f'<span class="standing-here {kind}">{text(words)}</span>'
 
 
-def _law(model: Model) -> str:
+def _law(setting: Setting, model: Model) -> str:
     if not model.columns or len(model.weights) > _MOST_OUTCOMES:
         return ""
-    names = (*(show(cell_term(cell)) for cell in model.columns), "P")
-    rows = zip(*model.columns.values(), model.weights, strict=True)
-    table = table_html(Table(names, tuple(tuple(map(exact, row)) for row in rows)))
+    table = table_html(joint_law(model, setting.symbols))
     return f'<div class="law"><h3>The joint law</h3>{table}</div>'
