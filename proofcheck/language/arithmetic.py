@@ -70,7 +70,7 @@ def read_product(context: Context, pieces: Pieces) -> Term:
             factors.append(operand)
             continue
         is_fraction = factors[-1].op is Op.NUMBER and operand.op is Op.NUMBER
-        if pieces.at_glued_word() or (pieces.at_operand() and not is_fraction):
+        if pieces.at_operand() and not is_fraction:
             span = operator.span.through(pieces.next.span)
             raise ReadError(span, "`a/b c` can be read in two ways: write `a/(b c)` or `(a/b) c`")
         if pieces.next.kind == "NUMBER":

@@ -58,6 +58,7 @@ def test_latex_as_typed_is_proved(formula):
         (r"Let $f(t) = t$. Now let $f(t) = 2t$. So $f(3) = 6$.", "assumed assumed proved"),
         (r"Let $A$ and $B$ be matrices. Then $AB = BA$.", "skipped"),
         (r"$E[x + y] = x + y$", "skipped"),
+        ("$1/n - 1/(2n) = 1/2n$ and $n - n/2 = 1/2 n$", "skipped proved"),
         (r"Let $U \sim \mathrm{Bern}(1/2)$. Then $H(U) = \log_2 2$.", "assumed skipped"),
         (r"$u + \unknown = u + \unknown$", "skipped"),
         (r"$\sqrt{u^2} + 1 = u + 1$", "assumed"),

@@ -182,7 +182,6 @@ diff(E[N], p)  ::  `N` depends on `p`
 limit(N/n, n, inf)  ::  `N` depends on `n`
 [E[N]]_{p=0}^1  ::  `N` depends on `p`
 X^+X^-  ::  two ways
-1/2n  ::  two ways
 2½  ::  side by side
 e^-2a  ::  exponent ends
 √a²  ::  root ends

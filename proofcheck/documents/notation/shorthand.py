@@ -137,6 +137,19 @@ def with_products_closed(level: list[Item]) -> tuple[list[Item], bool]:
     return level, False
 
 
+def has_slashed_product(level: Sequence[Item], place: int) -> bool:
+    """As in `1/2n`, which in print usually means `1/(2n)`."""
+    if level[place].kind != "NUMBER":
+        return False
+    *fraction, name = level[place : place + 4]
+    is_fraction = re.fullmatch(r"\d+/\d+", spelling(fraction)) is not None
+    return is_fraction and isinstance(name, Name) and _touches(fraction[-1], name)
+
+
+def _touches(first: Item, second: Item) -> bool:
+    return (first.span.end_line, first.span.end_column) == (second.span.line, second.span.column)
+
+
 def has_mixed_number(level: Sequence[Item], place: int) -> bool:
     written = spelling(level[place : place + 4]) if level[place].kind == "NUMBER" else ""
     return re.fullmatch(r"\d+\\frac\{\d+\}\{\d+\}", written) is not None

@@ -26,6 +26,7 @@ from proofcheck.documents.notation.operators import (
 )
 from proofcheck.documents.notation.shorthand import (
     has_mixed_number,
+    has_slashed_product,
     with_dots_summed,
     with_products_closed,
 )
@@ -114,6 +115,8 @@ class Translator(Lexicon):
                 found += [opener._replace(spaced=True), *rest]  # so `\log(a)^2` is refused
             elif has_mixed_number(level, place - 1):
                 raise refusal("a number before a fraction could be a product or a mixed number")
+            elif has_slashed_product(level, place - 1):
+                raise refusal("the name after this fraction could stand above or below its line")
             else:
                 found += self._item(item)
         return found
