@@ -1,7 +1,18 @@
-"""`python -m proofcheck`."""
+"""The `proofcheck` command, and `python -m proofcheck`."""
 
 import sys
 
-from proofcheck.cli import main
+_INTERRUPTED = 130  # as `cli.console.Status` has it, which may not be imported yet
 
-sys.exit(main())
+
+def main() -> int:
+    try:
+        from proofcheck.cli import main as run
+
+        return run()
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+
+
+if __name__ == "__main__":
+    sys.exit(main())

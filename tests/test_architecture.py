@@ -8,12 +8,13 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-# Each may import only those after it. `__init__` is the public API.
+# Each may import only those after it.
 LAYERS = [
     "__main__",
     "cli",
     "pytest_plugin",
     "__init__",
+    "api",
     "explore",
     "deriving",
     "experiments",

@@ -9,7 +9,8 @@ import gc
 import sys
 from collections.abc import Sequence
 
-from proofcheck import ExperimentError, GradingError, __version__
+from proofcheck import __version__
+from proofcheck.api import ExperimentError, GradingError
 from proofcheck.cli import check, context, derive, evaluate, explore, grade, simulate
 from proofcheck.cli.console import Status, complain, exit_if_interrupted
 from proofcheck.terms.collecting import collecting_seldom

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 
-from proofcheck import evaluate
+from proofcheck.api import evaluate
 from proofcheck.cli.console import Status
 from proofcheck.cli.expressions import EPILOG, add_arguments, show
 

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from pathlib import Path
 
-from proofcheck import simulate
+from proofcheck.api import simulate
 from proofcheck.cli.console import Status, complain
 from proofcheck.cli.expressions import EPILOG, add_arguments, show
 from proofcheck.results.experiments import SAMPLES

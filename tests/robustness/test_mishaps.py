@@ -29,6 +29,9 @@ def python(program, *arguments, **options):
     )
 
 
+MAIN = "import runpy; runpy.run_module('proofcheck', run_name='__main__')"
+
+
 def heeding_ctrl_c():
     """A shell has the commands that it runs in the background ignore it."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -137,6 +140,20 @@ def test_ctrl_c_waits_for_a_report_that_is_being_written():
     assert (len(first + rest), complaints, command.returncode) == (10**6, b"", 130)
 
 
+INTERRUPTED_IMPORT = """
+import signal, sys
+from proofcheck.__main__ import main
+
+sys.addaudithook(lambda event, _: event == "import" and signal.raise_signal(signal.SIGINT))
+sys.exit(main())
+"""
+
+
+def test_ctrl_c_during_the_first_imports_is_quiet():
+    command = python(INTERRUPTED_IMPORT, preexec_fn=heeding_ctrl_c)
+    assert (command.communicate(), command.returncode) == ((b"", b""), 130)
+
+
 def test_ctrl_c_is_not_lost_while_an_object_is_freed():
     freeing = "weakref.ref(set(), lambda _: signal.raise_signal(signal.SIGINT)) and 0"
     command = python(COMMAND, "check", freeing, preexec_fn=heeding_ctrl_c)
@@ -159,7 +176,7 @@ def test_a_disk_that_fills_up_is_reported(unbuffered, tmp_path):
 
 
 def test_standard_input_that_is_not_utf8():
-    command = python("from proofcheck import __main__", "check", "-", stdin=subprocess.PIPE)
+    command = python(MAIN, "check", "-", stdin=subprocess.PIPE)
     printed, complaints = command.communicate("have é = 1".encode("cp1252"))
     assert (printed, command.returncode) == (b"", 2)
     assert b"not UTF-8" in complaints
@@ -170,7 +187,7 @@ def test_two_first_runs_at_once_agree_and_leave_a_sound_cache(tmp_path, monkeypa
     (tmp_path / "a.proof").write_text("fix a in Real\nhave a + a = 2a\nhave a +")
 
     def start():
-        return python("from proofcheck import __main__", "check", "--format=json", tmp_path)
+        return python(MAIN, "check", "--format=json", tmp_path)
 
     first, second = (command.communicate() for command in [start(), start()])
     assert first == second == start().communicate()
