@@ -56,9 +56,12 @@ def within_the_support(atoms: Sequence[Term], scope: Scope) -> Iterator[Term]:
 
 
 def by_its_chance(problem: Problem) -> bool:
-    """A claim about random variables holds if its failure has probability 0."""
+    """A claim about random variables holds if its failure has probability 0.
+
+    Not a subgoal, which may stand under `| X = x`, where an event of probability 0 can be sure.
+    """
     goal, scope = problem.goal, problem.scope
-    if not goal.random or problem.depth > 1 or not has_laws(scope) or goal.contains(Op.CONVERGES):
+    if not goal.random or problem.depth > 0 or not has_laws(scope) or goal.contains(Op.CONVERGES):
         return False
     outcome = (guard for guard in scope.guards if guard.random)
     inside = scope.averaged()
