@@ -147,6 +147,8 @@ def is_taken_to_exist(term: Term, context: Context) -> bool:
 
 def is_bounded(term: Term) -> bool:
     """Whether its shape keeps it within bounds that do not depend on the outcome."""
+    if term.op is Op.SYMBOL and not all(map(is_finite, term.args[1:])):
+        return not term.random  # a whole family, whose entropy may be infinite
     declared = enclosing(values_of(term))
     values = ANYTHING if declared.random else declared  # a maximiser may come from a random set
     if not term.random or term.sort is Sort.CONDITION or term.op in _BOUNDED or is_finite(values):

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from proofcheck.checking.obligations import is_bounded
 from proofcheck.models.evaluate import plain_value
 from proofcheck.models.values import is_rational
+from proofcheck.terms.binding import random_variables
 from proofcheck.terms.build import ZERO, conjuncts
 from proofcheck.terms.definedness import defined
 from proofcheck.terms.laws import support
 from proofcheck.terms.obligation import Obligation
-from proofcheck.terms.ops import Op
-from proofcheck.terms.sets import is_finite, is_integer
+from proofcheck.terms.ops import COMPARISONS, Op
+from proofcheck.terms.sets import is_countable, is_finite, is_integer, values_of
 from proofcheck.terms.term import Sort, Term
 
 _GREATEST_NUMERAL = 12  # as a numerator or denominator. The search goes well past such sizes
@@ -33,10 +34,18 @@ def why_they_may_mislead(obligation: Obligation) -> str | None:
         part.op in (_STRICT if is_asserted else _WEAK) and part.contains(Op.EXPECT)
         for part, is_asserted in parts
     )
-    may_be_continuous = any(name.random and not _is_discrete(name) for name in claim.symbols)
     compares_copies = any(term.contains(Op.INDEPENDENT, Op.IID, Op.AT) for term in terms)
-    if is_strict and may_be_continuous and compares_copies:
+    if is_strict and _may_be_continuous(claim) and compares_copies:
         return "a strict inequality may become an equation under a continuous law"
+    supposed = [part for term in obligation.hypotheses for part in _by_polarity(term, False)]
+    if any(_is_about_each_point(*part) for part in (*parts, *supposed)) or (
+        compares_copies and any(map(_weighs_a_tie, obligation.hypotheses))
+    ):
+        return "it speaks of single points, which all have probability 0 under a continuous law"
+    if any(_joins_many_events(part) for term in terms for part in term.subterms()):
+        return "events of probability 0 may add up to more in an infinite set"
+    if any(_is_a_rank(part) for term in terms for part in term.subterms()):
+        return "every law there has a least and a greatest value, each of positive probability"
     if any(_has_a_large_number(term) for term in terms):
         return "a number in it may matter only in larger models"
     if any(_is_a_fixed_bound(part) for part, _ in parts):
@@ -91,6 +100,57 @@ def _asks_for_a_member(part: Term, is_asserted: bool) -> bool:
     is_existential = part.op is (Op.EXISTS if is_asserted else Op.FORALL)
     varies = any(name.random or name.is_function for name in part.symbols)
     return is_existential and varies and not is_finite(part.args[0])
+
+
+def _is_about_each_point(part: Term, is_asserted: bool) -> bool:
+    """As the premise `forall x in S: P(X = x) = P(Y = x)` is, which continuous laws all meet."""
+    is_premise = part.op is (Op.EXISTS if is_asserted else Op.FORALL)
+    if not is_premise or is_countable(part.args[0]) or not part.contains(Op.EXPECT):
+        return False
+    inside = (each for each in part.args[1].subterms() if each.loose and each.random)
+    return any(
+        (each.op in (Op.EQ, Op.NE) and _may_be_continuous(each))
+        or (each.op is Op.APPLY and each.args[0].random)
+        for each in inside
+    )
+
+
+def _weighs_a_tie(hypothesis: Term) -> bool:
+    """As `P(X < Y) = p` does, and `X < Y` outright does not."""
+    parts = (part for part in hypothesis.subterms() if part not in conjuncts(hypothesis))
+    return any(
+        part.op in COMPARISONS and all(s.random and _may_be_continuous(s) for s in part.args)
+        for part in parts
+    )
+
+
+def _joins_many_events(part: Term) -> bool:
+    """As `P(exists t in S: A_t)` does."""
+    events = part.args[0].subterms() if part.op is Op.EXPECT else ()
+    return any(
+        event.op in (Op.FORALL, Op.EXISTS) and event.random and not is_countable(event.args[0])
+        for event in events
+    )
+
+
+def _is_a_rank(part: Term) -> bool:
+    """As `P(Y <= X | X)` is, and `F(X)` where `F(t) = P(Y <= t)`, on infinitely many values."""
+    inside = part.subterms() if part.random and part.op in (Op.AT, Op.EXPECT) else ()
+    return any(
+        each.op in COMPARISONS
+        and each.random
+        and all(side.loose or _may_take_many_values(side) for side in each.args)
+        and any(map(_may_take_many_values, each.args))
+        for each in inside
+    )
+
+
+def _may_take_many_values(term: Term) -> bool:
+    return not all(is_finite(values_of(each)) for each in random_variables(term))
+
+
+def _may_be_continuous(term: Term) -> bool:
+    return any(name.random and not _is_discrete(name) for name in term.symbols)
 
 
 def _is_discrete(variable: Term) -> bool:
