@@ -12,6 +12,7 @@ from proofcheck.models import joint
 from proofcheck.models.dice import Dice
 from proofcheck.models.evaluate import Meter, Run, indices, law_at
 from proofcheck.models.model import Cell, Model, Unlisted, is_set
+from proofcheck.models.replay import is_empty_function
 from proofcheck.models.run import exact
 from proofcheck.models.sets import Finite, Integers, Region
 from proofcheck.models.structure import Structure
@@ -65,6 +66,8 @@ def draw_constant(run: Run, symbol: Term, checks: Sequence[Term], dice: Dice) ->
         if is_set(symbol):
             size = dice.member(Integers(1, 200), True) if attempt else dice.size()
             model.values[symbol] = Finite(range(1, size + 1))
+        elif is_empty_function(run, symbol):
+            model.values[symbol] = 0
         else:
             model.values[symbol] = dice.constant(run.value(symbol.args[0]), attempt)
         if not checks:

@@ -96,7 +96,7 @@ def indices(run: Run, function: Term) -> list[Cell] | None:
     if count >= sets.MAX_LISTED:
         return None
     run.meter.spend(count)
-    return [(function, arguments) for arguments in product(*domains)]
+    return [(function, arguments) for arguments in product(*domains)] if count else []
 
 
 def _joint_classes(run: Run, parts: Sequence[Term], bound: Bindings) -> Classes:

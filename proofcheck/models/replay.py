@@ -86,6 +86,8 @@ def lies_in_domain(run: Run, symbol: Term) -> bool:
             return all(type(value) is bool for value in values)
     elif symbol not in model.values:
         return False
+    elif is_empty_function(run, symbol):
+        return True
     else:
         values = [model.values[symbol]]
         if symbol.is_function:
@@ -93,6 +95,14 @@ def lies_in_domain(run: Run, symbol: Term) -> bool:
     if symbol.args[0].random or not all(map(_is_exact, values)):
         return False
     return all(map(run.value(symbol.args[0]).contains, values))
+
+
+def is_empty_function(run: Run, symbol: Term) -> bool:
+    """With nothing to map into, and nothing to map. The value that a model gives it is not read."""
+    if not symbol.is_function or symbol.args[0].random:
+        return False
+    values = run.value(symbol.args[0]).members
+    return values is not None and not values and indices(run, symbol) == []
 
 
 def stays_in_codomain(function: Term) -> Term:
