@@ -1,21 +1,41 @@
 """Whether hypotheses have a model."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import product
 
 from proofcheck.checking.obligations import Question
 from proofcheck.checking.outcome import Outcome
 from proofcheck.checking.refutation import Refuter
 from proofcheck.checking.tasks import Assumption, Context, Hypothesis, Role
 from proofcheck.proving.catalogue import EVERY_RULE
+from proofcheck.proving.dependence import held_variables
 from proofcheck.proving.problem import Cost
 from proofcheck.proving.prover import prove
 from proofcheck.results.steps import Finding
 from proofcheck.results.verdict import Verdict
 from proofcheck.terms.binding import fresh
-from proofcheck.terms.build import FALSE, REAL, all_of, eq, expect, power
+from proofcheck.terms.build import (
+    FALSE,
+    ONE,
+    REAL,
+    UNCONDITIONAL,
+    ZERO,
+    all_of,
+    eq,
+    expect,
+    ge,
+    le,
+    negate,
+    power,
+    probability,
+)
+from proofcheck.terms.definedness import pinned_values
+from proofcheck.terms.laws import is_discrete, support
 from proofcheck.terms.obligation import Obligation
 from proofcheck.terms.ops import Op
+from proofcheck.terms.sets import bounds, is_countable, membership, values_of
 from proofcheck.terms.term import Kind, Term
 from proofcheck.terms.unfold import unfold
 
@@ -50,26 +70,55 @@ def is_contradictory(question: Question) -> bool:
     impossible = absurd(question)
     if Refuter(impossible).quickly():
         return False
-    obligation = _with_rival_laws_compared(impossible.for_prover(FALSE))
+    stated = impossible.for_prover(FALSE).hypotheses
+    obligation = Obligation((*stated, *_what_laws_imply(stated)), FALSE)
     return prove(obligation, EVERY_RULE, Cost.MIDDLE, question.units).proved
 
 
-def _with_rival_laws_compared(obligation: Obligation) -> Obligation:
-    """The prover reads one law for each term, so a second goes to a copy with the same moments."""
-    hypotheses, seen = list(obligation.hypotheses), set()
-    for stated in (each for each in obligation.hypotheses if each.op is Op.DISTRIBUTED):
+def _what_laws_imply(hypotheses: Sequence[Term]) -> Iterator[Term]:
+    """The prover reads one law for each term, and trusts its declared domain before that law.
+
+    So each law that may clash with those goes to a copy, which is then compared with the term.
+    """
+    laws = [each for each in hypotheses if each.op is Op.DISTRIBUTED]
+    used = list(hypotheses)
+    of_numbers = (each for each in laws if each.args[1].data != "DiscreteUniform")
+    for stated in of_numbers:
         subject, law, conditions = stated.args
-        if (
-            subject,
-            conditions,
-        ) in seen and law.data != "DiscreteUniform":  # which may be of labels
-            copy = fresh(REAL, hypotheses, kind=Kind.RANDOM)
-            hypotheses.append(stated.with_args((copy, law, conditions)))
-            for order in (1, 2):
-                moments = (expect(power(each, order), conditions) for each in (subject, copy))
-                hypotheses.append(unfold(eq(*moments)))
-        seen.add((subject, conditions))
-    return Obligation(tuple(hypotheses), obligation.claim)
+        used.append(copy := fresh(REAL, used, kind=Kind.RANDOM))
+        own = conditions if law.random else UNCONDITIONAL
+        # What holds at every value of what is held holds unconditionally too.
+        is_held = len(held_variables(conditions)) == len(conditions.args)
+        is_drawn = is_held or not (law.random or pinned_values(conditions))
+        implied = list(_fitting(copy, law, values_of(subject))) if is_drawn else []
+        if any(_are_rivals(stated, other) for other in laws):
+            views = dict.fromkeys((conditions, own if is_held else conditions))
+            implied += (
+                unfold(eq(expect(power(subject, order), view), expect(power(copy, order), own)))
+                for view, order in product(views, (1, 2))
+            )
+        if implied:
+            yield from (stated.with_args((copy, law, own)), *implied)
+    for equation in (each for each in hypotheses if laws and each.op is Op.EQ and each.random):
+        for chance, value in (equation.args, equation.args[::-1]):
+            if chance.op is Op.EXPECT and chance.args[0].op is Op.INDICATOR:
+                yield all_of(ge(value, ZERO), le(value, ONE))
+
+
+def _fitting(copy: Term, law: Term, declared: Term) -> Iterator[Term]:
+    """That a variable with the law lies in the set, unless it plainly does."""
+    if is_countable(declared) and not is_discrete(law):
+        yield FALSE
+    elif declared.op in (Op.INTERVAL, Op.RANGE, Op.SET) and declared not in (REAL, support(law)):
+        inside = bounds(copy, declared) if declared.op is Op.RANGE else membership(copy, declared)
+        yield eq(probability(negate(inside)), ZERO)
+
+
+def _are_rivals(this: Term, that: Term) -> bool:
+    """Laws at different values, as in a mixture, are not."""
+    conditions = dict.fromkeys((this.args[2], that.args[2]))
+    are_apart = len(conditions) > 1 and all(map(pinned_values, conditions))
+    return this is not that and this.args[0] is that.args[0] and not are_apart
 
 
 @lru_cache(maxsize=64)
