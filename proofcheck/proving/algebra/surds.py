@@ -13,11 +13,12 @@ from proofcheck.models.evaluate import Meter, Run
 from proofcheck.models.model import Model
 from proofcheck.models.values import NoValue
 from proofcheck.proving.algebra.polynomial import Poly
+from proofcheck.proving.budget import Budget
 from proofcheck.terms.build import PI
 from proofcheck.terms.ops import Op
 from proofcheck.terms.term import Term
 
-_MOST_BITS = 100_000
+_SQUARED_BITS_PER_UNIT = 10**8  # for each part of the constant
 _MOST_PARTS = 1_000  # of pi
 
 
@@ -33,22 +34,23 @@ def is_algebraic(atom: Term) -> bool:
     return True
 
 
-def vanishes(constant: Term) -> bool:
+def vanishes(constant: Term, budget: Budget) -> bool:
     """For a normal term. False says nothing."""
     sizes = _Sizes()
     try:
         top, bottom = sizes.of(constant)
         bits = top * (sizes.degree - 1) + bottom
         # Most constants that are not 0 show it at once.
-        is_small = _is_within(constant, 0, top) and bits <= _MOST_BITS
-        return is_small and _is_within(constant, bits, top)
+        return all(_is_within(constant, each, top, budget) for each in (0, bits))
     except (_NotAlgebraicError, NoValue):
         return False
 
 
-def _is_within(constant: Term, bits: int, cancelling: int) -> bool:
+def _is_within(constant: Term, bits: int, cancelling: int, budget: Budget) -> bool:
     """Whether it is surely less than 2^-bits in size, and may be 0."""
-    with ctx.workprec(min(bits + 4 * cancelling, 2 * _MOST_BITS) + 64):
+    precision = bits + 4 * cancelling + 64
+    budget.spend(constant.size * precision**2 // _SQUARED_BITS_PER_UNIT + precision // 64)
+    with ctx.workprec(precision):
         ball = arb(Run(Model(), Meter()).value(constant))
         return ball.contains(0) and abs(ball) < fmpq(1, fmpz(2) ** bits)
 

@@ -1,8 +1,9 @@
 """Sines and cosines, expanded by the addition formulas, and the arctangent."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import reduce
 from itertools import combinations, permutations, starmap
-from math import lcm, prod
+from math import lcm
 
 from flint import fmpq, fmpq_poly, fmpz_poly
 
@@ -17,6 +18,7 @@ from proofcheck.proving.algebra.polynomial import (
 )
 from proofcheck.proving.algebra.scope import AtomFacts, Rewrite, Scope
 from proofcheck.proving.algebra.special import same_order
+from proofcheck.proving.budget import Budget
 from proofcheck.terms.build import (
     HALF,
     MINUS_ONE,
@@ -46,6 +48,7 @@ _Point = tuple[Poly, Poly]  # on the unit circle: the cosine and the sine
 _LARGEST_MULTIPLE = 24
 _MOST_PARTS = 60  # of pi, in which constant angles are measured
 _MOST_PAIRED = 5
+_TERMS_PER_UNIT = 8  # of the budget
 _RIGHT_ANGLE = mul(HALF, PI)
 _ROOT_2, _ROOT_3 = (Poly.atom(number(square), fmpq(1, 2)) for square in (2, 3))
 _TWELFTH_OF_PI = ((_ROOT_3 + 1) * _ROOT_2 * fmpq(1, 4), (_ROOT_3 - 1) * _ROOT_2 * fmpq(1, 4))
@@ -114,12 +117,12 @@ def _arctangent(atom: Term, _: Scope) -> Term | Poly | None:
     return neg(make(Op.ARCTAN, (-slope).term())) if content(slope) < 0 else None
 
 
-def on_the_circle(gap: Poly, scope: Scope) -> Poly:
+def on_the_circle(gap: Poly, budget: Budget) -> Poly:
     """The gap times its divisors, reduced by multiple angles and by `sin^2 = 1 - cos^2`."""
     waves = [atom for atom in gap.atoms if atom.op in (Op.SIN, Op.COS)]
     lowest = {wave: min(0, *(dict(m).get(wave, 0) for m in gap.terms)) for wave in waves}
     gap *= Poly.product({wave: -exponent for wave, exponent in lowest.items()})
-    in_small_angles = _in_the_smallest_angles([wave for wave in waves if wave.symbols])
+    in_small_angles = _in_the_smallest_angles([wave for wave in waves if wave.symbols], budget)
 
     def at_the_smallest(atom: Term, times: int) -> Poly:
         return in_small_angles.get(atom, Poly.atom(atom)) ** times
@@ -128,37 +131,41 @@ def on_the_circle(gap: Poly, scope: Scope) -> Poly:
         square = UNIT - Poly.atom(make(Op.COS, *atom.args), 2)
         return square ** (times // 2) * Poly.atom(atom, times % 2)
 
-    gap = _replaced(gap, (Op.SIN, Op.COS), at_the_smallest, scope)
-    return _replaced(gap, (Op.SIN,), with_one_sine, scope)
+    gap = _replaced(gap, (Op.SIN, Op.COS), at_the_smallest, budget)
+    return _replaced(gap, (Op.SIN,), with_one_sine, budget)
 
 
-def _in_the_smallest_angles(waves: Sequence[Term]) -> dict[Term, Poly]:
+def _in_the_smallest_angles(waves: Sequence[Term], budget: Budget) -> dict[Term, Poly]:
     """Beside `sin(x/2)`, `cos(x)` is that of a double angle."""
     angles = {wave: Poly.read(wave.args[0]) for wave in waves}
     found = {}
     for wave, angle in angles.items():
-        ratios = (
-            ratio for other in angles.values() if (ratio := (other * reciprocal(angle)).value)
-        )
+        inverse = reciprocal(angle)
+        ratios = (ratio for other in angles.values() if (ratio := (other * inverse).value))
         times = lcm(*(int(ratio.q) for ratio in ratios))
         times = times if times <= _LARGEST_MULTIPLE else 1
+        budget.spend(len(angles) // _TERMS_PER_UNIT + times)
         point = _multiple(_opaque((angle * fmpq(1, times)).term()), times)
         found[wave] = point[wave.op is Op.SIN]
     return found
 
 
 def _replaced(
-    poly: Poly, ops: Sequence[Op], value: Callable[[Term, int], Poly], scope: Scope
+    poly: Poly, ops: Sequence[Op], value: Callable[[Term, int], Poly], budget: Budget
 ) -> Poly:
     """With a `value` for each natural power of an atom of those shapes."""
 
     def factor(atom: Term, times: Exponent) -> Poly:
         if atom.op not in ops or not isinstance(times, int) or times < 0:
             return Poly.atom(atom, times)
-        scope.setting.budget.spend(times)
+        budget.spend(times)
         return value(atom, times)
 
-    return Poly.sum(prod(starmap(factor, m), start=UNIT) * c for m, c in poly.terms.items())
+    def product(this: Poly, that: Poly) -> Poly:
+        budget.spend(len(this) * len(that) // _TERMS_PER_UNIT)
+        return this * that
+
+    return Poly.sum(reduce(product, starmap(factor, m), UNIT) * c for m, c in poly.terms.items())
 
 
 def _between(low: Term, value: Term, high: Term) -> Term:
