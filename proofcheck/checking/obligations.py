@@ -6,7 +6,11 @@ from functools import cached_property
 
 from proofcheck.checking.definitions import without_definitions
 from proofcheck.checking.tasks import Claim, Context, Hypothesis, Role
-from proofcheck.checking.versions import conditions_on_a_value, on_every_version_that_exists
+from proofcheck.checking.versions import (
+    conditions_on_a_value,
+    may_fail_given_a_value,
+    on_every_version_that_exists,
+)
 from proofcheck.terms.binding import random_variables
 from proofcheck.terms.build import (
     ANYTHING,
@@ -78,7 +82,8 @@ class Question:
         hypotheses = (*stated, *self._presuppositions, *known)
         if _with_infinite_laws((goal, *hypotheses)):
             hypotheses = tuple(map(self._without_what_is_granted, hypotheses))
-        hypotheses += self.lemmas
+        held = [hypothesis.term for hypothesis in self.hypotheses]
+        hypotheses += tuple(x for x in self.lemmas if not may_fail_given_a_value(x, goal, held))
         return without_definitions(Obligation(hypotheses, self.on_the_event(goal)))[0]
 
     def _without_what_is_granted(self, hypothesis: Term) -> Term:

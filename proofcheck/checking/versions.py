@@ -26,9 +26,11 @@ from proofcheck.terms.build import (
     number,
 )
 from proofcheck.terms.definedness import pinned_values
+from proofcheck.terms.laws import is_discrete
 from proofcheck.terms.obligation import Obligation
 from proofcheck.terms.ops import COMPARISONS, Op
-from proofcheck.terms.sets import listed
+from proofcheck.terms.sets import is_countable, listed, values_of
+from proofcheck.terms.sharing import linked_names
 from proofcheck.terms.term import Term
 
 _PROBES = (number(-1000), ZERO, HALF, number(1000))
@@ -38,6 +40,31 @@ _UNITS_PER_PROBE = 1_500
 def conditions_on_a_value(*terms: Term) -> bool:
     parts = (part for term in terms if term.contains(Op.VALUE) for part in term.subterms())
     return any(part.op is Op.GIVEN and pinned_values(part) for part in parts)
+
+
+def may_fail_given_a_value(lemma: Term, goal: Term, hypotheses: Sequence[Term]) -> bool:
+    """A continuous Y misses each x almost surely, and may yet be x given `X = x`, for every x."""
+    if not (lemma.random or lemma.contains(Op.SURELY)) or not conditions_on_a_value(goal):
+        return False
+    givens = (part for part in goal.subterms() if part.op is Op.GIVEN)
+    values = (value for given in givens for value in pinned_values(given).values())
+    on_constants = [h for h in hypotheses if not any(name.random for name in h.symbols)]
+    names = linked_names(values, on_constants)
+    if lemma.op is not Op.FORALL and names.isdisjoint(lemma.symbols):
+        return False
+    parts = (part for hypothesis in hypotheses for part in hypothesis.subterms())
+    sources = [part for part in parts if _may_rule_out_atoms(part)]
+    ties = [hypothesis for hypothesis in hypotheses if hypothesis.random]
+    spread = linked_names(sources, ties).intersection(lemma.symbols)
+    return any(name.random and not is_countable(values_of(name)) for name in spread)
+
+
+def _may_rule_out_atoms(part: Term) -> bool:
+    if part.op is Op.DISTRIBUTED:
+        return not is_discrete(part.args[1])
+    is_for_many = part.op is Op.FORALL and not is_countable(part.args[0])
+    means = (each for each in part.subterms() if is_for_many and each.op is Op.EXPECT)
+    return any(mean.args[0].loose and not mean.args[1].loose for mean in means)
 
 
 def on_every_version(hypothesis: Term) -> Iterator[Term]:

@@ -9,11 +9,9 @@ from proofcheck.terms.binding import at_outcome, bind, fresh, instance
 from proofcheck.terms.build import TRUE, ZERO, all_of, expect, indicator, interval, is_infinite, le
 from proofcheck.terms.definedness import pinned_values
 from proofcheck.terms.ops import Op
-from proofcheck.terms.sets import is_countable, is_finite, values_of
+from proofcheck.terms.sets import is_finite
 from proofcheck.terms.term import Term
 from proofcheck.terms.unfold import unfold
-
-_LEAVE_OUT_A_POINT = (Op.NE, Op.LT, Op.GT, Op.NOT, Op.INDICATOR)
 
 
 @dataclass
@@ -72,24 +70,9 @@ def measures_of(terms: Iterable[Term], scope: Scope) -> list[Measure]:
             key = (Op.EXPECT, (conditions,), event)
             if key not in found:
                 found[key] = _under_conditions(conditions, event, scope)
-            there = at_outcome(integrand, pinned_values(conditions))
-            if (measure := found[key]) and not _may_meet_a_null_set(there, measure):
-                measure.integrands[term] = there
+            if measure := found[key]:
+                measure.integrands[term] = at_outcome(integrand, pinned_values(conditions))
     return [measure for measure in found.values() if measure]
-
-
-def _may_meet_a_null_set(integrand: Term, measure: Measure) -> bool:
-    """Y may be known to miss each x almost surely, and yet be x given `X = x`, for every x."""
-    values, knowledge = pinned_values(measure.over[0]).values(), measure.inside.knowledge
-    if not values:
-        return False
-    own = {name for value in values for name in value.symbols}
-    facts = [fact for fact in knowledge.stated if not own.isdisjoint(fact.symbols)]
-    facts += [each.body for each in knowledge.universals if each.is_piecemeal]
-    missing = variables_of(fact for fact in facts if fact.contains(*_LEAVE_OUT_A_POINT))
-    return any(
-        each in missing and not is_countable(values_of(each)) for each in variables_of([integrand])
-    )
 
 
 def _over_a_domain(term: Term, others: list[Term], scope: Scope) -> Measure | None:
