@@ -11,6 +11,7 @@ from proofcheck.results.verdict import Verdict, weakest
 from proofcheck.terms.binding import bind
 from proofcheck.terms.build import all_of, expect, implies, surely
 from proofcheck.terms.ops import Op
+from proofcheck.terms.polarity import by_polarity
 from proofcheck.terms.term import Kind, Term
 
 
@@ -73,7 +74,8 @@ class Lemma:
 
 def depends_on_tails(claim: Term) -> bool:
     """Whether it may hold for every law that has all its moments, and yet fail for another."""
-    parts = (part for part in claim.subterms() if part.op in (Op.EXISTS, Op.LIMIT))
+    parts = [part for part in claim.subterms() if part.op in (Op.EXISTS, Op.LIMIT)]
+    parts += (p for p, asserted in by_polarity(claim, True) if p.op is Op.FORALL and not asserted)
     return any(part.contains(Op.EXPECT) for part in parts)
 
 

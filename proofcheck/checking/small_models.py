@@ -1,7 +1,5 @@
 """Claims that may hold in every small model only because the model is small."""
 
-from collections.abc import Iterator
-
 from proofcheck.checking.obligations import is_bounded
 from proofcheck.models.evaluate import plain_value
 from proofcheck.models.values import is_rational
@@ -11,6 +9,7 @@ from proofcheck.terms.definedness import defined
 from proofcheck.terms.laws import support
 from proofcheck.terms.obligation import Obligation
 from proofcheck.terms.ops import COMPARISONS, Op
+from proofcheck.terms.polarity import by_polarity
 from proofcheck.terms.sets import is_countable, is_finite, is_integer, values_of
 from proofcheck.terms.term import Sort, Term
 
@@ -23,7 +22,7 @@ _WEAK = (Op.GE, Op.LE, Op.EQ)
 def why_they_may_mislead(obligation: Obligation) -> str | None:
     """If there is a reason, the claim is not to be called `verified`."""
     claim, terms = obligation.claim, (obligation.claim, *obligation.hypotheses)
-    parts = list(_by_polarity(claim, True))
+    parts = list(by_polarity(claim, True))
     if any(_says_that_a_mean_exists(part) for part, is_asserted in parts if is_asserted):
         return "every expectation exists there"
     if any(p.op is Op.LAW and not is_finite(support(p)) for term in terms for p in term.subterms()):
@@ -37,15 +36,19 @@ def why_they_may_mislead(obligation: Obligation) -> str | None:
     compares_copies = any(term.contains(Op.INDEPENDENT, Op.IID, Op.AT) for term in terms)
     if is_strict and _may_be_continuous(claim) and compares_copies:
         return "a strict inequality may become an equation under a continuous law"
-    supposed = [part for term in obligation.hypotheses for part in _by_polarity(term, False)]
+    supposed = [part for term in obligation.hypotheses for part in by_polarity(term, False)]
     if any(_is_about_each_point(*part) for part in (*parts, *supposed)) or (
         compares_copies and any(map(_weighs_a_tie, obligation.hypotheses))
     ):
         return "it speaks of single points, which all have probability 0 under a continuous law"
     if any(_joins_many_events(part) for term in terms for part in term.subterms()):
         return "events of probability 0 may add up to more in an infinite set"
-    if any(_is_a_rank(part) for term in terms for part in term.subterms()):
+    if any(_is_a_rank(part) for term in terms for part in term.subterms()) or any(
+        _names_a_tail(part) for part, is_asserted in (*parts, *supposed) if not is_asserted
+    ):
         return "every law there has a least and a greatest value, each of positive probability"
+    if any(_maps_between_sets(part) for part, _ in (*parts, *supposed)):
+        return "an infinite set can be mapped one to one into a part of itself"
     if any(_has_a_large_number(term) for term in terms):
         return "a number in it may matter only in larger models"
     if any(_is_a_fixed_bound(part) for part, _ in parts):
@@ -71,20 +74,6 @@ def _is_a_fixed_bound(part: Term) -> bool:
 
 def _has_a_count(term: Term) -> bool:
     return any(is_integer(name) and not is_finite(name.args[0]) for name in term.symbols)
-
-
-def _by_polarity(condition: Term, is_asserted: bool) -> Iterator[tuple[Term, bool]]:
-    """Each part of its logic, and whether it is asserted there or supposed."""
-    yield condition, is_asserted
-    op, args = condition.op, condition.args
-    same = args if op in (Op.AND, Op.OR, Op.IFF) else ()
-    if op in (Op.IMPLIES, Op.FORALL, Op.EXISTS, Op.SURELY):
-        same = args[-1:]
-    opposite = args if op in (Op.NOT, Op.IFF) else args[:1] if op is Op.IMPLIES else ()
-    for part in same:
-        yield from _by_polarity(part, is_asserted)
-    for part in opposite:
-        yield from _by_polarity(part, not is_asserted)
 
 
 def _says_that_a_mean_exists(part: Term) -> bool:
@@ -143,6 +132,22 @@ def _is_a_rank(part: Term) -> bool:
         and any(map(_may_take_many_values, each.args))
         for each in inside
     )
+
+
+def _names_a_tail(part: Term) -> bool:
+    """As `forall t in Real: w(t) = P(X > t)` does, after which `w(X)` is a rank."""
+    if part.op is not Op.FORALL or is_finite(part.args[0]) or not part.contains(Op.APPLY):
+        return False
+    events = (each for each in part.args[1].subterms() if each.op in COMPARISONS and each.loose)
+    return any(event.random and event.op not in (Op.EQ, Op.NE) for event in events)
+
+
+def _maps_between_sets(part: Term) -> bool:
+    """Whether it quantifies over a set that may be infinite, and maps it into such a set."""
+    domain = part.args[0] if part.op in (Op.FORALL, Op.EXISTS) else None
+    if domain is None or domain.op is not Op.SYMBOL or is_finite(domain):
+        return False
+    return any(name.is_function and name.args[0].op is Op.SYMBOL for name in part.symbols)
 
 
 def _may_take_many_values(term: Term) -> bool:

@@ -71,7 +71,8 @@ def usual(written: Term) -> Iterator[Missing]:
 
 def exceptions(written: Term, values: Mapping[Term, Term]) -> Iterator[Missing]:
     """Ties, and the `values` that constants have in a counterexample, to be ruled out."""
-    ties = {tie.condition: tie for side in written.args for tie in _ties(side, ())}
+    sides = (written,) if written.op in BINDERS else written.args
+    ties = {tie.condition: tie for side in sides for tie in _ties(side, ())}
     yield from list(ties.values())[:_MOST_TIES]
     constants = _constants(unfold(written))
     for name in (name for name in constants if name in values):

@@ -1,6 +1,6 @@
 """Integrating a variable with a named law out of an expectation."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import prod
 
@@ -43,6 +43,7 @@ from proofcheck.terms.build import (
     ZERO,
     add,
     any_of,
+    eq,
     exp,
     expect,
     gt,
@@ -52,7 +53,7 @@ from proofcheck.terms.build import (
     power,
     sub,
 )
-from proofcheck.terms.definedness import pinned_values
+from proofcheck.terms.definedness import has_value, pinned_values
 from proofcheck.terms.laws import density, has_valid_parameters, is_discrete, support
 from proofcheck.terms.ops import Op
 from proofcheck.terms.sets import is_finite
@@ -158,8 +159,17 @@ def integrands(integrand: Term, conditions: Term, scope: Scope) -> Iterator[Inte
         branches = [(event, law) for event, law in branches if not scope.knows(negate(event))]
         # A conditional law says nothing at values for which its parameters are not valid.
         is_valid = not pinned or all(scope.knows(has_valid_parameters(b[1])) for b in branches)
-        if branches and is_valid and scope.knows(any_of(*(event for event, _ in branches))):
+        if branches and is_valid and _cover(branches, body, scope):
             yield Integrand(body, x, tuple(branches))
+
+
+def _cover(branches: Sequence[tuple[Term, Term]], body: Term, scope: Scope) -> bool:
+    """Whether some law holds at every outcome, or at every one where the body is not 0."""
+    covered = any_of(*(event for event, _ in branches))
+    if scope.knows(covered):
+        return True
+    is_steady = not any(law.random for _, law in branches) and has_value(body) is TRUE
+    return is_steady and scope.knows(any_of(covered, eq(body, ZERO)))
 
 
 def _candidates(integrand: Term, x: Term, scope: Scope) -> Iterator[tuple[Term, Term, Stated]]:

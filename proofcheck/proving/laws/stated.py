@@ -7,11 +7,11 @@ from proofcheck.proving.algebra.scope import Scope
 from proofcheck.proving.dependence import conditioned_on, family_of, is_function_of, is_iid
 from proofcheck.proving.instantiation import specialised
 from proofcheck.terms.binding import is_family_member, random_variables, substitute
-from proofcheck.terms.build import TRUE, all_of, eq
+from proofcheck.terms.build import TRUE, all_of, eq, negate
 from proofcheck.terms.definedness import pinned_values
 from proofcheck.terms.matching import matches
 from proofcheck.terms.ops import Op
-from proofcheck.terms.term import Term
+from proofcheck.terms.term import Term, by_key
 
 
 @dataclass(frozen=True)
@@ -38,18 +38,21 @@ def stated_laws(term: Term, scope: Scope) -> list[Stated]:
     """Unconditional ones first."""
     groups: dict[tuple[Term, ...], dict[Term, Term]] = {}
     for law, conditions, where in _statements(term, scope):
-        parents, pins = conditioned_on(conditions), pinned_values(conditions)
+        # A lone event is a variable that is pinned to true, and its complement is the same one.
+        events = [e for e in conditions.args if e.op is not Op.VALUE and len(conditions.args) == 1]
+        sides = (min(event, negate(event), key=by_key) for event in events)
+        parents, pins = (*conditioned_on(conditions), *sides), pinned_values(conditions)
         held = [
             pair for pair in conditions.args if pair.op is Op.VALUE and len(set(pair.args)) == 1
         ]
         is_settled = all(is_function_of(part, set(parents)) for part in (law, where))
-        if len(held) + len(pins) == len(conditions.args) and is_settled:
-            event = all_of(where, *map(eq, pins, pins.values()))
+        if len(held) + len(pins) + len(events) == len(conditions.args) and is_settled:
+            event = all_of(where, *map(eq, pins, pins.values()), *events)
             groups.setdefault(parents, {}).setdefault(event, law)
     found = []
     for parents, laws in sorted(groups.items(), key=lambda group: len(group[0])):
-        events = [TRUE] if TRUE in laws else _disjoint(list(laws), scope)
-        found.append(Stated(parents, tuple((event, laws[event]) for event in events)))
+        apart = [TRUE] if TRUE in laws else _disjoint(list(laws), scope)
+        found.append(Stated(parents, tuple((event, laws[event]) for event in apart)))
     return found
 
 
