@@ -295,7 +295,7 @@ class _Integrator(Calculator):
     def _substitutions(self, body: Poly) -> Iterator[tuple[Term, Term | None]]:
         """Inner functions, each with its inverse unless it is to be replaced where it stands."""
         x = self.variable
-        varying = [part for part in body.term().subterms() if x in part.symbols]
+        varying = [part for part in body.term().subterms() if x in part.symbols and not part.loose]
         functions = [a for a in atoms_of([body.term()]) if a is not x and x in a.symbols]
         yield from ((atom, None) for atom in functions)
         yield from ((part, None) for part in varying if part.op is Op.ADD)
