@@ -166,7 +166,7 @@ def _weighted_logarithm(atom: Term, scope: Scope) -> Poly:
     if not scope.poly(weight):
         return NOUGHT
     logarithm = scope.assuming(ne(weight, ZERO)).poly(log(inside))
-    return scope.poly(weight) * scope.made_total(logarithm)
+    return scope.weighted(scope.poly(weight), logarithm)
 
 
 REWRITES: tuple[tuple[Op, Rewrite], ...] = (

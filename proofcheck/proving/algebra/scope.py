@@ -52,6 +52,7 @@ AtomFacts = Callable[[Sequence[Term], "Scope"], Iterable[Term]]
 
 _DEEPEST = 60  # rewrites within rewrites
 _MOST_SPLITS = 4
+_MAY_DIVIDE = (Op.POW, Op.GAMMA, Op.FACTORIAL)
 
 
 @dataclass
@@ -156,6 +157,18 @@ class Scope:
             return poly
         return Poly.sum(prod(starmap(factor, monomial), start=UNIT) * c for monomial, c in poly)
 
+    def weighted(self, weight: Poly, value: Poly) -> Poly:
+        """Their product, where the value need be defined only if the weight is not 0.
+
+        A divisor may come to light later, as when `m - 1` is put for n in `(n + 1) n!`. A switch
+        then keeps the product 0 where the weight was.
+        """
+        product = weight * self.made_total(value)
+        parts = (part for atom in value.atoms if atom.op is not Op.IF for part in atom.subterms())
+        if all(self.knows_defined(p) for p in parts if p.op in _MAY_DIVIDE and not p.loose):
+            return product
+        return product * Poly.read(if_else(comparison(Op.NE, weight), ONE, ZERO))
+
     def normal(self, term: Term) -> Term:
         """The normal form of a term of any sort."""
         sort = term.sort
@@ -193,7 +206,10 @@ class Scope:
                 for arg in args:
                     product = product * self.poly(arg)
                 self.setting.budget.spend(len(product))
-                return product
+                # A normal form may have had a value put into a factor that its switch guards.
+                is_guarded = term.contains(Op.IF) and any(a.op is Op.IF for a in product.atoms)
+                is_changed = is_guarded and product.term() is not term
+                return self.made_total(product) if is_changed else product
             case Op.DIV:
                 return self.poly(args[0]) * self._reciprocal(args[1])
             case Op.POW if (exponent := self.poly(args[1]).value) is not None and exponent.q == 1:

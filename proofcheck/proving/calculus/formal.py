@@ -67,7 +67,7 @@ def by_linearity(atom: Term, scope: Scope) -> Poly | None:
     if len(parts) == 1 and parts[0][0] is atom:
         return None
     # A divisor may be 0 if the range is empty or the atom is under a guard, and must not cancel.
-    return Poly.sum(scope.poly(part) * scope.made_total(weight) for part, weight in parts)
+    return Poly.sum(scope.weighted(scope.poly(part), weight) for part, weight in parts)
 
 
 def ranges_add_up(atoms: Sequence[Term], _: Scope) -> Iterator[Term]:
