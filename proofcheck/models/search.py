@@ -23,7 +23,7 @@ from proofcheck.models.goals import (
     with_witnesses,
 )
 from proofcheck.models.model import Cell, Model, is_set
-from proofcheck.models.repair import Repair
+from proofcheck.models.repair import Repair, failing_outcomes
 from proofcheck.models.replay import replay, stays_in_codomain
 from proofcheck.models.sets import every
 from proofcheck.models.structure import cells_mentioned, structure_of
@@ -249,7 +249,9 @@ class _Searcher:
         if not all(map(repair.meet, sorted(needed, key=_turn))):
             return None
         all(map(repair.meet, extra))
-        return repair
+        # A guard that was false when the instances were listed may have been made true since.
+        guarded = (each for each in self.hypotheses if each.contains(Op.IMPLIES))
+        return None if any(failing_outcomes(repair.run, each) for each in guarded) else repair
 
     def _draw_constants(self, model: Model, checks: _Checks, meter: Meter) -> None:
         for symbol, conditions in checks.items():

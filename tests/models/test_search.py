@@ -142,3 +142,12 @@ def test_minimal_counterexamples(text, values, line):
 )
 def test_names_the_tie_or_the_zero(text, note):
     assert shown(text).notes == (note,)
+
+
+def test_a_draft_whose_repair_broke_a_guarded_hypothesis_does_not_count():
+    text = (
+        "finite set S;  fix f : S -> S;  fix y in S;  "
+        "assume forall a in S: forall b in S: f(a) = f(b) implies a = b;  "
+        "assume forall a in S: f(a) != y;  have f(y) = f(y)"
+    )
+    assert search(obligation(text), Effort.MODERATE) == Search()

@@ -125,7 +125,7 @@ def mean(body: Term, variable: Term, law: Term, scope: Scope) -> Term:
 def share(value: Term, chance: Term, scope: Scope) -> Term:
     """The value need not be defined if its chance is 0, so `1/p` must not cancel against p."""
     if not scope.knows_defined(value) and not scope.knows(gt(chance, ZERO)):
-        value = scope.made_total(scope.poly(value)).term()
+        return scope.weighted(scope.poly(chance), scope.poly(value)).term()
     return mul(chance, value)
 
 

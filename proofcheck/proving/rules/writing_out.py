@@ -107,10 +107,12 @@ def _listed_variables(atom: Term, scope: Scope) -> Poly | None:
 
 
 def averaged_termwise(weights: dict[Monomial, Poly], conditions: Term, scope: Scope) -> Poly:
-    return Poly.sum(
-        weight * scope.poly(expect(monomial_term(varying), conditions))
-        for varying, weight in weights.items()
-    )
+    def part(varying: Term, weight: Poly) -> Poly:
+        mean = scope.poly(expect(varying, conditions))
+        is_guarded = varying.contains(Op.IF, Op.INDICATOR)
+        return scope.weighted(mean, weight) if is_guarded else mean * weight
+
+    return Poly.sum(part(monomial_term(varying), weight) for varying, weight in weights.items())
 
 
 def listed_part(atom: Term, scope: Scope) -> Term | None:

@@ -30,7 +30,7 @@ def split(total: Indexed) -> Poly | None:
     scope = total.scope
     # A divisor may be 0 if no term uses it, and must then not cancel: `sum(1/n)` at n = 0.
     return Poly.sum(
-        scope.made_total(weight) * scope.poly(total.with_body(monomial_term(varying)))
+        scope.weighted(scope.poly(total.with_body(monomial_term(varying))), weight)
         for varying, weight in groups.items()
     )
 
