@@ -190,26 +190,45 @@ def pages(folder):
     )
 
 
-def on_four_points(name):
-    """By nlsat on the marginal and the conditional chances: the quickest encoding that we found."""
+def by_conditional_chances(points):
+    """The marginal, each point's chance of label 1, and what is known of them."""
+    import z3
+
+    weights, etas = z3.RealVector("p", points), z3.RealVector("eta", points)
+    ones = [p * eta for p, eta in zip(weights, etas, strict=True)]
+    return weights, etas, ones, [z3.And(x >= 0, x <= 1) for x in (*weights, *etas)]
+
+
+def by_joint_masses(points):
+    """The same from the joint law, as conditioning is defined."""
+    import z3
+
+    ones, zeros = z3.RealVector("one", points), z3.RealVector("zero", points)
+    weights = [one + zero for one, zero in zip(ones, zeros, strict=True)]
+    etas = [one / p for one, p in zip(ones, weights, strict=True)]
+    return weights, etas, ones, [*(x >= 0 for x in (*ones, *zeros)), *(p > 0 for p in weights)]
+
+
+ENCODINGS = {"joint masses": by_joint_masses, "conditional chances": by_conditional_chances}
+
+
+def on_four_points(name, encoding):
     import z3
 
     def decide(points):
-        weights, etas = z3.RealVector("p", points), z3.RealVector("eta", points)
+        weights, etas, ones, known = ENCODINGS[encoding](points)
         rule, best = z3.BoolVector("g", points), [eta >= z3.Q(1, 2) for eta in etas]
 
-        def mean(values):
-            return z3.Sum([p * value for p, value in zip(weights, values, strict=True)])
-
         def risk(says):
-            return mean(z3.If(one, 1 - eta, eta) for one, eta in zip(says, etas, strict=True))
+            cases = zip(says, weights, ones, strict=True)
+            return z3.Sum([z3.If(says_one, p - one, one) for says_one, p, one in cases])
 
-        cases = zip(rule, best, etas, strict=True)
-        regret = mean(z3.If(g != b, z3.Abs(2 * eta - 1), 0) for g, b, eta in cases)
+        cases = zip(weights, rule, best, etas, strict=True)
+        regret = z3.Sum([p * z3.If(g != b, z3.Abs(2 * eta - 1), 0) for p, g, b, eta in cases])
         gap = risk(rule) - risk(best)
         solver = z3.Tactic("qfnra-nlsat").solver()
         solver.set(timeout=1000 * PATIENCE)
-        solver.add(z3.Sum(weights) == 1, *(z3.And(x >= 0, x <= 1) for x in (*weights, *etas)))
+        solver.add(z3.Sum(weights) == 1, *known)
         solver.add(gap != regret if name == "regret identity" else gap < 0)
         return str(solver.check())
 
@@ -223,16 +242,18 @@ def for_every_law(name):
     return timed(lambda: checker.step(len(checker) - 1).verdict.value)
 
 
+def quickest(function, *args):
+    return min((alone(function, *args) for _ in range(3)), key=lambda result: result[1])
+
+
 def theorems():
     for name in THEOREMS:
-        runs = [(alone(on_four_points, name), alone(for_every_law, name)) for _ in range(3)]
-        (answer, theirs), (verdict, ours) = (
-            min(r, key=lambda x: x[1]) for r in zip(*runs, strict=True)
-        )
-        times = (
-            f"z3 {answer} in {1000 * theirs:.0f} ms, proofcheck {verdict} in {1000 * ours:.1f} ms"
-        )
-        print(f"{name}: {times}, {theirs / ours:.0f} times as fast")
+        verdict, ours = quickest(for_every_law, name)
+        print(f"{name}: proofcheck {verdict} in {1000 * ours:.1f} ms")
+        for encoding in ENCODINGS:
+            answer, theirs = quickest(on_four_points, name, encoding)
+            times = f"{answer} in {1000 * theirs:.0f} ms, {theirs / ours:.0f} times as long"
+            print(f"{name}: z3 with {encoding} {times}")
 
 
 def run(*command):
