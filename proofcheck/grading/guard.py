@@ -54,6 +54,7 @@ class Guard(Sentences):
     problem: Problem
     in_block: bool  # so that what the passage declares and assumes ends with it
     breaches: list[Breach] = field(default_factory=list)
+    labels: list[str] = field(default_factory=list)  # given to the hypotheses that it repeats
 
     def read(self, line: Line, names: Names) -> Statement:
         trial = Names(names.scope, set(names.own))
@@ -70,6 +71,7 @@ class Guard(Sentences):
             if any(trial.scope.declared[name] is not names.scope.declared[name] for name in given):
                 return statement  # the assignment's names keep their meanings
         elif self._repeats(statement, new):
+            self.labels.extend([line.label] if line.label else [])
             return Define(line.span, "", "")
         elif taken := [name for name in new if name in given]:
             message = f"`{taken[0]}` has its meaning from the assignment: choose another name"

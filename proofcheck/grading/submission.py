@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from proofcheck.checking.outline import facts_since, outline_from, with_facts
-from proofcheck.checking.tasks import Assumption, Context, Fact, Fault, Qed, Task
+from proofcheck.checking.tasks import Assumption, Context, Fact, Fault, Hypothesis, Qed, Role, Task
 from proofcheck.grading.assignment import Assignment, Problem
 from proofcheck.grading.guard import ALTERED_STATEMENT, Breach, Guard, refuse_use
 from proofcheck.grading.layout import Passage, passages, theorem_name, word, wording
@@ -18,6 +18,7 @@ from proofcheck.language.lines import Line, Source
 from proofcheck.language.scope import Meaning, Scope
 from proofcheck.language.statements import Have, Invalid, Statement, Theorem
 from proofcheck.language.syntax import ReadError
+from proofcheck.terms.build import TRUE
 from proofcheck.terms.term import Term
 
 
@@ -54,6 +55,7 @@ class _Reading:
         self._names: dict[str, tuple[Meaning, set[Term]]] = {}
         self._symbols: list[Term] = []
         self._facts: list[Fact] = []
+        self._labels: list[Hypothesis] = []  # may be cited, but say nothing
         self._breaches: list[Breach] = []
 
     def read(self, found: list[Passage]) -> Submission:
@@ -106,6 +108,7 @@ class _Reading:
         self._breaches += [] if guard.in_block else guard.breaches
         self._symbols += left.symbols[len(context.symbols) :]
         self._facts += facts_since(context, left)
+        self._labels += [Hypothesis(TRUE, Role.ASSUMED, label=label) for label in guard.labels]
         for name, meaning in after.declared.items():
             if meaning is not scope.declared.get(name):
                 value = guard.value_of(meaning)
@@ -155,7 +158,9 @@ class _Reading:
         hidden = self._posed_names.difference(problem.context.symbols)
         own = (symbol for symbol in self._symbols if hidden.isdisjoint(symbol.symbols))
         symbols = (*problem.context.symbols, *own)
-        return with_facts(replace(problem.context, symbols=symbols), self._facts)
+        hypotheses = (*problem.context.hypotheses, *self._labels)
+        context = replace(problem.context, symbols=symbols, hypotheses=hypotheses)
+        return with_facts(context, self._facts)
 
 
 def _harmless(statement: Statement) -> Statement:

@@ -35,6 +35,7 @@ _POSED = ("problem", "exercise", "question", "theorem")
 _LEMMAS = ("lemma", "claim", "proposition", "corollary")
 _WORKING = ("proof", "solution", "answer")
 _NUMBERED = re.compile(rf"\W*(?:{'|'.join(_POSED)}|q)?[\s~#]*(\d{{1,4}})(?!\.?\d)", re.IGNORECASE)
+_TITLE_BREAK = re.compile(r"[:;.] |\s[-\u2013\u2014]+\s|\s\(|\)\s")
 _ROW_OR_NESTING = re.compile(
     r"\\\\(?:\[[^\]]*\])?|\\(begin|end)\{(?:d?cases|array)\}|\\substack\{[^{}]*\}"
 )
@@ -54,7 +55,9 @@ _CUES = {
     "let": r"\b(?:let|define|fix|put|set|write)\b(?: any)?",
     "have": r"(?:^|[.!]|\b(?:then|so|hence|thus|therefore|have|get|gives|that|since|because)|,)",
 }
+_DEFINITION = re.compile(r"(?:[^\W\d_]|\\[A-Za-z]+)(?:_\w|_\{\w+\})? ?=")
 _CONDITIONS = ("suppose", "case", "if")  # a sentence's "If" holds only to its end
+_JOINS = (",", "and", ", and")
 _CLOSES = re.compile(r"\bby induction\b|\b(?:all|both|either|each|every) cases?\b", re.IGNORECASE)
 
 
@@ -73,6 +76,7 @@ class Transcript:
         self._words = ""  # since the last formula
         self._cue: str | None = None  # of the last formula
         self._reasons: list[Located] = []
+        self._step = 0  # the line at which the last `have` began
         for part in document.parts:
             self._read(part)
         self._close(0)
@@ -167,8 +171,7 @@ class Transcript:
         self._words = ""
 
     def _named(self, title: str) -> Problem | None:
-        words = f" {_plain(title)} "
-        found = [p for p in self._assignment.problems.values() if f" {_plain(p.name)} " in words]
+        found = [p for p in self._assignment.problems.values() if _names(title, _plain(p.name))]
         return max(found, key=lambda problem: len(problem.name), default=None)
 
     def _numbered(self, title: str) -> Problem | None:
@@ -198,8 +201,15 @@ class Transcript:
 
     def _formula(self, formula: Formula) -> None:
         found = _tokens(_NOTED_SIGN.sub(r" \1 ", formula.source.text))
-        signs = _relations(found)
+        signs = _outermost(found, "RELATION")
         words = " ".join(re.sub(r"[*_:]|\\[A-Za-z]+|[{}]", "", self._words).split())
+        text = " ".join(_tidied(formula.source.text).split())
+        is_listed = self._cue == "where" and words in _JOINS
+        if (is_listed or words.lstrip(", ") == "where") and self._explains_step(text):
+            self._lines.insert(self._step, f"let {text}")
+            self._places.insert(self._step, self._document.sources.place_of(formula.source))
+            self._step, self._cue = self._step + 1, "where"
+            return
         cue = self._cue_in(words)
         self._cue = cue if signs else None
         if _CLOSES.search(words) or cue in ("suppose", "case"):
@@ -207,7 +217,6 @@ class Transcript:
             self._close_innermost("suppose")
         if not signs or cue == "goal":
             return
-        text = " ".join(_tidied(formula.source.text).split())
         if cue == "let" and signs[0] in ("in", "="):
             known = self._problem or next(iter(self._assignment.problems.values()))
             if found[0].text not in known.scope.declared:
@@ -226,9 +235,24 @@ class Transcript:
             self._start_proof()
             self._steps(formula.source)
 
+    def _explains_step(self, text: str) -> bool:
+        """Whether it defines a new name of the last step. A "where" may also state a fact."""
+        step, found = self._lines[self._step :], _tokens(text)
+        is_open = step and step[0].startswith("have ") and not {"end", "qed"} & set(step)
+        if not (is_open and self._problem and _DEFINITION.match(text)):
+            return False
+        name, left = found[0].text, text.partition("=")[0].strip()
+        given = {known.partition("_")[0] for known in self._problem.scope.declared}
+        # What was defined within a proof has ended with it.
+        before = re.sub(r"(?ms)^proof$.*?^qed$", "", "\n".join(self._lines[: self._step]))
+        own = rf"(?m)^\s*(?:let|fix|random) (?:[^=\n]*, ?)?{re.escape(left)}(?![A-Za-z_])"
+        is_new = name not in given and not re.search(own, before)
+        is_one_value = _outermost(found, "RELATION", "COMMA") == ["="]
+        return is_new and is_one_value and left in " ".join(step)
+
     def _cue_in(self, words: str) -> str | None:
         """A list of definitions goes on as it began, and so does one of conditions."""
-        if self._cue == "let" and words in (",", "and", ", and"):
+        if self._cue == "let" and words in _JOINS:
             return "let"
         is_supposing = self._cue and self._lines and self._lines[-1].startswith("suppose ")
         if is_supposing and words == "and":
@@ -244,10 +268,11 @@ class Transcript:
                 continue
             end = following.starts[0] if following else float("inf")
             reasons = [r.text for r in self._reasons if row.starts[0] <= r.starts[0] < end]
-            has_relation = bool(_relations(_tokens(text)))
+            has_relation = bool(_outermost(_tokens(text), "RELATION"))
             goes_on = first.kind == "RELATION" or (
                 first.kind in ("SIGN", "TIMES") and row is not rows[0] and not has_relation
             )
+            self._step = self._step if goes_on else len(self._lines)
             cited = f" by {', '.join(reasons)}" if reasons else ""
             self._write(f"{'' if goes_on else 'have '}{text}{cited}", row)
 
@@ -276,15 +301,24 @@ def _plain(title: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", title.lower()))
 
 
+def _names(title: str, name: str) -> bool:
+    """One letter may be an article or a variable, so it counts only where it stands as a label."""
+    if len(name) > 1:
+        return f" {name} " in f" {_plain(title)} "
+    heads = "|".join((*_POSED, "part"))
+    label = rf"(?:(?:{heads}|{'|'.join(_WORKING)}|of|to|\d+) )*{name}|(?:{heads}) {name} .*"
+    return any(re.fullmatch(label, _plain(clause)) for clause in _TITLE_BREAK.split(title))
+
+
 def _tokens(text: str) -> list[Node]:
     return tokens(clean(" ".join(text.split())), 1)
 
 
-def _relations(found: list[Node]) -> list[str]:
-    """The signs that stand outside all brackets: `P(X > 0)` asserts nothing."""
+def _outermost(found: list[Node], *kinds: str) -> list[str]:
+    """The signs of these kinds that stand outside all brackets: `P(X > 0)` asserts nothing."""
     depths = accumulate((token.kind == "OPEN") - (token.kind == "CLOSE") for token in found)
     pairs = zip(found, depths, strict=True)
-    return [token.text for token, depth in pairs if token.kind == "RELATION" and depth <= 0]
+    return [token.text for token, depth in pairs if token.kind in kinds and depth <= 0]
 
 
 def _tidied(row: str) -> str:

@@ -90,3 +90,31 @@ def test_prose_is_read_as_it_is_meant(mark, prose):
     (problem,) = mark(f"## Problem 1\n\n{prose}\n", posed, suffix=".md")
     assert problem.accepted
     assert len(problem.steps) > 1
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("Problem 1", "Problem 2: a bound"),
+        ("(a) Bounding $b$", "Problem 2\n\n### A first step"),
+        ("Solution to a", "Part b on $P(A)$"),
+    ],
+)
+def test_one_letter_names_a_problem_only_as_a_label(mark, first, second):
+    posed = "fix x in Real\ntheorem a: x + x = 2 x\ntheorem b: x^2 >= 0"
+    text = f"## {first}\n\n$$x + x = 2x$$\n\n## {second}\n\n$$x^2 \\ge 0$$\n"
+    assert [problem.accepted for problem in mark(text, posed, suffix=".md")] == [True, True]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "accepted"),
+    [
+        ("", r"where $c = Cov(X, Y)$ and $\nu = Var(Y)$.", True),
+        ("", r"where $c = E[X]$ and $\nu = Var(Y)$.", False),
+        (r"Let $c = Cov(X, Y)$, $\nu = Var(Y)$.", "where $c = 0$.", True),
+    ],
+)
+def test_where_defines_only_new_names(mark, before, after, accepted):
+    step = r"$$Var(W) = Var(X) + \nu + 2c = Var(X) + \nu,$$"
+    (problem,) = mark(f"## Problem 1\n\n{before}\n{step}\n{after}\n", suffix=".md")
+    assert problem.accepted is accepted

@@ -271,3 +271,13 @@ def test_what_is_given_may_be_repeated_in_another_order(mark, answer, steps):
         0
     ].accepted
     assert kinds(mark(answer("random X in Real", *steps))[0]) == ["redefined name"]
+
+
+def test_a_repeated_hypothesis_may_be_cited_by_a_new_label(mark, answer, steps):
+    repeated = "assume mine: independent(Y, X)"
+    assert mark(answer(f"{steps[0]}, mine", steps[1], before=repeated))[0].accepted
+    # A label that is a rule's name does not grant the rule.
+    statement = "t: E[X Y] = E[X] E[Y]"
+    posed = f"random X, Y in Real\nassume independent(X, Y)\nallow algebra\ntheorem {statement}"
+    proof = proved(statement, "have E[X Y] = E[X] E[Y] by independence")
+    assert not mark(f"{repeated.replace('mine', 'independence')}\n{proof}", posed)[0].accepted
