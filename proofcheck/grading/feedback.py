@@ -10,6 +10,7 @@ from proofcheck.report.terminal import render_faults
 from proofcheck.results.grades import Grade, ProblemGrade, Standing
 from proofcheck.results.steps import FileReport, Step
 
+AWAITING = "This awaits the instructor's review, and has not been marked wrong."
 _COLOURS = {Standing.ACCEPTED: Colour.GREEN, Standing.REJECTED: Colour.RED}
 
 

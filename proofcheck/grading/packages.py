@@ -130,6 +130,6 @@ def _program_files() -> list[tuple[str, Path]]:
     for package in ("proofcheck", "proofcheck.grammars", "proofcheck.proofs"):
         root = shipped_folder(package)
         for file in root.rglob("*"):
-            if file.suffix in (".py", ".lark", ".proof"):
+            if file.suffix in (".py", ".lark", ".proof", ".css"):
                 found[f"{package.replace('.', '/')}/{file.relative_to(root).as_posix()}"] = file
     return sorted(found.items())

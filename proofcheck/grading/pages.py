@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from proofcheck.grading.feedback import score_of
+from proofcheck.grading.feedback import AWAITING, score_of
 from proofcheck.grading.sheets import number
 from proofcheck.report.html.chains import Row, step_html
 from proofcheck.report.html.frame import framed
@@ -17,15 +17,19 @@ _MOST_NAMES = 12  # shown for one mistake
 
 
 def feedback_page(grade: Grade) -> str:
-    body = [f"<p>This could not be graded: {prose(grade.trouble)}.</p>"] * bool(grade.trouble)
+    body = []
     for place, problem in enumerate(grade.problems, start=1):
+        standing, message = problem.standing.value, problem.message
+        stop = "" if message.endswith((".", "?", "!")) else "."
+        awaiting = f" {AWAITING}" * problem.needs_review
         body += [
-            f"<h3>{code(problem.name)}: {score_of(problem)}</h3>",
-            f"<p><b>{problem.standing.value.capitalize()}</b>: {prose(problem.message)}.</p>",
+            f"<h2>{text(problem.name)}: {score_of(problem)}</h2>",
+            f'<p><b class="mark-{standing}">{standing.capitalize()}</b>: '
+            f"{prose(message)}{stop}{awaiting}</p>",
             *_listing(problem.steps, problem.mistakes, f"p{place}-"),
         ]
     if grade.notes:
-        body += ["<h3>Other lines</h3>", *_listing(grade.notes, (), "")]
+        body += ["<h2>Other lines</h2>", *_listing(grade.notes, (), "")]
     return _page(f"{grade.student.name}: {score_of(grade)}", body)
 
 
@@ -41,14 +45,16 @@ def _listing(steps: Sequence[Step], mistakes: Sequence[Mistake], prefix: str) ->
 
 
 def _page(title: str, body: Iterable[str]) -> str:
-    return framed(title, "\n".join([f"<h1>{text(title)}</h1>", *body]))
+    return framed(
+        title, "\n".join([f'<main class="marks"><h1>{text(title)}</h1>', *body, "</main>"])
+    )
 
 
 def _table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     """Its cells are markup."""
     head = "".join(f"<th>{column}</th>" for column in columns)
     body = "".join(f"\n<tr>{''.join(f'<td>{x}</td>' for x in row)}</tr>" for row in rows)
-    return f"<table>\n<tr>{head}</tr>{body}\n</table>"
+    return f'<div class="sheet"><table>\n<tr>{head}</tr>{body}\n</table></div>'
 
 
 @dataclass
@@ -96,7 +102,7 @@ class Summary:
         )
         body = [
             _table(["problem", "mean score", *(each.value for each in Standing)], problems),
-            "<h3>Mistakes, commonest first</h3>",
+            "<h2>Mistakes, commonest first</h2>",
             _table(["students", "problem", "mistake", "as one of them wrote it", "who"], mistakes),
         ]
         return _page(f"A class of {self._students}", body)

@@ -7,7 +7,7 @@ from typing import Any
 
 from proofcheck.grading.assignment import Assignment
 from proofcheck.grading.classes import grade_class
-from proofcheck.grading.feedback import faults
+from proofcheck.grading.feedback import AWAITING, faults
 from proofcheck.grading.grader import Grader
 from proofcheck.grading.policy import Policy
 from proofcheck.grading.roster import sole_handin
@@ -15,7 +15,6 @@ from proofcheck.report.style import Style
 from proofcheck.results.grades import Grade, ProblemGrade
 
 _MOST_OUTPUT = 80_000  # characters in all: as JSON escapes, still within PrairieLearn's 1 MB
-_AWAITING = "This awaits the instructor's review, and has not been marked wrong."
 
 
 def grade_on_platform(bundle: Path, submission: str, results: Path) -> None:
@@ -66,6 +65,6 @@ def _overall(grade: Grade) -> str:
 
 def _output(grade: Grade, problem: ProblemGrade) -> str:
     verdict = Style().safe(f"{problem.standing.value}: {problem.message}")
-    awaiting = _AWAITING if problem.needs_review else ""
+    awaiting = AWAITING if problem.needs_review else ""
     text = "\n\n".join(filter(None, [verdict, awaiting, faults(grade, problem.steps, Style())]))
     return text[: _MOST_OUTPUT // (len(grade.problems) + 1)]
