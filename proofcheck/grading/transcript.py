@@ -67,6 +67,7 @@ class Transcript:
         self._lines: list[str] = []
         self._places: list[Place] = []
         self._problem: Problem | None = None
+        self._posed: set[str] = set()
         self._next = 0  # the number of the problem that an untitled environment stands for
         self._level = 0  # of the problem's heading
         self._statement: tuple[str, Located] | None = None  # of a theorem not yet begun
@@ -172,7 +173,11 @@ class Transcript:
 
     def _named(self, title: str) -> Problem | None:
         found = [p for p in self._assignment.problems.values() if _names(title, _plain(p.name))]
-        return max(found, key=lambda problem: len(problem.name), default=None)
+        # A title may cite a problem that was answered above, as "Problem 2, using floor" does.
+        new = [problem for problem in found if problem.name not in self._posed]
+        if found and not new and (numbered := self._numbered(title)):
+            found = found if numbered.name in self._posed else [numbered]
+        return max(new or found, key=lambda problem: len(problem.name), default=None)
 
     def _numbered(self, title: str) -> Problem | None:
         number = int(found[1]) - 1 if (found := _NUMBERED.match(title)) else None
@@ -180,6 +185,7 @@ class Transcript:
 
     def _pose(self, problem: Problem, source: Located, level: int) -> None:
         self._close(0)
+        self._posed.add(problem.name)
         self._problem, self._next, self._level = problem, problem.number + 1, level
         self._statement, self._lemma = (problem.text, source), None
 

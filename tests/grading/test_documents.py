@@ -118,3 +118,10 @@ def test_where_defines_only_new_names(mark, before, after, accepted):
     step = r"$$Var(W) = Var(X) + \nu + 2c = Var(X) + \nu,$$"
     (problem,) = mark(f"## Problem 1\n\n{before}\n{step}\n{after}\n", suffix=".md")
     assert problem.accepted is accepted
+
+
+@pytest.mark.parametrize("second", ["Problem 2: using doubling", "Square, by doubling"])
+def test_a_title_may_cite_a_problem_that_was_answered_above(mark, second):
+    posed = "fix x in Real\ntheorem doubling: x + x = 2 x\ntheorem square: x^2 >= 0"
+    text = f"## Problem 1\n\n$$x + x = 2x$$\n\n## {second}\n\n$$x^2 \\ge 0$$\n"
+    assert [problem.accepted for problem in mark(text, posed, suffix=".md")] == [True, True]
