@@ -24,6 +24,8 @@ from proofcheck.models.values import (
 )
 from proofcheck.terms import laws
 from proofcheck.terms.binding import random_variables
+from proofcheck.terms.build import TRUE, ZERO, if_else
+from proofcheck.terms.definedness import given_event
 from proofcheck.terms.ops import Op
 from proofcheck.terms.term import Term
 
@@ -196,8 +198,14 @@ def _under_each_condition(
 
 @compiles(Op.INDEPENDENT)
 def _independence(term: Term) -> Code:
+    there = given_event(term.args[0])  # elsewhere the members need not be defined
+    tuples = [
+        [m if there is TRUE or m.is_function else if_else(there, m, ZERO) for m in part.args]
+        for part in term.args[1:]
+    ]
+
     def decide(run: Run, outcome: int, bound: Bindings) -> Value:
-        groups = [_joint_classes(run, (group,), bound) for group in term.args[1:]]
+        groups = [_joint_classes(run, members, bound) for members in tuples]
         run.meter.spend(4 * len(groups) * len(run.outcomes))
 
         def test(among: Sequence[int]) -> Value:
@@ -248,8 +256,6 @@ def _distribution(term: Term) -> Code:
     variable, law, conditions = term.args
 
     def decide(run: Run, outcome: int, bound: Bindings) -> Value:
-        column = list(map(exact, _column(run, variable, bound)))
-
         def test(among: Sequence[int]) -> Value:
             wanted = [
                 law_at(run, law, place, bound) for place in among[: None if law.random else 1]
@@ -259,7 +265,8 @@ def _distribution(term: Term) -> Code:
             weights = [run.model.weights[place] for place in among]
             total = sum(weights)
             scaled = {point: mass * total for point, mass in wanted[0].items()}
-            return joint.masses([column[place] for place in among], weights) == scaled
+            column = list(map(exact, _column(run, variable, bound, among)))
+            return joint.masses(column, weights) == scaled
 
         return _under_each_condition(run, term, conditions, bound, test)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from itertools import combinations
+from itertools import chain, combinations
 
 from proofcheck.terms.binding import at_outcome, bind, from_outside, opened
 from proofcheck.terms.build import (
@@ -70,8 +70,8 @@ def defined(term: Term) -> Term:
             return all_of(*(surely(defined(arg)) for arg in args))
         case Op.VALUE:
             return all_of(surely(defined(args[0])), defined(args[1]))
-        case Op.DISTRIBUTED:
-            return all_of(*(surely(defined(arg)) for arg in args), _own_condition(term))
+        case Op.DISTRIBUTED | Op.INDEPENDENT:
+            return _about_a_law(term)
         case Op.AT:
             variable, body = opened(term)
             return all_of(defined(args[0]), from_outside(defined(body), variable, args[0]))
@@ -110,6 +110,28 @@ def pinned_values(conditions: Term) -> dict[Term, Term]:
     """For `| X = x`, X mapped to x."""
     pairs = (given.args for given in conditions.args if given.op is Op.VALUE)
     return {variable: value for variable, value in pairs if not value.random}
+
+
+def given_event(conditions: Term) -> Term:
+    """The outcomes that the conditions confine a statement to."""
+    events = (given for given in conditions.args if given.op is not Op.VALUE)
+    pins = pinned_values(conditions)
+    return all_of(*events, *map(eq, pins, pins.values()))
+
+
+def _about_a_law(term: Term) -> Term:
+    """In `log(Y) | Y > 0 ~ law`, the logarithm is needed only on the event."""
+    conditions = term.args[0 if term.op is Op.INDEPENDENT else 2]
+    parts = (
+        arg.args if arg.op is Op.TUPLE else (arg,) for arg in term.args if arg is not conditions
+    )
+    needs, there = all_of(*map(defined, chain(*parts))), given_event(conditions)
+    events = [given for given in conditions.args if given.op is not Op.VALUE]
+    return all_of(
+        surely(defined(conditions)),
+        *(surely(implies(there, need)) if need.random else need for need in conjuncts(needs)),
+        gt(probability(all_of(*events)), ZERO) if events else TRUE,
+    )
 
 
 def _guarded(connective: Term) -> Term:
@@ -160,10 +182,6 @@ def _own_condition(term: Term) -> Term:
             return is_inhabited(args[0])
         case Op.LAW:
             return has_valid_parameters(term)
-        case Op.INDEPENDENT | Op.DISTRIBUTED:
-            conditions = args[0] if term.op is Op.INDEPENDENT else args[2]
-            events = [given for given in conditions.args if given.op is not Op.VALUE]
-            return gt(probability(all_of(*events)), ZERO) if events else TRUE
         case Op.ENTROPY:
             return make(Op.CONVERGES, term)
         case Op.SUM | Op.PRODUCT | Op.CARD | Op.MINIMUM | Op.MAXIMUM if not is_finite(args[0]):

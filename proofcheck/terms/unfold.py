@@ -42,6 +42,11 @@ def unfold(term: Term) -> Term:
     match term.op:
         case Op.EXPECT:
             return _expectation(*args)
+        case Op.GIVEN if len(events := [given for given in args if given.op is not Op.VALUE]) > 1:
+            # As one conjunction, in which each event guards those after it.
+            return term.with_args(
+                [*(given for given in args if given not in events), all_of(*events)]
+            )
         case Op.PROBABILITY:
             return _expectation(indicator(args[0]), args[1])
         case Op.VARIANCE:

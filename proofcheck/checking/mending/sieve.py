@@ -10,7 +10,7 @@ from proofcheck.checking.obligations import Question
 from proofcheck.checking.refutation import Refutation
 from proofcheck.models.evaluate import PRECISIONS, Meter, Run
 from proofcheck.models.model import Model
-from proofcheck.models.run import compiled
+from proofcheck.models.run import compiled, exact
 from proofcheck.models.search import Effort, search
 from proofcheck.models.sets import every
 from proofcheck.models.values import OPEN, NoValue, Value, is_rational
@@ -102,7 +102,7 @@ class Sieve:
         if self._definitions or self._question.context.outcome:
             return False
         with ctx.workprec(PRECISIONS[0]), suppress(NoValue):
-            return compiled(claim)(run, 0, (run.value(part),)) is False
+            return compiled(claim)(run, 0, (exact(run.value(part)),)) is False
         return False
 
     def survives_search(self, claim: Term) -> bool:

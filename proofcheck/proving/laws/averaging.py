@@ -159,17 +159,19 @@ def integrands(integrand: Term, conditions: Term, scope: Scope) -> Iterator[Inte
         branches = [(event, law) for event, law in branches if not scope.knows(negate(event))]
         # A conditional law says nothing at values for which its parameters are not valid.
         is_valid = not pinned or all(scope.knows(has_valid_parameters(b[1])) for b in branches)
-        if branches and is_valid and _cover(branches, body, scope):
+        if branches and is_valid and _cover(branches, subject, body, scope):
             yield Integrand(body, x, tuple(branches))
 
 
-def _cover(branches: Sequence[tuple[Term, Term]], body: Term, scope: Scope) -> bool:
+def _cover(branches: Sequence[tuple[Term, Term]], subject: Term, body: Term, scope: Scope) -> bool:
     """Whether some law holds at every outcome, or at every one where the body is not 0."""
     covered = any_of(*(event for event, _ in branches))
     if scope.knows(covered):
         return True
     is_steady = not any(law.random for _, law in branches) and has_value(body) is TRUE
-    return is_steady and scope.knows(any_of(covered, eq(body, ZERO)))
+    # The body stands for the integrand only where the subject has a value.
+    is_faithful = is_steady and scope.knows_defined(subject)
+    return is_faithful and scope.knows(any_of(covered, eq(body, ZERO)))
 
 
 def _candidates(integrand: Term, x: Term, scope: Scope) -> Iterator[tuple[Term, Term, Stated]]:

@@ -7,8 +7,8 @@ from proofcheck.proving.algebra.scope import Scope
 from proofcheck.proving.dependence import conditioned_on, family_of, is_function_of, is_iid
 from proofcheck.proving.instantiation import specialised
 from proofcheck.terms.binding import is_family_member, random_variables, substitute
-from proofcheck.terms.build import TRUE, all_of, eq, negate
-from proofcheck.terms.definedness import pinned_values
+from proofcheck.terms.build import TRUE, all_of, negate
+from proofcheck.terms.definedness import given_event, pinned_values
 from proofcheck.terms.matching import matches
 from proofcheck.terms.ops import Op
 from proofcheck.terms.term import Term, by_key
@@ -47,7 +47,7 @@ def stated_laws(term: Term, scope: Scope) -> list[Stated]:
         ]
         is_settled = all(is_function_of(part, set(parents)) for part in (law, where))
         if len(held) + len(pins) + len(events) == len(conditions.args) and is_settled:
-            event = all_of(where, *map(eq, pins, pins.values()), *events)
+            event = all_of(where, given_event(conditions))
             groups.setdefault(parents, {}).setdefault(event, law)
     found = []
     for parents, laws in sorted(groups.items(), key=lambda group: len(group[0])):

@@ -230,7 +230,7 @@ def possible_values(term: Term, scope: Scope) -> list[Term] | None:
     domains = [
         (FALSE, TRUE) if v.sort is Sort.CONDITION else listed(values_of(v)) or () for v in variables
     ]
-    if not 0 < prod(map(len, domains)) <= _MOST_CELLS:
+    if any(v.is_function for v in variables) or not 0 < prod(map(len, domains)) <= _MOST_CELLS:
         return None
     values = {
         scope.normal(at_outcome(term, dict(zip(variables, point, strict=True)))): None
