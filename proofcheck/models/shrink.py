@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from itertools import permutations
 
 from flint import ctx, fmpq
 
@@ -15,8 +16,10 @@ from proofcheck.models.repair import Repair, failing_outcomes
 from proofcheck.models.replay import as_instantiated, replay
 from proofcheck.models.sets import Finite
 from proofcheck.models.values import NoValue, Rational, Value, is_rational, tidy
+from proofcheck.terms.build import conjuncts
 from proofcheck.terms.obligation import Obligation
 from proofcheck.terms.ops import Op
+from proofcheck.terms.sets import is_a_fixed_number
 from proofcheck.terms.term import Kind, Term
 
 _WORK = 12_000
@@ -74,6 +77,15 @@ def shrink(obligation: Obligation, model: Model) -> Model:
     return shrinker.best
 
 
+def _named_means(hypotheses: Sequence[Term]) -> Iterator[tuple[Term, Term]]:
+    """As m is after `E[X] = m`. When the law changes, it is the name that should follow."""
+    for equation in (part for h in hypotheses for part in conjuncts(h) if part.op is Op.EQ):
+        for name, mean in permutations(equation.args) if not equation.random else ():
+            is_name = name.op is Op.SYMBOL and is_a_fixed_number(name)
+            if is_name and mean.contains(Op.EXPECT) and name not in mean.symbols:
+                yield name, mean
+
+
 class _Shrinker:
     def __init__(self, obligation: Obligation, model: Model) -> None:
         self.obligation, self.symbols = obligation, obligation.symbols
@@ -87,6 +99,7 @@ class _Shrinker:
             for part in hypothesis.subterms()
             if hypothesis.op is not Op.DEFINED
         )
+        self._named = dict(_named_means(obligation.hypotheses))
 
     def run(self) -> None:
         passes: list[Callable[[Model], Iterator[Model]]] = [
@@ -130,6 +143,9 @@ class _Shrinker:
 
     def _repaired(self, model: Model) -> Model:
         meter = Meter(400)
+        for name, meaning in self._named.items():
+            if is_rational(value := Run(model, self._meter).value(meaning)):
+                model = knobs.constant(model, name).turn(tidy(value))
         repair = Repair(model, self.symbols, self._dice, meter)
         repair.identical = [h.args[0] for h in self.obligation.hypotheses if h.op is Op.IID]
         try:
@@ -265,9 +281,9 @@ class _Shrinker:
     def _plainer_values(self) -> None:
         for old in _distinct([v for v in self.best.values.values() if is_rational(v)]):
             if self._occurrences(old) > 1:
-                any(self._accept(self._replaced(old, new)) for new in _simpler(old)[:5])
+                any(self._accept(self._replaced(old, new)) for new in _simpler(old))
         for symbol, old in list(self.best.values.items()):
-            if not is_set(symbol):
+            if not is_set(symbol) and symbol not in self._named:
                 self._turn_down(knobs.constant(self.best, symbol), old)
         for cell, old in list(self.best.entries.items()):
             self._turn_down(knobs.entry(self.best, cell), old)

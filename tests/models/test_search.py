@@ -1,5 +1,6 @@
 import pytest
-from models.model_cases import obligation
+from flint import fmpq
+from models.model_cases import model_of, obligation
 
 from proofcheck.models.display import describe, summary
 from proofcheck.models.instantiate import hunt
@@ -151,3 +152,16 @@ def test_a_draft_whose_repair_broke_a_guarded_hypothesis_does_not_count():
         "assume forall a in S: f(a) != y;  have f(y) = f(y)"
     )
     assert search(obligation(text), Effort.MODERATE) == Search()
+
+
+def test_a_named_moment_follows_the_law_as_it_shrinks():
+    question = obligation(
+        "random X in Real;  fix m, s in Real;  fix t in (0, inf);  "
+        "assume E[X] = m, E[X^2] = s;  have P((X - m)^2 >= t) <= E[(X - m)^2]/t^2"
+    )
+    third = fmpq(1, 3)
+    large = model_of(question, (third,) * 3, X=(-30, 0, 900), m=290, s=270300, t=900)
+    assert replay(question, large)
+    small = shrink(question, large)
+    assert len(small.weights) == 2
+    assert max(map(abs, small.values.values())) <= 50
