@@ -140,6 +140,18 @@ def test_annotations(path, text):
         (r"\def\k{1} \begin{proof}\renewcommand{\k}{2} $\k$ \end{proof} $\k$", ["2", "1"]),
         (r"\iffalse \ifx ab $1$ \else $2$ \fi $3 \iff 4$ \else $5$ \fi $6$", ["5", "6"]),
         (r"\newif\ifa \def\s#1{\ifa #1\else $0$\fi} \s{$1$} \atrue \s{$2$}", ["0", "2"]),
+        (r"\def\a{x}\def\b{x} \ifx\a\b \def\k{1} \else \def\k{2} \fi $\k$", ["1"]),
+        (r"\ifx\a\undefined $1$ \else $2$ \fi \ifdefined\a $3$ \else $4$ \fi", ["1", "4"]),
+        (r"\def\n{2} \ifnum\n>2 $1$ \else $2$ \fi \ifodd\n $3$ \fi \if2\n $4$ \fi", ["2", "4"]),
+        (r"\def\blind{0} \if0\blind $1$ \else $2$ \fi \if0 $3$ \fi", ["1"]),
+        (
+            r"\ifcase 1 $0$ \or $1$ \or $2$ \else $3$ \fi \ifcase 7 $4$ \or $5$ \else $6$\fi",
+            ["1", "6"],
+        ),
+        (r"\newboolean{a} \ifthenelse{\not\boolean{a}}{$1$}{$2$} $3$", ["1", "3"]),
+        (r"\def\v{B} \ifthenelse{\equal{\v}{A}}{$1$}{$2$} \ifthenelse{1<2}{$3$}{$4$}", ["2", "3"]),
+        (r"\newtoggle{a} \toggletrue{a} \iftoggle{a}{$1$}{$2$}", ["1"]),
+        (r"\ifnum\value{page}>1 $1$ \else $2$ \fi \ifthenelse{\isodd{1}}{$3$}{$4$}", [*"1234"]),
     ],
 )
 def test_groups_and_conditionals(text, expected):

@@ -4,6 +4,12 @@ import re
 from dataclasses import dataclass
 
 from proofcheck.documents import limits
+from proofcheck.documents.readers.conditions import (
+    SWITCH_VALUES,
+    branch_taken,
+    ifthen_truth,
+    switch_truth,
+)
 from proofcheck.documents.readers.located import Located, joined
 from proofcheck.documents.readers.parts import Problem
 
@@ -18,7 +24,13 @@ _DEFINERS = re.compile(
 _OPENERS = ("{", r"\begin", r"\begingroup", r"\bgroup")
 _CLOSERS = ("}", r"\end", r"\endgroup", r"\egroup")
 _SETTING = re.compile(r"\\(\w+)(true|false)")
-_DECIDED = {r"\iftrue": True, r"\iffalse": False, r"\if0": False}
+_DECIDED = {**SWITCH_VALUES, r"\if0": False}
+# The switches of the packages ifthen and etoolbox.
+_NAMED_SETTING = re.compile(
+    r"\\(?:(?:new|provide|set)(?:boolean|bool|toggle)|(?:bool|toggle)(?P<said>true|false))"
+    r"\s*\{(?P<name>\w+)\}(?:\s*\{(?P<value>true|false)\})?"
+)
+_CHOICES = (r"\ifthenelse", r"\ifbool", r"\iftoggle")
 # One that a `\fi` ends, unlike `\iff` and `\ifthenelse{...}`.
 _CONDITIONAL = re.compile(r"\\if(?!f\b)[A-Za-z]*(?![A-Za-z]|\s*\{)")
 # These keep their usual meaning, however the author has them typeset.
@@ -63,6 +75,7 @@ class Macros:
         # For each open group, the names that it has changed, from what and to what.
         self._groups: list[list[tuple[str, _Macro | None, _Macro]]] = []
         self._conditionals: list[bool] = []  # for each open one, whether it was decided
+        self._choices = 0  # how many of `_CHOICES` are open
         self._known: dict[str, _Macro] = {}
         self._endless: set[_Macro] = set()  # so that each costs its room only once
         self._room = 0
@@ -81,6 +94,9 @@ class Macros:
                 blank = text[command.start() : command.end()].standing_for(" ")
                 pieces += [text[done : command.start()], blank]
                 done = position = end
+            elif command[0] in _CHOICES and (choice := self._choice(text, command, depth)):
+                pieces += [text[done : command.start()], choice[0]]
+                done = position = choice[1]
             elif command[0] in self._known and (use := self._use(text, command, depth)):
                 pieces += [text[done : command.start()], use[0]]
                 done = position = use[1]
@@ -103,6 +119,9 @@ class Macros:
         self._known[name] = macro
         self._endless.clear()
 
+    def _body(self, name: str) -> str | None:
+        return self._known[name].body if name in self._known else None
+
     def _truth(self, word: str) -> bool | None:
         """A switch is kept as a macro for `\\iftrue` or `\\iffalse`."""
         return _DECIDED.get(self._known[word].body if word in self._known else word)
@@ -117,33 +136,69 @@ class Macros:
         """Where the text goes on, if this sets a switch or belongs to a conditional that can be
         decided. Of any other conditional both branches are read."""
         word, end = command[0], command.end()
-        if word == r"\newif" and (name := _TOKEN.match(command.string, end)):
-            self._define(name[1], _Macro(r"\iffalse"), is_global=True)
-            return name.end()
+        if word == r"\newif" and (new := _TOKEN.match(command.string, end)):
+            self._define(new[1], _Macro(r"\iffalse"), is_global=True)
+            return new.end()
         if (said := _SETTING.fullmatch(word)) and self._truth(rf"\if{said[1]}") is not None:
             self._define(rf"\if{said[1]}", _Macro(rf"\if{said[2]}"), _is_global(command))
             return end
+        if said := _NAMED_SETTING.match(command.string, command.start()):
+            name, value = rf"\if{said['name']}", said["said"] or said["value"]
+            if value or name not in self._known:
+                self._define(name, _Macro(rf"\if{value or 'false'}"), is_global=not value)
+            return said.end()
         if word == r"\fi":
             return end if self._conditionals and self._conditionals.pop() else None
-        if word == r"\else" and self._conditionals[-1:] == [True]:
+        if word in (r"\else", r"\or") and self._conditionals[-1:] == [True]:
             self._conditionals.pop()
-            return self._past_branch(command)
+            return self._past_branches(command.string, end, None)
         if not self._is_conditional(command):
             return None
-        truth = self._truth(word)
-        if truth is False:
-            return self._past_branch(command)
-        self._conditionals.append(bool(truth))
-        return end if truth else None
+        taken = self._branch_taken(command)
+        if taken and taken[0]:
+            return self._past_branches(command.string, taken[1], taken[0])
+        self._conditionals.append(taken is not None)
+        return taken[1] if taken else None
 
-    def _past_branch(self, opener: re.Match[str]) -> int:
-        depth = 0
-        for command in _COMMAND.finditer(opener.string, opener.end()):
-            if not depth and command[0] in (r"\else", r"\fi"):
-                self._conditionals += [True] * (command[0] == r"\else")
-                return command.end()
+    def _branch_taken(self, command: re.Match[str]) -> tuple[int, int] | None:
+        word, end = command[0], command.end()
+        if word == r"\if0":  # it may compare 0 with a switch, or only hide what follows
+            word, end = r"\if", end - 1
+        truth = self._truth(command[0])
+        taken = branch_taken(word, command.string, end, self._body)
+        return taken or (None if truth is None else (int(not truth), command.end()))
+
+    def _past_branches(self, text: str, start: int, count: int | None) -> int:
+        """Past that many, or all that are left."""
+        depth = passed = 0
+        for command in _COMMAND.finditer(text, start):
+            if not depth:
+                passed += command[0] == r"\or"
+                if command[0] == r"\fi":
+                    return command.end()
+                if count and (passed == count or command[0] == r"\else"):
+                    self._conditionals.append(True)
+                    return command.end()
             depth += self._is_conditional(command) - (command[0] == r"\fi")
-        return len(opener.string)
+        return len(text)
+
+    def _choice(self, text: Located, name: re.Match[str], depth: int) -> tuple[Located, int] | None:
+        """The argument that `\\ifthenelse` or its kin comes to, and where the rest begins."""
+        arguments, position = list[Located](), name.end()
+        while len(arguments) < 3 and (found := argument_at(text.text, position)):
+            arguments.append(text[found[0] : found[1]])
+            position = found[2]
+        if len(arguments) < 3 or self._choices > limits.MACRO_DEPTH:
+            return None
+        truth_of = ifthen_truth if name[0] == r"\ifthenelse" else switch_truth
+        truth = truth_of(arguments[0].text, self._body)
+        if truth is None:
+            return None
+        self._choices += 1
+        try:
+            return self.expanded(arguments[1 if truth else 2], depth), position
+        finally:
+            self._choices -= 1
 
     def _use(self, text: Located, name: re.Match[str], depth: int) -> tuple[Located, int] | None:
         if depth == 0:
