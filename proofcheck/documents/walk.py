@@ -8,6 +8,7 @@ from proofcheck.documents.annotations import Annotations
 from proofcheck.documents.doubts import Doubts
 from proofcheck.documents.lifetimes import Lifetimes
 from proofcheck.documents.notation.relations import Relation
+from proofcheck.documents.prose.meanings import unconfirmed_functions
 from proofcheck.documents.prose.moods import Mood, disowned
 from proofcheck.documents.prose.remarks import remarks_in
 from proofcheck.documents.prose.reservations import (
@@ -21,10 +22,12 @@ from proofcheck.documents.readers.located import Sources
 from proofcheck.documents.reading import SectionReader, Utterance
 from proofcheck.documents.reasoning.cases import Decision, Doubt, undecided
 from proofcheck.documents.reasoning.chains import Stance, judged
+from proofcheck.documents.reasoning.changes import Scene
 from proofcheck.documents.reasoning.directives import IGNORED, as_false, with_reasons
 from proofcheck.documents.reasoning.questions import Setting
 from proofcheck.documents.reasoning.recording import consequences, record
 from proofcheck.documents.reasoning.statements import Stated
+from proofcheck.documents.scenery import Scenery
 from proofcheck.documents.steps import offset_of, relation_step, skipped_step, text_of
 from proofcheck.results.bugs import as_a_bug
 from proofcheck.results.steps import Step
@@ -61,7 +64,7 @@ def _holds_only_in_its_sentence(
 
 class Walk:
     def __init__(self, outline: Outline, annotations: Annotations, sources: Sources) -> None:
-        self._lifetimes, self._doubts = Lifetimes(), Doubts()
+        self._lifetimes, self._doubts, self._scenery = Lifetimes(), Doubts(), Scenery()
         self.knowledge = self._lifetimes.knowledge
         self.steps: list[tuple[int, Step]] = []  # each with its offset among the sources
         self.terms: list[Term] = []  # of all the relations that were read
@@ -73,7 +76,9 @@ class Walk:
         self._rounded: set[Term] = set()
         sentences = [sentence for section in outline.sections for sentence in section]
         reader, place = SectionReader(sentences), 0
+        unconfirmed = unconfirmed_functions(outline.sections)
         for section in outline.sections:
+            self._unconfirmed = next(unconfirmed)
             self._lifetimes.enter_section()
             self._doubts.enter_section()
             dependent = frozenset[str]()
@@ -83,6 +88,7 @@ class Walk:
                     self._lifetimes.lingering = []
                     self._doubts.enter_paragraph()
                 self._doubts.enter_sentence(sentences, place, utterances, told)
+                self._scenery.enter_sentence(sentences, place)
                 dependent |= {name.text for name in told.dependent}
                 self._sentence(sentences, place, utterances, dependent)
                 place += 1
@@ -125,6 +131,8 @@ class Walk:
                 is_restatement=is_restatement(sentence, index),
                 remarks=remarks,
                 dependent=dependent,
+                unconfirmed=self._unconfirmed,
+                scene=Scene() if is_theorem else self._scenery.scene(),
             )
             if is_theorem and mood is Mood.ASSERTED and not utterance.is_premise:
                 names = {n for r in utterance.relations if r.term for n in r.term.symbols}
@@ -158,7 +166,11 @@ class Walk:
         for confirmed in (s for d in decisions if d.verdict.accepted for s in d.basis):
             confirmed.is_doubtful &= confirmed.term.op is not Op.DISTRIBUTED
         self.terms += [relation.term for relation in utterance.relations if relation.term]
+        if outdated := {stated for decision in decisions for stated in decision.outdated}:
+            self.knowledge.void(outdated.__contains__)
+            self._scenery.turn()
         if not stance.disowned and not mention.directive:
+            self._scenery.note(utterance.relations)
             self._keep(utterance, stance, decisions, setting, local)
 
     def _decisions(self, utterance: Utterance, stance: Stance, setting: Setting) -> list[Decision]:
@@ -201,6 +213,7 @@ class Walk:
             line,
             text,
             self._lifetimes.part,
+            self._scenery.place,
             is_supposed=stance.mood in (Mood.SUPPOSED, Mood.RANGE, Mood.DEFINED)
             or relation.sign.text == ":=",
             is_inductive=stance.is_inductive,
@@ -254,10 +267,11 @@ class Walk:
                 if s.term.op is not Op.SURELY
             ]
         is_conditional = (bool(local) or stance.doubt is Doubt.MUCH) and mood is Mood.ASSERTED
+        has_turned = any(decision.outdated for decision in decisions)  # or it was a slip after all
         for stated in kept:
             is_solution = any(b.is_tentative or b in local for b in stated.basis)
             if is_solution and not (stated.name and "{" in stated.name.data.text):
                 continue
-            stated.is_doubtful = is_conditional and not stated.is_checked
+            stated.is_doubtful = (is_conditional or has_turned) and not stated.is_checked
             if not (local and stated.is_doubtful):
                 record(self.knowledge, stated, replace(setting, stated=self.knowledge.stated))

@@ -137,6 +137,11 @@ def _learn_shapes(found: Vocabulary, clauses: Sequence[Clause], earlier: Vocabul
     text = " ".join(spelling(side) for clause in clauses for side in clause.sides)
     heads = {spelling(clause.sides[0]) for clause in clauses if clause.signs}
     found.variables = heads & {"e", "pi"} | ({"pi"} if "1-pi" in text else set())
+    # As the stationary law `\pi(1) = 0.4` is. Nobody multiplies by `(0)` or `(1)`.
+    at_states = {*re.findall(r"\b(e|pi)\([01]\)", text)}
+    at_states.update(each[1] for head in heads if (each := re.fullmatch(r"(e|pi)\(\d+\)", head)))
+    found.variables |= at_states
+    found.applied |= at_states
 
 
 def _learn_complex(found: Vocabulary, clauses: Sequence[Clause]) -> None:

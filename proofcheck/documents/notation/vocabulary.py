@@ -93,7 +93,9 @@ class Vocabulary:
         if has_separator(name.call):
             return True
         if self.role(name) in (Role.RANDOM, Role.CONSTANT) or (
-            name.stem in ("e", "pi") and not sole_name(name.call.items)
+            name.stem in ("e", "pi")
+            and not sole_name(name.call.items)
+            and not (name.stem in self.variables and identity in self.applied)
         ):
             return False
         if identity in (spelling(upper) for _, upper in self.limits.values()):

@@ -8,6 +8,7 @@ from proofcheck.documents.notation.items import Name, everything, names_in, sole
 from proofcheck.documents.notation.operators import about_chance
 from proofcheck.documents.prose.moods import Mood, mood_of
 from proofcheck.documents.prose.sentences import LIST, Mention, Sentence
+from proofcheck.terms.ops import Op
 
 # For each built-in whose letter authors also use, the words that confirm the usual meaning.
 _USUAL = {
@@ -18,6 +19,19 @@ _USUAL = {
     "V": "variance",
     "H": "entropy",
 }
+# What else shows that a special function is meant, in the words or the formulas near it.
+_COMPANY = {
+    Op.GAMMA: re.compile(
+        r"(?i:(?<![\\\w])(?:gam(?:ma)?|beta|factorial|dirichlet|student|weibull|stirling|euler)\b"
+        r"|chi[-^ ])|[\d)a-z}]!(?=[^ ]| [^a-z])|\\sqrt\W*pi|\\int.*\\Gamma|\\Gamma.*\\int"
+        r"|B\W*\(.*\\Gamma"
+    ),
+    Op.PHI: re.compile(
+        rf"(?i)(?<![\\\w])(?:{_USUAL['Phi']}|[zp]\W*(?:score|value|test)|quantile|clt)"
+        r"|central limit|1 ?- ?(?-i:\\Phi)|1\.96"
+    ),
+}
+_LETTERS = {Op.GAMMA: r"\Gamma", Op.PHI: r"\Phi"}
 _OPERATORS = ("E", "V", "H")  # of which "write E(X) for" and the like are said in the usual sense
 _NOUN = re.compile(
     r"\b(?:map(?:ping)?|matrix|potential|ball|graph|kernel|neighbou?rhood|energy|hamiltonian"
@@ -76,6 +90,16 @@ def own_functions(sentences: Sequence[Sentence], earlier: frozenset[str]) -> fro
                 ):
                     own.add(stem)
     return earlier - usual | own
+
+
+def unconfirmed_functions(sections: Sequence[Sequence[Sentence]]) -> Iterator[frozenset[Op]]:
+    """For each section, the special functions whose letters nothing shows to be meant as usual."""
+    unconfirmed = set(_COMPANY)
+    for section in sections:
+        texts = [f"{sentence.heading}. {sentence.written}" for sentence in section]
+        shown = {op for op, company in _COMPANY.items() if any(map(company.search, texts))}
+        yield frozenset(unconfirmed - shown)
+        unconfirmed -= {op for op in shown if any(_LETTERS[op] in text for text in texts)}
 
 
 def _is_named(stem: str, sentence: Sentence, index: int, clause: Clause) -> bool:

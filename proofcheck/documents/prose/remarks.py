@@ -17,6 +17,8 @@ class Remark(Enum):
         r"|significant (?:figure|digit)s?|next (?:\w+ )?(?:integer|whole)"
         r"|(?:about|around|nearly|almost)(?= ⟦)|(?:ignoring|dropping) the (?:fraction|decimals)"
     )
+    ENOUGH = r"need(?:s|ed)?|requires?|required|at least|enough|suffices?|will do|minimum"
+    CENTRED = r"cent(?:re|ere?)(?:d|ing)|standardi[sz]\w+|without loss of generality|wlog"
     HIDDEN_DIGITS = (
         r"unrounded|(?:before|without|up to|due to) rounding|round(?:ing|-off) errors?"
         r"|(?:full|more|extra) (?:precision|digits|decimals)"
@@ -49,6 +51,7 @@ def remarks_in(sentences: Sequence[Sentence], place: int) -> frozenset[Remark]:
     texts = dict.fromkeys(_ON_LAWS, own.text)
     if place and sentences[place - 1].paragraph == own.paragraph:
         texts[Remark.SYMMETRY] += " " + sentences[place - 1].text
+    texts[Remark.CENTRED] = f"{own.heading} {text}"
     formulas = (mention.formula.source.text for mention in own.mentions)
     texts[Remark.OTHER_ARITHMETIC] = " ".join([text, *formulas])
     return frozenset(

@@ -41,6 +41,7 @@ class Sentence:
     heading: str
     group: str | None
     is_item: bool = False  # of a list
+    follows_a_rule: bool = False  # a horizontal one
     text: str = ""  # in lower case
     mentions: list[Mention] = field(default_factory=list)
 
@@ -69,7 +70,7 @@ class Outline:
         self._paragraph = 0
         self._current: Sentence | None = None
         self._directive: Located | None = None
-        self._pending_break = self._is_item = False
+        self._pending_break = self._is_item = self._follows_a_rule = False
         for part in document.parts:
             self._take(part)
 
@@ -89,6 +90,9 @@ class Outline:
                 self.problems.append(part)
             case parts.Break(kind="paragraph"):
                 self._pending_break, self._is_item = True, False
+            case parts.Break(kind="rule"):
+                self._end_paragraph()
+                self._follows_a_rule, self._is_item = True, False
             case parts.Break():
                 self._current, self._pending_break, self._is_item = None, False, True
             case parts.Heading():
@@ -120,7 +124,9 @@ class Outline:
                 heading,
                 titles[-1] if titles else None,
                 self._is_item,
+                self._follows_a_rule,
             )
+            self._follows_a_rule = False
             self.sections[-1].append(self._current)
         return self._current
 

@@ -69,6 +69,8 @@ def _block_marks(kind: str, block: Located, start: int) -> Iterator[Mark]:
         yield Mark(end, end, (End(block, "quote"),))
     elif kind == "list_item_open" and (bullet := re.match(r"\s*\S+", block.text)):
         yield Mark(start, start + bullet.end(), (Break(block, "item"),))
+    elif kind == "hr":
+        yield Mark(start, end, (Break(block, "rule"),))
     elif kind == "tr_open":
         for bar in re.finditer(r"\|", block.text):
             yield Mark(start + bar.start(), start + bar.end(), (Break(block, "cell"),))

@@ -60,7 +60,7 @@ class End:
 @dataclass(frozen=True)
 class Break:
     source: Located
-    kind: str  # "paragraph", "item" or "cell" (of a table)
+    kind: str  # "paragraph", "rule", "item" or "cell" (of a table)
 
 
 @dataclass(frozen=True)

@@ -29,6 +29,9 @@ def allowance(
     unknown = [n for n in fullest(case.written, case.setting).expanded.symbols if is_inferred(n)]
     if Remark.OTHER_MODEL in remarks and any(name.random for name in unknown):
         return "the prose may have changed the model"
+    left, right = ({*side.symbols} for side in (case.written.args[0], case.written.args[-1]))
+    if Remark.CENTRED in remarks and left > right and not case.is_link:
+        return "the prose may have made one of its names 0"
     has_law = any(stated.term.op is Op.DISTRIBUTED for stated in flagged.basis)
     may_be_symmetric = any(name.random or name.args[1:] for name in unknown)
     if Remark.SYMMETRY in remarks and may_be_symmetric and not has_law:
@@ -59,6 +62,12 @@ def _for_a_numeral(
         return "the prose speaks of a rounding that was not read"
     if Remark.ROUNDING in remarks and holds(all_of(lt(low, value), le(value, high))):
         return "it agrees only up to the rounding that the prose speaks of"
+    if (
+        Remark.ENOUGH in remarks
+        and written.is_whole
+        and holds(all_of(lt(number(written.value - 1), value), lt(value, number(written.value))))
+    ):
+        return "it holds if the count is rounded up"
     is_percentage = spelling(case.relation.right).endswith(r"\percent")
     has_hundred = any(item.text == "100" for item in everything(case.relation.left))
     if is_percentage and has_hundred and holds(written.admits(div(value, number(100)))):

@@ -57,6 +57,7 @@ class Decision:
     basis: tuple[Stated, ...] = ()
     slip: Slip | None = field(default=None, repr=False)
     is_echo: bool = False  # of the slip in the link before
+    outdated: tuple[Stated, ...] = ()  # the values and laws that it seems to have left behind
 
     @property
     def verdict(self) -> Verdict:

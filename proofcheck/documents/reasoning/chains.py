@@ -9,6 +9,7 @@ from proofcheck.documents.prose.moods import Mood
 from proofcheck.documents.prose.remarks import Remark
 from proofcheck.documents.reasoning.allowances import allowance
 from proofcheck.documents.reasoning.cases import Case, Decision, Doubt, undecided
+from proofcheck.documents.reasoning.changes import Scene, as_another_case
 from proofcheck.documents.reasoning.deciding import decided, unbounded
 from proofcheck.documents.reasoning.expansion import (
     Expander,
@@ -65,6 +66,8 @@ class Stance:
     is_inductive: bool = False  # it is the hypothesis of an induction
     remarks: frozenset[Remark] = frozenset()
     dependent: frozenset[str] = frozenset()  # the names that are said to be functions of others
+    unconfirmed: frozenset[Op] = frozenset()  # special functions, whose letters may mean others
+    scene: Scene = field(default_factory=Scene)
 
 
 def _noted(verdict: Verdict, message: str) -> Decision:
@@ -206,12 +209,15 @@ class _Link:
             reason := allowance(case, decision, self.stance.remarks, self._holds)
         ):
             decision = undecided(reason)
+        if decision.verdict.flagged and not decision.is_echo:
+            decision = as_another_case(term, decision.basis, self.stance.scene) or decision
         if decision.verdict is Verdict.REFUTED and self._bypasses_slip(term):
             decision = replace(decision, is_echo=True)
         if decision.verdict is not Verdict.UNKNOWN or self.before:
             return decision
         is_kept = self.relation.guessed and term.op is not Op.NE and self.relation.sign.text != "~="
-        return Decision(replace(decision.finding, verdict=Verdict.ASSUMED)) if is_kept else decision
+        verdict = Verdict.ASSUMED if is_kept else decision.verdict
+        return replace(decision, finding=replace(decision.finding, verdict=verdict))
 
     def _excuse(self, term: Term) -> str | None:
         """Why it is skipped unless it is proved, so that no slip need be sought."""
@@ -219,6 +225,10 @@ class _Link:
             return "entropy is read in nats, and this has another base"
         if self.stance.is_rough:
             return _APPROXIMATE
+        if term.contains(*self.stance.unconfirmed):
+            return "nothing shows that `\\Gamma`, `\\Phi` or `B` is the special function here"
+        if not term.symbols and "E(" in spelling(self.relation.items):
+            return "nothing in it is random, so `E` may be the author's own function"
         if not self.before and _is_update(term):
             return "an update rule or an equation to solve is not a claim"
         return None

@@ -110,6 +110,15 @@ def _is_variant(one: str, other: str) -> bool:
     return decorated.startswith((f"{plain}_", f"{plain}^", f"\\hat{{{plain}}}"))
 
 
+def _undoes_a_substitution(slip: Slip, failing: Posing, written: Term) -> bool:
+    """In `n p = 10 * 0.3` the value of n may have been given in words."""
+    numbers = written.args[1]
+    if written.op is not Op.EQ or numbers.symbols or numbers.op is Op.NUMBER:
+        return False
+    sides = zip(failing.expanded.args, failing.written_out(slip.claim).args, strict=True)
+    return any({*old.symbols} != {*new.symbols} for old, new in sides)
+
+
 def is_evidence(slip: Slip, case: Case, failing: Posing) -> bool:
     """Whether the edit is likelier to undo a slip than to stand in for context."""
     written = case.written
@@ -123,6 +132,8 @@ def is_evidence(slip: Slip, case: Case, failing: Posing) -> bool:
         return case.doubt is Doubt.NONE or not failing.hypotheses
     old, new = slip.edit.old, slip.edit.new
     if _may_be_a_constraint(case, failing) and not _is_plain_mend(slip.claim, old, new):
+        return False
+    if _undoes_a_substitution(slip, failing, written):
         return False
     if not case.is_link and _reflections(written) != _reflections(slip.claim):
         is_unknown = _reflections(failing.expanded) or _reflections(failing.written_out(slip.claim))

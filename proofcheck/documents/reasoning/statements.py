@@ -17,6 +17,7 @@ class Stated:
     line: int  # 0 for what is meant by convention
     text: str
     part: int  # counts the headings and examples before it
+    place: int = 0  # counts the sentences before it
     is_checked: bool = False
     is_supposed: bool = False
     is_doubtful: bool = False  # it may mean something else, so nothing is flagged on its strength
