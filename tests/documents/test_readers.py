@@ -141,7 +141,8 @@ def test_annotations(path, text):
         (r"\iffalse \ifx ab $1$ \else $2$ \fi $3 \iff 4$ \else $5$ \fi $6$", ["5", "6"]),
         (r"\newif\ifa \def\s#1{\ifa #1\else $0$\fi} \s{$1$} \atrue \s{$2$}", ["0", "2"]),
         (r"\def\a{x}\def\b{x} \ifx\a\b \def\k{1} \else \def\k{2} \fi $\k$", ["1"]),
-        (r"\ifx\a\undefined $1$ \else $2$ \fi \ifdefined\a $3$ \else $4$ \fi", ["1", "4"]),
+        (r"\ifx\a\undefined $1$ \else $2$ \fi \ifdefined\a $3$ \else $4$ \fi", [*"1234"]),
+        (r"\def\a{} \ifx\a\undefined $1$ \else $2$ \fi \ifdefined\a $3$ \else $4$ \fi", [*"23"]),
         (r"\def\n{2} \ifnum\n>2 $1$ \else $2$ \fi \ifodd\n $3$ \fi \if2\n $4$ \fi", ["2", "4"]),
         (r"\def\blind{0} \if0\blind $1$ \else $2$ \fi \if0 $3$ \fi", ["1"]),
         (

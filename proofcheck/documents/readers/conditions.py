@@ -1,4 +1,8 @@
-"""The tests of TeX's conditionals, as far as the author's own macros decide them."""
+"""The tests of TeX's conditionals, as far as the author's own macros decide them.
+
+A name that the author has not defined decides nothing. It may be a package's, or be set on the
+command line, as it often is to show the solutions.
+"""
 
 import operator
 import re
@@ -30,11 +34,10 @@ def branch_taken(word: str, text: str, start: int, body_of: BodyOf) -> tuple[int
         return None
     operands = found.groups()
     if word == r"\ifdefined":
-        return int(body_of(operands[0]) is None), found.end()
+        return None if body_of(operands[0]) is None else (0, found.end())
     if word == r"\ifx":
         one, other = map(body_of, operands)
-        # A name that the author did not define may be a package's, or TeX's own.
-        is_known = None not in (one, other) or any(map(_UNDEFINED.fullmatch, operands))
+        is_known = all(body_of(name) is not None or _UNDEFINED.fullmatch(name) for name in operands)
         return (int(one != other), found.end()) if is_known else None
     values = [_value(operand, body_of) for operand in operands if operand not in _ORDERS]
     numbers = [int(value) for value in values if value and re.fullmatch(r"-?\d{1,9}", value)]
@@ -63,7 +66,7 @@ def ifthen_truth(test: str, body_of: BodyOf) -> bool | None:
     if found[2] == "boolean":
         truth = switch_truth(arguments[0], body_of)
     elif found[2] == "isundefined":
-        truth = body_of(arguments[0]) is None
+        truth = None if body_of(arguments[0]) is None else False
     else:
         values = [_value(argument, body_of) for argument in arguments]
         truth = None if None in values else len({*values}) == 1
