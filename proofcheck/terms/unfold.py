@@ -9,6 +9,7 @@ from proofcheck.terms.build import (
     ZERO,
     add,
     all_of,
+    any_of,
     div,
     expect,
     ge,
@@ -23,6 +24,7 @@ from proofcheck.terms.build import (
     probability,
     sub,
 )
+from proofcheck.terms.definedness import has_value
 from proofcheck.terms.ops import BINDERS, Op
 from proofcheck.terms.term import Term
 
@@ -42,11 +44,8 @@ def unfold(term: Term) -> Term:
     match term.op:
         case Op.EXPECT:
             return _expectation(*args)
-        case Op.GIVEN if len(events := [given for given in args if given.op is not Op.VALUE]) > 1:
-            # As one conjunction, in which each event guards those after it.
-            return term.with_args(
-                [*(given for given in args if given not in events), all_of(*events)]
-            )
+        case Op.GIVEN:
+            return term.with_args(_guarded_in_order(args))
         case Op.PROBABILITY:
             return _expectation(indicator(args[0]), args[1])
         case Op.VARIANCE:
@@ -72,6 +71,22 @@ def unfold(term: Term) -> Term:
         case Op.MUL:
             return _with_zero_log_zero(args) or term.with_args(args)
     return term.with_args(args)
+
+
+def _guarded_in_order(conditions: tuple[Term, ...]) -> list[Term]:
+    """The values, and then the events as one conjunction. Each event guards what follows it."""
+    values: list[Term] = []
+    events: list[Term] = []
+    for given in conditions:
+        if given.op is not Op.VALUE:
+            events.append(given)
+        elif events and (needs := has_value(variable := given.args[0])).random:
+            # Where the events fail, it does not matter what stands in for a missing value.
+            total = if_else(any_of(needs, all_of(*events)), variable, ZERO)
+            values.append(given.with_args([total if p is variable else p for p in given.args]))
+        else:
+            values.append(given)
+    return [*values, all_of(*events)] if events else values
 
 
 def _expectation(integrand: Term, conditions: Term) -> Term:
