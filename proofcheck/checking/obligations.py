@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from proofcheck.checking.definitions import without_definitions
+from proofcheck.checking.impossible_values import where_possible
 from proofcheck.checking.tasks import Claim, Context, Hypothesis, Role
 from proofcheck.checking.versions import (
     conditions_on_a_value,
@@ -53,6 +54,10 @@ class Question:
         terms = (self.claim, *self.presupposed, *self.context.outcome, *self.lemmas)
         return connected(terms, self.context.hypotheses)
 
+    @property
+    def held(self) -> tuple[Term, ...]:
+        return tuple(hypothesis.term for hypothesis in self.hypotheses)
+
     def within(self, units: int) -> "Question":
         return replace(self, units=min(self.units or units, units))
 
@@ -65,7 +70,7 @@ class Question:
     @cached_property
     def for_models(self) -> tuple[Obligation, list[tuple[Term, Term]]]:
         """With the names that were defined away."""
-        stated = (*(hypothesis.term for hypothesis in self.hypotheses), *self._presuppositions)
+        stated = (*self.held, *self._presuppositions)
         if _with_infinite_laws(stated):
             stated += self._granted
         return without_definitions(_without_idle_laws(stated, self.on_the_event(self.claim)))
@@ -76,14 +81,15 @@ class Question:
             for hypothesis in self.hypotheses
             for part in (_definedness(hypothesis.term), hypothesis.term)
         ]
-        if conditions_on_a_value(goal, *self.lemmas, *(h.term for h in self.hypotheses)):
-            stated += on_every_version_that_exists(tuple(h.term for h in self.hypotheses))
+        if conditions_on_a_value(goal, *self.lemmas, *self.held):
+            stated += on_every_version_that_exists(self.held)
         known = (self.on_the_event(_definedness(term)) for term in defined_terms)
         hypotheses = (*stated, *self._presuppositions, *known)
         if _with_infinite_laws((goal, *hypotheses)):
             hypotheses = tuple(map(self._without_what_is_granted, hypotheses))
-        held = [hypothesis.term for hypothesis in self.hypotheses]
-        hypotheses += tuple(x for x in self.lemmas if not may_fail_given_a_value(x, goal, held))
+        held, own = self.held, (self.claim, *self.presupposed, *self.held)
+        usable = (x for x in self.lemmas if not may_fail_given_a_value(x, goal, held))
+        hypotheses += tuple(where_possible(lemma, own, held) for lemma in usable)
         return without_definitions(Obligation(hypotheses, self.on_the_event(goal)))[0]
 
     def _without_what_is_granted(self, hypothesis: Term) -> Term:

@@ -3,6 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from proofcheck.checking.impossible_values import (
+    is_given_the_impossible,
+    may_be_given_the_impossible,
+)
 from proofcheck.checking.lemmas import Lemma, depends_on_tails
 from proofcheck.checking.obligations import Question, is_bounded
 from proofcheck.checking.outcome import Outcome
@@ -31,6 +35,8 @@ class Support:
 
 def is_defined(question: Question, cost: Cost) -> bool:
     """Any rule may show this, whatever the step cites."""
+    if is_given_the_impossible(question.claim, question.held):
+        return False
     granted = question.conditions_of(*question.presupposed)
     needed = all_of(*(c for c in question.conditions_of(question.claim) if c not in granted))
     if needed is TRUE:
@@ -58,10 +64,9 @@ def resting_on(
     findings = [outcome.finding for lemma in lemmas for outcome in lemma.outcomes]
     verdict = weakest(Verdict.PROVED, *(lemma.verdict for lemma in lemmas))
     inherited = (p for finding in findings for p in finding.provided if p == ALMOST_EVERY)
-    speaks_of_versions = conditions_on_a_value(
-        question.claim, *(h.term for h in question.hypotheses)
-    )
+    speaks_of_versions = conditions_on_a_value(question.claim, *question.held)
     versions = [*attempt.provisos, *inherited] if speaks_of_versions else []
+    versions += [ALMOST_EVERY] if may_be_given_the_impossible(question.claim, question.held) else []
     tails = [_BORROWED_MOMENTS] if _borrows_moments(question, findings) else []
     local = (lemma for lemma in lemmas if lemma.fact not in question.context.imported)
     finding = Finding(
@@ -81,7 +86,7 @@ def _borrows_moments(question: Question, findings: Sequence[Finding]) -> bool:
     """Whether it may need an expectation that only the earlier steps take to exist."""
     if not findings or not depends_on_tails(question.claim):
         return False
-    stated = (question.claim, *(hypothesis.term for hypothesis in question.hypotheses))
+    stated = (question.claim, *question.held)
     own = {part for term in stated for part in term.subterms()}
     used = (part for lemma in question.lemmas for part in lemma.subterms() if part not in own)
     return any(_BORROWED_MOMENTS in finding.provided for finding in findings) or any(
