@@ -53,7 +53,7 @@ from proofcheck.terms.term import Sort, Term
 
 _FAR = number(1000)  # a limit at infinity depends on nothing nearer
 _OPAQUE = (Op.APPLY, Op.EXPECT, Op.ENTROPY, Op.CARD, *sorted(BINDERS))
-_EXTREMA = (Op.MINIMUM, Op.MAXIMUM)
+_OF_A_SET = (Op.MINIMUM, Op.MAXIMUM, Op.CARD)  # which may have no value if the set is infinite
 
 
 def is_infinitary(term: Term) -> bool:
@@ -246,7 +246,7 @@ def may_have_a_divergent_part(body: Term, scope: Scope) -> bool:
 
 
 def _may_diverge(part: Term, scope: Scope) -> bool:
-    if is_infinitary(part) or (part.op in _EXTREMA and not is_finite(part.args[0])):
+    if is_infinitary(part) or (part.op in _OF_A_SET and not is_finite(part.args[0])):
         return bool(part.loose) or not is_presupposed(part, scope)
     is_mean = part.op in (Op.EXPECT, Op.ENTROPY) and part.args[0].op is not Op.INDICATOR
     if not is_mean or _is_unspecified(part, scope):
