@@ -45,9 +45,13 @@ def _symbol(term: Term) -> Code:
         try:
             return run.model.columns[cell][outcome] if term.random else run.model.values[term]
         except KeyError:
-            raise CannotTell(f"the model gives {term.data.text} no value") from None
+            raise _absent(term) from None
 
     return read
+
+
+def _absent(symbol: Term) -> CannotTell:
+    return CannotTell(f"the model gives {symbol.data.text} no value")
 
 
 @compiles(Op.APPLY)
@@ -82,7 +86,7 @@ def _application(term: Term) -> Code:
         if value is not None:
             return value
         if run.improviser is None:
-            return run.model.values[function]
+            return _default(run.model, function)
         value = run.improviser.entry(run.model, function, codomain(run, outcome, ()))
         return run.model.entries.setdefault(cell, value)
 
@@ -92,7 +96,13 @@ def _application(term: Term) -> Code:
 def _off_the_table(model: Model, function: Term, argument: Value) -> Value:
     points = [arguments[0] for owner, arguments in model.entries if owner is function]
     near = argument is OPEN or any(equal(point, argument) is not False for point in points)
-    return OPEN if near else model.values[function]
+    return OPEN if near else _default(model, function)
+
+
+def _default(model: Model, function: Term) -> Value:
+    if function not in model.values:
+        raise _absent(function)
+    return model.values[function]
 
 
 @compiles(Op.CHOICE)
