@@ -14,6 +14,8 @@ from proofcheck.terms.sets import is_countable, is_finite, is_integer, values_of
 from proofcheck.terms.term import Sort, Term
 
 _GREATEST_NUMERAL = 12  # as a numerator or denominator. The search goes well past such sizes
+_GREATEST_INDEX = 2  # that every count gets past, since the least bound is 3
+_SWITCHES = (Op.FLOOR, Op.CEIL, Op.MIN, Op.MAX, Op.ABS)
 _AGGREGATES = (Op.SUM, Op.PRODUCT, Op.CARD, Op.EXPECT, Op.ENTROPY)
 _STRICT = (Op.LT, Op.GT, Op.NE)
 _WEAK = (Op.GE, Op.LE, Op.EQ)
@@ -49,20 +51,42 @@ def why_they_may_mislead(obligation: Obligation) -> str | None:
         return "every law there has a least and a greatest value, each of positive probability"
     if any(_maps_between_sets(part) for part, _ in (*parts, *supposed)):
         return "an infinite set can be mapped one to one into a part of itself"
-    if any(_has_a_large_number(term) for term in terms):
+    if any(_has_a_number_above(_GREATEST_NUMERAL, term) for term in terms) or (
+        any(map(_has_a_count, terms)) and any(map(_names_a_late_index, terms))
+    ):
         return "a number in it may matter only in larger models"
     if any(_is_a_fixed_bound(part) for part, _ in parts):
         return "a fixed bound may give way as the model grows"
     return None
 
 
-def _has_a_large_number(term: Term) -> bool:
+def _has_a_number_above(limit: int, term: Term) -> bool:
     for part in term.subterms_and_domains():
         if part.sort is Sort.VALUE and not (part.symbols or part.loose):
             value = plain_value(part)
-            if is_rational(value) and max(abs(value.p), value.q) > _GREATEST_NUMERAL:
+            if is_rational(value) and max(abs(value.p), value.q) > limit:
                 return True
     return False
+
+
+def _names_a_late_index(term: Term) -> bool:
+    """As `X_9` does, which `sum(X_i for i in {1..n})` leaves out in every small model."""
+    places = (place for part in term.subterms() for place in _places(part))
+    return any(
+        not (place.random or place.contains(Op.APPLY, Op.EXPECT))
+        and _has_a_number_above(_GREATEST_INDEX, place)
+        for place in places
+    )
+
+
+def _places(part: Term) -> tuple[Term, ...]:
+    """The indices that it reads, or at which it ends or changes its form."""
+    if part.op is Op.APPLY:
+        return part.args[1:]
+    if part.op is Op.RANGE:
+        return part.args if part.symbols else ()
+    is_switch = part.op in _SWITCHES or (part.op in (*COMPARISONS, Op.IN) and part.loose > 0)
+    return (part,) if is_switch else ()
 
 
 def _is_a_fixed_bound(part: Term) -> bool:
