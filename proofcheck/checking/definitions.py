@@ -7,7 +7,7 @@ from functools import lru_cache
 from proofcheck.proving.instantiation import specialised
 from proofcheck.terms.binding import bind, define_function, opened, substitute
 from proofcheck.terms.build import TRUE, ZERO, all_of, conjuncts, div, if_else, make
-from proofcheck.terms.definedness import has_value
+from proofcheck.terms.definedness import defined_but_for_means
 from proofcheck.terms.obligation import Obligation
 from proofcheck.terms.ops import Op
 from proofcheck.terms.sets import is_finite, is_inhabited, is_integer, lies_in
@@ -82,10 +82,10 @@ def _asked_of(name: Term, value: Term) -> Term | None:
     if name.data.kind is Kind.FIXED:
         if value.size > _LARGEST_VALUE:
             return None
-        return all_of(has_value(value), lies_in(value, name.args[0]))
+        return all_of(defined_but_for_means(value), lies_in(value, name.args[0]))
     if name.data.kind is Kind.FINITE_SET and not is_finite(value):
         return None
-    return all_of(has_value(value), is_inhabited(value))
+    return all_of(defined_but_for_means(value), is_inhabited(value))
 
 
 def _constant(name: Term, value: Term, conditions: Term) -> _Definition:
@@ -94,14 +94,16 @@ def _constant(name: Term, value: Term, conditions: Term) -> _Definition:
 
 def _function(application: Term, value: Term) -> _Definition:
     function, *variables = application.args
-    conditions = all_of(has_value(value), lies_in(value, function.args[0]))
+    conditions = all_of(defined_but_for_means(value), lies_in(value, function.args[0]))
     for variable in reversed(variables):
         if conditions is not TRUE:
             conditions = bind(Op.FORALL, variable, variable.args[0], conditions)
 
     def at(*arguments: Term) -> Term:
         inside = all_of(*map(lies_in, arguments, function.args[1:]))
-        evaluated = all_of(*(make(Op.DEFINED, a) for a in arguments if has_value(a) is not TRUE))
+        evaluated = all_of(
+            *(make(Op.DEFINED, a) for a in arguments if defined_but_for_means(a) is not TRUE)
+        )
         return if_else(
             all_of(evaluated, inside), specialised(variables, arguments, value), div(ZERO, ZERO)
         )

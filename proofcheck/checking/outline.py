@@ -35,7 +35,7 @@ from proofcheck.language.statements import (
 )
 from proofcheck.proving.catalogue import CITABLE
 from proofcheck.terms.build import TRUE, all_of, any_of, implies, make
-from proofcheck.terms.definedness import defined, has_value
+from proofcheck.terms.definedness import defined, defined_but_for_means, has_value
 from proofcheck.terms.ops import Op
 from proofcheck.terms.sets import is_inhabited, rational_value
 from proofcheck.terms.span import Span
@@ -271,7 +271,7 @@ def _ends(have: Have) -> tuple[Term, ...]:
 def _implied_by(symbol: Term) -> list[Term]:
     """That its domains are defined, and that it has somewhere to take its values."""
     values, *takes = symbol.args
-    conditions = [has_value(domain) for domain in symbol.args]
+    conditions = [defined_but_for_means(domain) for domain in symbol.args]
     inhabited = is_inhabited(values)
     if not _is_plainly_true(inhabited):
         conditions.append(implies(all_of(*map(is_inhabited, takes)), inhabited))

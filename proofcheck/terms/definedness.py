@@ -91,6 +91,11 @@ def has_value(term: Term) -> Term:
     return granting(defined(term), lambda _: True)
 
 
+def defined_but_for_means(term: Term) -> Term:
+    """`defined`, with each expectation taken to exist. A series or a limit still has to."""
+    return granting(defined(term), lambda whole: whole.op in (Op.EXPECT, Op.ENTROPY))
+
+
 def granting(condition: Term, exists: Callable[[Term], bool]) -> Term:
     """A result of `defined`, less the CONVERGES of those terms that are taken to exist."""
     match condition.op:
