@@ -12,11 +12,11 @@ from proofcheck.models.plain_points import hold_at_a_plain_point
 from proofcheck.proving.algebra.scope import Scope, Setting
 from proofcheck.proving.budget import Budget, OverBudgetError
 from proofcheck.proving.filtrations import Filtration, filtrations
-from proofcheck.proving.high_powers import generalised, high_powers
 from proofcheck.proving.hypotheses import spelt_out, take_in
 from proofcheck.proving.knowledge import Knowledge
+from proofcheck.proving.methods.high_powers import generalised, high_powers
+from proofcheck.proving.methods.residues import may_repeat, on_one_period
 from proofcheck.proving.problem import Cost, Instances, Problem, Rule, Tactic
-from proofcheck.proving.residues import may_repeat, on_one_period
 from proofcheck.proving.rulebook import rulebook
 from proofcheck.proving.solver_input import (
     atom_facts,
