@@ -15,6 +15,7 @@ from proofcheck.terms.term import Sort, Term
 
 _GREATEST_NUMERAL = 12  # as a numerator or denominator. The search goes well past such sizes
 _GREATEST_INDEX = 2  # that every count gets past, since the least bound is 3
+_GREATEST_HEAD_START = 4  # that the harmonic sum makes up within the counts that are searched
 _SWITCHES = (Op.FLOOR, Op.CEIL, Op.MIN, Op.MAX, Op.ABS)
 _AGGREGATES = (Op.SUM, Op.PRODUCT, Op.CARD, Op.EXPECT, Op.ENTROPY)
 _STRICT = (Op.LT, Op.GT, Op.NE)
@@ -55,7 +56,7 @@ def why_they_may_mislead(obligation: Obligation) -> str | None:
         any(map(_has_a_count, terms)) and any(map(_names_a_late_index, terms))
     ):
         return "a number in it may matter only in larger models"
-    if any(_is_a_fixed_bound(part) for part, _ in parts):
+    if any(_is_a_fixed_bound(part) or _has_a_head_start_on_a_sum(part) for part, _ in parts):
         return "a fixed bound may give way as the model grows"
     return None
 
@@ -94,6 +95,15 @@ def _is_a_fixed_bound(part: Term) -> bool:
     if part.op not in (Op.LT, Op.LE, Op.GT, Op.GE) or ZERO in part.args:
         return False
     return len({side.contains(*_AGGREGATES) or _has_a_count(side) for side in part.args}) == 2
+
+
+def _has_a_head_start_on_a_sum(part: Term) -> bool:
+    """As `sum(1/i for i in {1..n}) <= 9 + 1/n` does, which fails only past n = 4,000."""
+    if part.op not in (Op.LT, Op.LE, Op.GT, Op.GE, Op.IN):
+        return False
+    totals = (each for each in part.subterms() if each.op in (Op.SUM, Op.PRODUCT))
+    grows = any(not total.random and _has_a_count(total.args[0]) for total in totals)
+    return grows and _has_a_number_above(_GREATEST_HEAD_START, part)
 
 
 def _has_a_count(term: Term) -> bool:
