@@ -17,6 +17,7 @@ from proofcheck.checking.tasks import (
     Role,
     Task,
 )
+from proofcheck.language.calls import PICKS_ONE
 from proofcheck.language.statements import (
     Allow,
     Assume,
@@ -87,6 +88,8 @@ class _Walk:
                 return self._invalid(statement, context)
             case Declare():
                 return self._declare(statement, context)
+            case Define():
+                return self._define(statement, context)
             case Assume():
                 written = statement.hypotheses
                 return self._assume(statement, [(unfold(h), h) for h in written], context)
@@ -121,9 +124,21 @@ class _Walk:
         context = replace(context, symbols=(*context.symbols, *symbols))
         return self._assume(statement, hypotheses, context) if hypotheses else context
 
+    def _define(self, statement: Define, context: Context) -> Context:
+        """To pick a maximiser says that there is one, as `fix c in argmax(...)` does.
+
+        A parameter has no domain over which to say so, and each use then presupposes it.
+        """
+        value = statement.value
+        if statement.parameters or value is None or value.op not in PICKS_ONE or value.random:
+            return context
+        best = unfold(value)
+        exists = all_of(defined_but_for_means(best), is_inhabited(best))
+        return context if exists is TRUE else self._assume(statement, [(exists, None)], context)
+
     def _assume(
         self,
-        statement: Declare | Assume,
+        statement: Declare | Define | Assume,
         hypotheses: Sequence[tuple[Term, Term | None]],
         context: Context,
     ) -> Context:

@@ -16,7 +16,7 @@ from proofcheck.grading.sameness import said_by
 from proofcheck.language.blocks import Nesting
 from proofcheck.language.lines import Line, Source
 from proofcheck.language.scope import Meaning, Scope
-from proofcheck.language.statements import Have, Invalid, Statement, Theorem
+from proofcheck.language.statements import Define, Have, Invalid, Statement, Theorem
 from proofcheck.language.syntax import ReadError
 from proofcheck.terms.build import TRUE
 from proofcheck.terms.term import Term
@@ -164,9 +164,11 @@ class _Reading:
 
 
 def _harmless(statement: Statement) -> Statement:
-    """No line of a submission can hold one of the problem's hypotheses."""
+    """No line of a submission can hold one of the problem's hypotheses, or add to them."""
     if isinstance(statement, Invalid):
         return replace(statement, hides_hypothesis=False)
+    if isinstance(statement, Define):
+        return replace(statement, value=None)  # each use must then show that a maximiser exists
     return statement
 
 

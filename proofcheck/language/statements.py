@@ -37,7 +37,7 @@ class Define:
     text: str
     name: str
     parameters: tuple[str, ...] = ()
-    value: Term | None = field(default=None, compare=False)  # for showing: nothing is expanded
+    value: Term | None = field(default=None, compare=False)  # with its parameters left undecided
 
 
 @dataclass(frozen=True)

@@ -281,3 +281,23 @@ def test_a_repeated_hypothesis_may_be_cited_by_a_new_label(mark, answer, steps):
     posed = f"random X, Y in Real\nassume independent(X, Y)\nallow algebra\ntheorem {statement}"
     proof = proved(statement, "have E[X Y] = E[X] E[Y] by independence")
     assert not mark(f"{repeated.replace('mine', 'independence')}\n{proof}", posed)[0].accepted
+
+
+def test_a_submission_may_name_a_maximiser(mark):
+    goal = "theorem order: min(a(h) for h in {1..n}) <= max(a(h) for h in {1..n})"
+    posed = f"fix n in Nat\nassume n >= 1\nfix a : Nat -> Real\n{goal}\n"
+    text = f"""
+        let d = argmax(a(h) for h in {{1..n}})
+        {goal}
+        proof
+        have min(a(h) for h in {{1..n}}) <= a(d) <= max(a(h) for h in {{1..n}})
+        qed
+    """
+    (problem,) = mark(text, posed=posed)
+    assert (problem.accepted, kinds(problem)) == (True, [])
+
+
+def test_naming_a_maximiser_does_not_assume_the_goal(mark, answer):
+    pick = f"let c = argmax(t for t in {{1..2}} if {GOAL})"
+    assert not mark(answer(f"have {GOAL}", before=pick))[0].accepted
+    assert not mark(answer(pick, f"have {GOAL}"))[0].accepted

@@ -17,7 +17,6 @@ from proofcheck.terms.build import ZERO, all_of, eq, ge, implies, is_infinite, m
 from proofcheck.terms.ops import Op
 from proofcheck.terms.sets import (
     enclosing,
-    is_finite,
     is_inhabited,
     lies_in,
     listed,
@@ -49,10 +48,9 @@ def by_evaluation(problem: Problem) -> bool:
 def choices(atoms: Sequence[Term], scope: Scope) -> Iterator[Term]:
     """What is picked from a set lies in it."""
     for atom in atoms:
-        if atom.op is Op.CHOICE and is_finite(options := atom.args[0]):
+        if atom.op is Op.CHOICE and scope.knows_defined(options := atom.args[0]):
             claim = implies(is_inhabited(options), membership(atom, options))
-            if scope.knows_defined(options):
-                yield claim if is_quantified(claim) else scope.condition(claim)
+            yield claim if is_quantified(claim) else scope.condition(claim)
 
 
 def with_quantifiers(problem: Problem) -> bool:
