@@ -83,6 +83,11 @@ def _extrapolated(sums, last):
 
 
 def limit(function, point, side):
+    value = _approached(function, point, side)
+    return value if abs(value) > 1e-9 else 0  # what is left of a vanishing term is no divisor
+
+
+def _approached(function, point, side):
     if math.isinf(point):
         try:
             return agreed(*(function(n if point > 0 else -n) for n in (10**10, 10**10 + 1, 10**12)))

@@ -194,7 +194,10 @@ class Latex(Plain):
             case ("ite", test, then, otherwise) if not is_condition(then):
                 rows = rf"{self(then)} & \text{{if }} {self(test)} \\ {self(otherwise)} &"
                 return rf"\begin{{cases}} {rows} \text{{otherwise}} \end{{cases}}", _POWER
-            case ("independent", ("given", *given), left, right):
+            # With a relation among several conditions, it is unclear where they end.
+            case ("independent", ("given", *given), left, right) if len(given) < 2 or all(
+                each[0] == "name" for each in given
+            ):
                 tail = rf" \mid {self.listed(given)}" if given else ""
                 return rf"{self(left, _ATOM)} \perp {self(right, _ATOM)}{tail}", _LOOSEST
             case ("sum" | "prod" as op, variable, ("range", low, high), ("true",), body):

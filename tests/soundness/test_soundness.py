@@ -76,6 +76,7 @@ def test_the_oracle_finds_what_is_false(line):
 
 def test_the_oracle_does_not_divide_by_what_rounding_leaves():
     assert not opinion(statement("r/integral(x, -k, k, x^3*cos(x)) = 0"), 2).tried
+    assert not opinion(statement("p < 1; r/limit(x, inf, 0, p^x) = 0"), 2).tried
 
 
 def test_an_unsound_rule_is_noticed_behind_the_search(unsound_rule):
